@@ -1,0 +1,40 @@
+"""The errors that simbalance raises on purpose. Each names the cause and the cure."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class SimbalanceError(Exception):
+    """The base of them all. `exit_code` is what the command line exits with."""
+
+    exit_code = 5
+
+
+class InputError(SimbalanceError, ValueError):
+    """Something that the user gave cannot be used."""
+
+    exit_code = 2
+
+
+class BaselineError(SimbalanceError):
+    """A baseline is missing, damaged or not comparable."""
+
+    exit_code = 4
+
+
+class RunError(SimbalanceError):
+    """The run failed after it began: a fault in a game or strategy, or in the machine."""
+
+    exit_code = 5
+
+
+def suggest(typed: str, valid: Iterable[str]) -> str:
+    """A sentence that names the valid choice nearest to `typed`, or lists the choices."""
+    choices = {choice.casefold(): choice for choice in valid}
+    nearest = get_close_matches(typed.casefold(), choices, n=1)
+    if nearest:
+        return f'Did you mean "{choices[nearest[0]]}"?'
+    if not choices:
+        return "There are none."
+    shown = list(choices.values())
+    return f"Choose from: {', '.join(shown[:12])}{', ...' if len(shown) > 12 else ''}."
