@@ -1,0 +1,76 @@
+"""Interval formulas. Confidence is passed around as `z`, the two-sided normal quantile."""
+
+import math
+from functools import lru_cache
+from statistics import NormalDist
+
+Interval = tuple[float, float]
+UNBOUNDED: Interval = (-math.inf, math.inf)
+
+
+def z_for(confidence: float) -> float:
+    """The z of a two-sided interval: 1.96 for 0.95."""
+    return -NormalDist().inv_cdf((1 - confidence) / 2)
+
+
+Z95 = z_for(0.95)
+
+
+def bonferroni(z: float, intervals: int) -> float:
+    """The z at which that many intervals all hold as often as one does at `z`."""
+    if intervals <= 1:
+        return z
+    return -NormalDist().inv_cdf(_tail(z) / intervals)
+
+
+@lru_cache(maxsize=1024)
+def student(z: float, blocks: int) -> float:
+    """Student's t for a mean over `blocks` blocks, at the confidence of `z`."""
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(blocks - 1, _tail(z)))
+
+
+def _tail(z: float) -> float:
+    return math.erfc(z / math.sqrt(2)) / 2
+
+
+def share_interval(share: float, se: float, blocks: int, z: float) -> Interval:
+    """Wilson's (1927) interval, with the variance of the block means in place of p(1 - p)."""
+    pull = z * z / blocks
+    centre = share + pull / 2
+    half = math.hypot(z * se, pull / 2)
+    low, high = (centre - half) / (1 + pull), (centre + half) / (1 + pull)
+    # Rounding must not push an end past the estimate at 0% or 100%.
+    return max(0.0, min(low, share)), min(1.0, max(high, share))
+
+
+def share_difference_interval(
+    difference: float, se: float, blocks: int, z: float, reach: float = 1.0
+) -> Interval:
+    """The interval of a difference that lies within ±`reach`: Wilson's, on (D + 1)/2."""
+    low, high = share_interval((difference / reach + 1) / 2, se / reach / 2, blocks, z)
+    return min(difference, (2 * low - 1) * reach), max(difference, (2 * high - 1) * reach)
+
+
+def mean_interval(mean: float, se: float, blocks: int, z: float, step: float) -> Interval:
+    """Student's interval, widened for events too rare to have been seen.
+
+    `se` is without Bessel's correction, which is applied here. A count that was 0 in every game
+    has no spread, but its mean is not known to be 0: like Wilson's interval, this one allows for
+    z² more blocks that differ by one `step`. With any real spread the allowance vanishes.
+    """
+    if blocks < 2:
+        return UNBOUNDED
+    spread = student(z, blocks) * se * math.sqrt(blocks / (blocks - 1))
+    half = math.hypot(spread, step * z * z / blocks)
+    return mean - half, mean + half
+
+
+def quantile_ranks(count: int, q: float, design_effect: float, z: float) -> tuple[int, int]:
+    """The ranks, from 1, of the order statistics around quantile `q`, rounded outwards.
+
+    The design effect is how many times the blocks inflate the variance (Woodruff 1952).
+    """
+    half = z * math.sqrt(design_effect * count * q * (1 - q))
+    return math.floor(count * q - half), math.ceil(count * q + half) + 1

@@ -1,0 +1,123 @@
+"""What the analysis is given: the facts about a game, and a way to read one cell's rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Protocol, Self
+
+import polars as pl
+
+TableName = Literal["games", "seats"]
+TABLES: tuple[TableName, ...] = ("games", "seats")
+
+# Rows are read this many games at a time, so memory does not grow with the run.
+WINDOW_GAMES = 100_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameFacts:
+    """What a report needs to know about a game, beyond its rows."""
+
+    name: str
+    title: str
+    caveat: str = ""
+    cooperative: bool = False
+    seconds_per_turn: float
+    pace_basis: str
+    """A sentence that says where the pace comes from."""
+    max_rounds: int
+    counters: Mapping[str, str] = field(default_factory=dict)
+    """The game's own columns, in either table, each with its description."""
+
+
+class Reader(Protocol):
+    """Gives the rows of blocks `start` up to `stop`, in game order and then seat order."""
+
+    def __call__(
+        self, table: TableName, start: int, stop: int, columns: Sequence[str] | None = None, /
+    ) -> pl.DataFrame: ...
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CellRows:
+    """One variant at one player count with one line-up, and its rows.
+
+    The same block number is the same luck in every cell.
+    """
+
+    game: GameFacts
+    variant: str = "base"
+    players: int
+    lineup: str
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """The value of each varied setting."""
+    strategies: tuple[str, ...]
+    """One label for each place at the table."""
+    roles: tuple[str, ...] = ()
+    """Every role that may be in play."""
+    roles_pinned: bool = False
+    fixed_seats: bool = False
+    block_size: int = 1
+    blocks: int
+    read: Reader
+    folder: str = ""
+    """The results folder as the user would type it, for replay commands."""
+
+    @property
+    def games(self) -> int:
+        return self.blocks * self.block_size
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The different strategies at the table."""
+        return tuple(dict.fromkeys(self.strategies))
+
+    @property
+    def role_names(self) -> tuple[str, ...]:
+        """The different roles that may be in play."""
+        return tuple(dict.fromkeys(self.roles))
+
+    @cached_property
+    def columns(self) -> dict[str, TableName]:
+        """The table of each column that holds a measurement."""
+        found: dict[str, TableName] = {}
+        for table in TABLES:
+            schema = self.read(table, 0, min(1, self.blocks)).schema
+            names = schema.names()
+            for name in names[names.index("block") + 1 :]:
+                if name != "seat" and (schema[name].is_numeric() or schema[name] == pl.Boolean):
+                    found.setdefault(name, table)
+        return found
+
+    def part(self, start: int, stop: int) -> Self:
+        """The same cell with only blocks `start` up to `stop`, numbered from 0 again."""
+        if not 0 <= start <= stop <= self.blocks:
+            raise ValueError(f"blocks {start} to {stop} are not among the {self.blocks} played")
+
+        def read(
+            table: TableName, first: int, last: int, columns: Sequence[str] | None = None, /
+        ) -> pl.DataFrame:
+            return self.read(table, start + first, start + last, columns)
+
+        return replace(self, blocks=stop - start, read=read)
+
+    def windows(self) -> Iterator[tuple[int, int]]:
+        """Block ranges that cover the cell, each small enough to hold in memory."""
+        size = max(1, WINDOW_GAMES // self.block_size)
+        for start in range(0, self.blocks, size):
+            yield start, min(start + size, self.blocks)
+
+
+def frame_reader(games: pl.DataFrame, seats: pl.DataFrame, block_size: int = 1) -> Reader:
+    """A reader of one cell's rows that are already in memory."""
+    frames = {"games": games, "seats": seats}
+
+    def read(
+        table: TableName, start: int, stop: int, columns: Sequence[str] | None = None, /
+    ) -> pl.DataFrame:
+        frame = frames[table]
+        rows = block_size * (frame.height // max(1, games.height))
+        window = frame.slice(start * rows, (stop - start) * rows)
+        return window if columns is None else window[list(columns)]
+
+    return read
