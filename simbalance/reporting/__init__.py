@@ -1,0 +1,1 @@
+"""Findings in words, figures, and the forms that a report takes."""

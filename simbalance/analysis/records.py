@@ -1,0 +1,95 @@
+"""Estimates and differences as flat records, for JSON and for data frames."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from simbalance.analysis.comparisons import Comparison
+from simbalance.analysis.differences import Difference
+from simbalance.analysis.estimates import Estimate, Measurement
+from simbalance.analysis.grid import Effect, Standout
+from simbalance.analysis.rows import CellRows
+
+Record = dict[str, Any]
+
+
+def estimate_records(cells: Iterable[Measurement]) -> list[Record]:
+    """An unbounded end is None, since JSON has no infinity."""
+    return [
+        {**_cell(measured.cell), **_numbers(one)}
+        for measured in cells
+        for one in measured.estimates.values()
+    ]
+
+
+def difference_records(comparisons: Iterable[Comparison]) -> list[Record]:
+    """The largest in practical terms come first."""
+    found = [(each, change) for each in comparisons for change in each.differences.values()]
+    found.sort(key=lambda pair: -pair[1].size)
+    return [
+        {**_cell(each.variant.cell), "against": each.against.cell.variant, **_judged(change)}
+        for each, change in found
+    ]
+
+
+def effect_records(effects: Iterable[Effect]) -> list[Record]:
+    return [
+        {
+            "kind": "main" if len(effect.changes) == 1 else "interaction",
+            "change": " & ".join(f"{c.key}={setting_text(c.value)}" for c in effect.changes),
+            "against": " & ".join(f"{c.key}={setting_text(c.first)}" for c in effect.changes),
+            "players": effect.table.players,
+            "lineup": effect.table.lineup,
+            **_judged(change),
+        }
+        for effect in effects
+        for change in effect.differences.values()
+    ]
+
+
+def standout_records(standouts: Iterable[Standout]) -> list[Record]:
+    return [
+        {
+            "superlative": each.superlative,
+            **_cell(each.pick.cell),
+            **_numbers(each.fresh),
+            "ties": [tie.cell.variant for tie in each.ties],
+        }
+        for each in standouts
+    ]
+
+
+def setting_text(value: object) -> str:
+    """A setting's value as it would be typed."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(setting_text, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _cell(cell: CellRows) -> Record:
+    return {"variant": cell.variant, "players": cell.players, "lineup": cell.lineup}
+
+
+def _numbers(one: Estimate | Difference) -> Record:
+    return {
+        "metric": one.metric,
+        "estimate": _finite(one.value),
+        "low": _finite(one.low),
+        "high": _finite(one.high),
+        "capped": one.capped,
+    }
+
+
+def _judged(change: Difference) -> Record:
+    return {
+        **_numbers(change),
+        "verdict": change.verdict,
+        "margin": change.margin,
+        "size": _finite(change.size),
+        "games_needed": change.games_needed,
+        "gain": None if change.gain is None else _finite(change.gain),
+    }
+
+
+def _finite(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None

@@ -1,0 +1,41 @@
+"""How large a change in a metric must be to matter."""
+
+from collections.abc import Mapping
+
+from simbalance.analysis.estimates import Estimate
+from simbalance.analysis.metrics import matching
+from simbalance.errors import InputError
+
+Tolerances = Mapping[str, float | str]
+"""Metric pattern to an amount, or to a percentage of the reference value such as "2%"."""
+
+SHARE_MARGIN = 0.01
+MARGIN_IN_SDS = 0.1
+
+
+def tolerance_for(reference: Estimate, tolerances: Tolerances) -> float | None:
+    """The tolerance of the most specific pattern that fits, in the metric's own unit."""
+    fitting = [pattern for pattern in tolerances if matching(pattern, [reference.metric])]
+    if not fitting:
+        return None
+    pattern = max(fitting, key=lambda text: (len(text.replace("*", "")), -text.count("*")))
+    tolerance = tolerances[pattern]
+    if not isinstance(tolerance, str):
+        return tolerance
+    if reference.share:
+        raise InputError(
+            f'"{pattern}" = "{tolerance}" is ambiguous, since {reference.metric} is itself a '
+            "share. Give an amount: 0.01 is one percentage point."
+        )
+    return abs(reference.value) * float(tolerance.strip().removesuffix("%")) / 100
+
+
+def default_margin(estimates: list[Estimate]) -> float:
+    """One point for a share, else a tenth of the standard deviation of a single game.
+
+    A count that hardly ever varies is treated like a share: one step in 1 game in 100.
+    """
+    if estimates[0].share:
+        return SHARE_MARGIN
+    sd = (sum(one.sd**2 for one in estimates) / len(estimates)) ** 0.5
+    return max(MARGIN_IN_SDS * sd, SHARE_MARGIN * min(one.step for one in estimates))

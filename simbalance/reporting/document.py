@@ -1,0 +1,72 @@
+"""What every report is made of. All text is plain: each renderer escapes it for its own medium."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+    from matplotlib.axes import Axes
+
+MOST_FINDINGS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """A picture that is drawn only when asked for. Calling it gives a matplotlib figure."""
+
+    name: str
+    """Short and unique in its document; it names the file."""
+    title: str
+    """The point that the picture makes."""
+    alt: str
+    plot: Callable[["Axes"], None]
+    height: float = 3.2
+    """In inches, without the title."""
+    note: str = ""
+    """How to read it."""
+
+    def __call__(self) -> "matplotlib.figure.Figure":
+        from simbalance.reporting.canvas import draw
+
+        return draw(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    headline: bool = False
+    """Whether the terminal and a notebook show it too."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A game worth watching, and the shell command that shows it."""
+
+    what: str
+    command: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    title: str
+    findings: Sequence[str]
+    """The answer, most important first. Only the first `MOST_FINDINGS` are kept."""
+    basis: Sequence[str]
+    """What the findings rest on: games, strategies, assumed rules."""
+    figures: Sequence[Figure] = ()
+    tables: Sequence[Table] = ()
+    replays: Sequence[Replay] = ()
+    command: str = ""
+    """The shell command that reproduces it all."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "findings", [text for text in self.findings if text][:MOST_FINDINGS]
+        )
+        names = [figure.name for figure in self.figures]
+        if len(set(names)) < len(names):
+            raise ValueError(f"two figures share a name: {names}")
