@@ -90,6 +90,17 @@ class Measurement:
         assert histogram is not None, f"{name} is not a quantile"
         return histogram
 
+    def share_over_within(self, turns: float) -> float:
+        """The share of games that finished within that many turns, without another reading."""
+        stopped = self.metrics["turns.p50"].capped
+        assert stopped is not None
+        over = 0
+        for sign, source in ((1, self.metrics["turns.p50"].source), (-1, stopped)):
+            histogram = self._tallies[source].histogram
+            assert histogram is not None
+            over += sign * histogram.count_up_to(turns)
+        return over / self.cell.games
+
     def game_id(self, name: str) -> int:
         """The first game in which the value of a whole column's `.min` or `.max` occurred."""
         metric, cell = self.metrics[name], self.cell
@@ -192,7 +203,10 @@ class Measurement:
                 if len(histogram.values) > 1:
                     # Every value is at or below the largest, which would show no variance.
                     cuts[name] = min(histogram.quantile(metric.q), float(histogram.values[-2]))
-        shares = {name: self.histogram(name).share_up_to(cut) for name, cut in cuts.items()}
+        shares = {
+            name: self.histogram(name).count_up_to(cut) / self.histogram(name).total
+            for name, cut in cuts.items()
+        }
         squares = dict.fromkeys(cuts, 0.0)
         sources = [self.metrics[name].source for name in cuts]
         for start, stop in self.cell.windows():
@@ -214,6 +228,7 @@ def _tally(cell: CellRows, metrics: list[Metric]) -> dict[Source, Tally]:
     sources = [source for metric in metrics for source in metric.sources]
     sources += [metric.capped for metric in metrics if metric.capped]
     asked = {(metric.source, metric.statistic) for metric in metrics}
+    asked |= {(metric.capped, metric.statistic) for metric in metrics if metric.capped}
     tallies = {
         source: Tally(
             source, histogram=(source, "quantile") in asked, squares=(source, "sd") in asked

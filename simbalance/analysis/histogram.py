@@ -65,8 +65,8 @@ class Histogram:
         # 0.07 × 100 is a hair over 7 in floating point, which must not round up to 8.
         return self.at_rank(max(1, math.ceil(q * self.total * (1 - 1e-14))))
 
-    def share_up_to(self, value: float) -> float:
-        return int(self.counts[self.values <= value].sum()) / self.total
+    def count_up_to(self, value: float) -> int:
+        return int(self.counts[self.values <= value].sum())
 
     def step_at(self, value: float) -> float:
         """The distance from a held value to its nearest neighbour, or 0 if it is alone."""

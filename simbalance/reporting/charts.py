@@ -49,12 +49,14 @@ def dot_chart(
     band: tuple[float, float, str] | None = None,
     bars: bool = False,
     changes: bool = False,
+    values: bool = True,
     note: str = "",
 ) -> Figure:
     """A row for each label, with a dot (or a bar from 0) and an interval for each series.
 
     `reference` is a dashed line such as the fair share, and `band` a shaded range, each with its
     name. `changes` says that the points are differences, so shares are in percentage points.
+    `values` writes each value by its point, where there is room.
     """
     labels = [shorten(row) for row in rows]
     share = _is_share(series)
@@ -65,7 +67,7 @@ def dot_chart(
     lanes = len(series) if crowd > 1 else 1
 
     def plot(axes: "Axes") -> None:
-        legend = {}
+        legend: dict[str, Any] = {}
         lane = 0.8 / lanes if bars else 0.6 / lanes
         for index, (label, points) in enumerate(series.items()):
             offset = (index - (lanes - 1) / 2) * lane if lanes > 1 else 0
@@ -87,14 +89,14 @@ def dot_chart(
         if reference:
             legend[reference[1]] = axes.axvline(scale * reference[0], color=GREY, linestyle="--")
         axes.use_sticky_edges = bars
-        if lanes == 1 and len(rows) <= 12:
+        if values and lanes == 1 and len(rows) <= 12:
             _write_values(axes, series, scale, bars, changes)
         axes.set_yticks(range(len(rows)), labels, fontsize=11 if len(rows) <= 12 else 9)
         axes.set_ylim(len(rows) - 0.4, -0.7)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
         axes.locator_params(axis="x", nbins=5)
-        _label(axes.xaxis, f"{axis} (percentage points)" if share and changes else axis)
+        _label(axes.xaxis, f"{axis}\n(percentage points)" if share and changes else axis)
         if share and not changes:
             _as_percent(axes.xaxis)
         _legend(axes, legend)
@@ -128,7 +130,7 @@ def line_chart(
     scale = 100 if share else 1
 
     def plot(axes: "Axes") -> None:
-        legend = {}
+        legend: dict[str, Any] = {}
         for index, (label, points) in enumerate(series.items()):
             drawn = [(at, one) for at, one in zip(x, points, strict=True) if one is not None]
             at, style = [at for at, _ in drawn], _style(index)
@@ -178,7 +180,7 @@ def histogram_chart(
     edges, cut = _bins(list(series.values()))
 
     def plot(axes: "Axes") -> None:
-        legend = {}
+        legend: dict[str, Any] = {}
         for index, (label, each) in enumerate(series.items()):
             shares = 100 * np.histogram(each.values, edges, weights=each.counts)[0]
             shares, colour = shares / each.counts.sum(), _style(index)["color"]
@@ -258,17 +260,19 @@ def _write_values(axes: "Axes", series: Series, scale: float, bars: bool, change
             text = words.signed(one).removesuffix(" points") if changes else words.plain(one)
             place: dict[str, Any] = {
                 "xy": (scale * one.value, row),
-                "xytext": (0, 6),
+                "xytext": (0, 7),
                 "ha": "center",
             }
             if bars:
                 end = max(0, one.high if math.isfinite(one.high) else one.value)
                 place = {"xy": (scale * end, row), "xytext": (5, 0), "va": "center"}
-            axes.annotate(text, textcoords="offset points", fontsize=9.5, **place)
+            backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5, "alpha": 0.8}
+            axes.annotate(text, textcoords="offset points", fontsize=9.5, bbox=backing, **place)
 
 
 def _label(axis: "Axis", text: str) -> None:
-    axis.set_label_text(textwrap.fill(text, 46 if axis is axis.axes.xaxis else 24))
+    width = 46 if axis is axis.axes.xaxis else 24
+    axis.set_label_text("\n".join(textwrap.fill(line, width) for line in text.split("\n")))
 
 
 def _as_percent(axis: "Axis") -> None:

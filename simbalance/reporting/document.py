@@ -57,6 +57,8 @@ class Document:
     """The answer, most important first. Only the first `MOST_FINDINGS` are kept."""
     basis: Sequence[str]
     """What the findings rest on: games, strategies, assumed rules."""
+    method: Sequence[str] = ()
+    """Small print that follows the basis in a full report, but not in a summary."""
     figures: Sequence[Figure] = ()
     tables: Sequence[Table] = ()
     replays: Sequence[Replay] = ()

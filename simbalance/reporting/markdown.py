@@ -16,8 +16,8 @@ def markdown(document: Document, images: Mapping[str, str] | None = None) -> str
         f"# {escape(document.title)}",
         "\n".join(f"{n}. {escape(text)}" for n, text in enumerate(document.findings, 1)),
     ]
-    if document.basis:
-        parts += ["## What this rests on", "\n".join(f"- {escape(t)}" for t in document.basis)]
+    if basis := [*document.basis, *document.method]:
+        parts += ["## What this rests on", "\n".join(f"- {escape(text)}" for text in basis)]
     if images:
         parts.append("## Figures")
         for figure in document.figures:

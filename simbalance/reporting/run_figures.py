@@ -219,9 +219,9 @@ def points_by_source(series: Named) -> list[Figure]:
     tops = {cell: source_name(each[0]) for cell, each in sources.items() if each}
     title = f"The largest source of points is {next(iter(tops.values()))}"
     if len(set(tops.values())) > 1:
-        title = "The largest source of points is " + words.listed(
-            (f"{top} with {cell}" for cell, top in tops.items()), most=3
-        )
+        where = {top: cell for cell, top in reversed(tops.items())}
+        each = (f"{top} ({where[top]})" for top in dict.fromkeys(tops.values()))
+        title = f"The largest source of points changes: {words.listed(each, most=3)}"
     rows = [words.capital(source_name(name)) for name in names]
     return [_bars(series, "points-by-source", title, names, rows, "Mean points for a player")]
 

@@ -1,0 +1,208 @@
+"""The report of a comparison: what changes, what stays the same, and what is still open."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+from simbalance.analysis.comparisons import Comparison
+from simbalance.analysis.differences import Difference
+from simbalance.analysis.estimates import Measurement
+from simbalance.reporting import changes, words
+from simbalance.reporting.basis import Provenance, basis, extreme_games
+from simbalance.reporting.changes import Shift, largest
+from simbalance.reporting.charts import MOST_SERIES
+from simbalance.reporting.document import MOST_FINDINGS, Document, Figure, Table
+from simbalance.reporting.labels import topic
+from simbalance.reporting.run_figures import run_figures
+from simbalance.reporting.run_findings import unfinished
+from simbalance.reporting.run_report import overview
+
+# A designer wants to hear about these even when nothing happens to them.
+ALWAYS_TOLD = {"length": "game length", "seats": "the seats' chances"}
+MOST_FULL_TABLES = 12
+MOST_CHANGES_DRAWN = 10
+
+
+def compare_document(
+    cells: Sequence[Measurement], comparisons: Sequence[Comparison], source: Provenance
+) -> Document:
+    shifts = [
+        Shift(
+            each.variant.cell.variant,
+            each.against.cell.variant,
+            each.variant.cell,
+            each.differences,
+        )
+        for each in comparisons
+    ]
+    names = words.listed(dict.fromkeys(shift.name for shift in shifts), most=3)
+    judged = sum(len(shift.differences) for shift in shifts)
+    notes = [*source.notes, *_left_out(comparisons)]
+    return Document(
+        title=f"{cells[0].cell.game.title}: {names} against {shifts[0].against}",
+        findings=_findings(cells, shifts),
+        basis=basis([one.cell for one in cells], replace(source, notes=notes)),
+        method=[changes.method(judged)],
+        figures=[*_largest_changes(shifts), *changes.key_figures(shifts), *run_figures(cells)],
+        tables=_tables(cells, shifts),
+        replays=extreme_games(cells),
+        command=source.command,
+    )
+
+
+def _findings(cells: Sequence[Measurement], shifts: Sequence[Shift]) -> list[str]:
+    first = [text for text in [unfinished(cells)] if text]
+    last = " ".join(filter(None, [changes.agreement_finding(shifts), _count(shifts)]))
+    by_topic: dict[str, list[tuple[Shift, Difference]]] = {}
+    for shift in shifts:
+        for name, change in shift.differences.items():
+            by_topic.setdefault(topic(name, shift.table.game), []).append((shift, change))
+    told = {name: _topic_finding(name, found, shifts) for name, found in by_topic.items()}
+    sizes = {name: size for name, (size, text) in told.items() if text}
+
+    def priority(name: str) -> tuple[bool, bool, float]:
+        return name not in ALWAYS_TOLD, name in ("counters", "choices"), -sizes[name]
+
+    chosen = sorted(sizes, key=priority)[: MOST_FINDINGS - len(first) - 1]
+    return [*first, *(told[name][1] for name in sorted(chosen, key=lambda n: -sizes[n])), last]
+
+
+def _topic_finding(
+    name: str, found: list[tuple[Shift, Difference]], shifts: Sequence[Shift]
+) -> tuple[float, str]:
+    """The size of a topic's largest change, and what to say of the topic."""
+    plain = {shift: {one.metric for one in shift.plain_measures()} for shift in shifts}
+    key = {shift: {one.metric for one in shift.key_measures()} for shift in shifts}
+    differing = [(shift, change) for shift, change in found if change.verdict == "differs"]
+    if not differing:
+        watched = [(shift, change) for shift, change in found if change.metric in key[shift]]
+        return 0, _no_change(ALWAYS_TOLD[name], watched) if name in ALWAYS_TOLD and watched else ""
+
+    def interest(pair: tuple[Shift, Difference]) -> tuple[bool, bool, float]:
+        shift, change = pair
+        return change.metric in key[shift], change.metric in plain[shift], change.size
+
+    shift, change = max(differing, key=interest)
+    table = changes.table_names(shifts)[shift]
+    text = f"Under {shift.name}{f', with {table}' * bool(table)}, {changes.moves(shift, change)}."
+    beyond = _other_variants(shifts, shift, change) + changes.elsewhere(
+        shifts, shift, change.metric
+    )
+    others = largest(
+        other
+        for owner, other in differing
+        if owner is shift and other is not change and other.metric in plain[shift]
+    )
+    if name == "length":
+        beyond = _in_minutes(shift, change) + beyond
+    elif others and not beyond:
+        each = [f"{shift.label(other.metric)} {words.signed(other)}" for other in others]
+        beyond = f" Also: {words.listed(each, most=5)}."
+    return max(each.size for _, each in differing), text + beyond
+
+
+def _in_minutes(shift: Shift, change: Difference) -> str:
+    if change.metric != "turns.mean":
+        return ""
+    minutes = words.number(abs(shift.differences["minutes.mean"].value), significant=2)
+    return f" That is about {minutes} min {'more' if change.value > 0 else 'less'} at the table."
+
+
+def _other_variants(shifts: Sequence[Shift], shift: Shift, change: Difference) -> str:
+    tables = changes.table_names(shifts)
+    others = {
+        other.name: other.differences[change.metric]
+        for other in shifts
+        if other is not shift and tables[other] == tables[shift]
+        if change.metric in other.differences
+    }
+    verdicts = {"same": "the same", "undecided": "undecided"}
+    each = [
+        f"{name} {verdicts.get(other.verdict) or words.signed(other)}"
+        for name, other in sorted(others.items(), key=lambda item: -item[1].size)
+    ]
+    return f" The other variants: {words.listed(each, most=5)}." if each else ""
+
+
+def _no_change(subject: str, watched: list[tuple[Shift, Difference]]) -> str:
+    undecided = [pair for pair in watched if pair[1].verdict == "undecided"]
+    if not undecided:
+        shift, change = max(watched, key=lambda pair: pair[1].margin)
+        what = "each seat's win share" if change.share else f"the {shift.label(change.metric)}"
+        within = words.gap(change.margin, change.share)
+        return f"No change in {subject} that matters: {what} is the same to within {within}."
+    shift, change = max(undecided, key=lambda pair: pair[1].games_needed or 0)
+    if change.capped:
+        return f"Unfinished games hide any change in {subject}; raise --max-rounds to see it."
+    text = (
+        f"Not enough games to tell what happens to {subject}: under {shift.name}, the "
+        f"{shift.label(change.metric)} moves by {words.change(change)}."
+    )
+    if change.games_needed:
+        text += f" About {words.roughly(change.games_needed)} games each would settle it."
+    return text
+
+
+def _count(shifts: Sequence[Shift]) -> str:
+    judged = [change for shift in shifts for change in shift.differences.values()]
+    verdicts = Counter(change.verdict for change in judged)
+    text = (
+        f"Of {len(judged):,} comparisons: {verdicts['differs']:,} different, {verdicts['same']:,} "
+        f"the same within their margin, {verdicts['undecided']:,} undecided"
+    )
+    needed = [change.games_needed for change in judged if change.games_needed]
+    if not needed:
+        return f"{text}."
+    return f"{text} (typically needing about {words.roughly(round(median(needed)))} games each)."
+
+
+def _left_out(comparisons: Sequence[Comparison]) -> list[str]:
+    lone = dict.fromkeys(
+        name.removesuffix(".mean")
+        for each in comparisons
+        for name in sorted(each.variant.estimates.keys() ^ each.against.estimates.keys())
+        if name.endswith(".mean")
+    )
+    return [f"Not compared, since only one side has them: {words.listed(lone)}."] if lone else []
+
+
+def _largest_changes(shifts: Sequence[Shift]) -> list[Figure]:
+    if len(shifts) > MOST_SERIES:
+        return []
+    figures = []
+    for place, (shift, name) in enumerate(changes.full_names(shifts).items(), 1):
+        ranked = largest(shift.plain_measures())[:MOST_CHANGES_DRAWN]
+        title = f"With {name}, no measure is shown to change"
+        if ranked:
+            title = f"With {name}, the {shift.label(ranked[0].metric)} changes most"
+        ranked += [change for change in shift.key_measures() if change not in ranked]
+        rows = [(words.capital(shift.label(change.metric)), change) for change in ranked]
+        figures += changes.size_figure(f"changes-{place}", title, rows)
+    return figures
+
+
+def _tables(cells: Sequence[Measurement], shifts: Sequence[Shift]) -> list[Table]:
+    tables = [*overview(cells, headline=len(shifts) > 1), *changes.agreement_tables(shifts)]
+    if len(shifts) == 1:
+        key = changes.difference_table("The key measures", shifts[0], shifts[0].key_measures())
+        rows = [row[:-1] for row in key.rows]
+        tables.insert(0, replace(key, columns=key.columns[:-1], rows=rows, headline=True))
+    for shift, name in changes.full_names(shifts).items():
+        shown = (
+            shift.differences.values() if len(shifts) <= MOST_FULL_TABLES else shift.key_measures()
+        )
+        ranked = sorted(shown, key=lambda change: (change.verdict != "differs", -change.size))
+        table = changes.difference_table(f"{name}: largest change first", shift, ranked)
+        tables.append(replace(table, note=_gain(shift)))
+    return tables
+
+
+def _gain(shift: Shift) -> str:
+    gains = [change.gain for change in shift.key_measures() if change.gain]
+    if not gains:
+        return ""
+    return (
+        "On separate dice and deals, the key measures would typically need "
+        f"{words.number(median(gains), significant=2)} times as many games."
+    )

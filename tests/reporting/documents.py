@@ -1,0 +1,44 @@
+"""Each kind of document, from synthetic cells."""
+
+from rich.console import Console
+
+from simbalance.analysis.comparisons import against_first, compare, tables
+from simbalance.analysis.estimates import Measurement
+from simbalance.analysis.grid import effects, standouts
+from simbalance.analysis.metrics import summary_metrics
+from simbalance.reporting.basis import Provenance
+from simbalance.reporting.compare_report import compare_document
+from simbalance.reporting.length_report import USUAL_MINUTES, length_document, within_metric
+from simbalance.reporting.run_report import run_document
+from simbalance.reporting.sweep_report import sweep_document
+from simbalance.reporting.terminal import terminal
+
+SOURCE = Provenance(seed=3, command="simbalance run walk --seed 3")
+
+
+def of_run(*cells):
+    return run_document([Measurement(cell) for cell in cells], SOURCE)
+
+
+def of_length(*cells, within=()):
+    limits = [within_metric(limit) for limit in within or USUAL_MINUTES]
+    measured = [Measurement(cell, summary_metrics(cell) + limits) for cell in cells]
+    return length_document(measured, within, SOURCE)
+
+
+def of_compare(*cells):
+    measured = [Measurement(cell) for cell in cells]
+    return compare_document(measured, compare(against_first(measured)), SOURCE)
+
+
+def of_sweep(*cells):
+    measured = [Measurement(cell) for cell in cells]
+    best = [one for table in tables(measured) for one in standouts(table)]
+    return sweep_document(measured, effects(measured, list(cells[0].settings)), best, SOURCE)
+
+
+def printed(document):
+    console = Console(width=400, color_system=None)
+    with console.capture() as capture:
+        console.print(terminal(document))
+    return capture.get()
