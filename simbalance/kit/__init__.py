@@ -1,0 +1,88 @@
+"""All that a game or a strategy imports. See `docs/game-contract.md` and `docs/strategies.md`."""
+
+from simbalance.engine.bits import count_bits, lowest_bit
+from simbalance.engine.fields import SEATS, Counter, Ints, Long, PerSeat, Rows, Size
+from simbalance.engine.game import Game, Roles
+from simbalance.engine.lookahead import (
+    evaluate,
+    imagine,
+    is_secret,
+    lead,
+    list_moves,
+    luck_used,
+    mid_action,
+    play,
+    play_at_random,
+    reward,
+    score,
+    standing,
+    team,
+    uses_option,
+)
+from simbalance.engine.moves import AUTO, MAX_MOVES, Moves
+from simbalance.engine.playthrough import Playthrough
+from simbalance.engine.records import Array, Pile, Record, clone, scratch_floats, scratch_ints
+from simbalance.engine.settings import Settings, setting
+from simbalance.engine.state import MAX_PLAYERS, GameState
+from simbalance.engine.strategy import (
+    Player,
+    RememberingPlayer,
+    default_move,
+    pick_at_random,
+)
+from simbalance.engine.streams import Restarts, Stream
+from simbalance.kit.deck import Deck
+from simbalance.kit.ranking import NOBODY, place_of, shared_prize, sole_leader
+
+__all__ = [
+    "AUTO",
+    "MAX_MOVES",
+    "MAX_PLAYERS",
+    "NOBODY",
+    "SEATS",
+    "Array",
+    "Counter",
+    "Deck",
+    "Game",
+    "GameState",
+    "Ints",
+    "Long",
+    "Moves",
+    "PerSeat",
+    "Pile",
+    "Player",
+    "Playthrough",
+    "Record",
+    "RememberingPlayer",
+    "Restarts",
+    "Roles",
+    "Rows",
+    "Settings",
+    "Size",
+    "Stream",
+    "clone",
+    "count_bits",
+    "default_move",
+    "evaluate",
+    "imagine",
+    "is_secret",
+    "lead",
+    "list_moves",
+    "lowest_bit",
+    "luck_used",
+    "mid_action",
+    "pick_at_random",
+    "place_of",
+    "play",
+    "play_at_random",
+    "reward",
+    "score",
+    "scratch_floats",
+    "scratch_ints",
+    "setting",
+    "shared_prize",
+    "sole_leader",
+    "standing",
+    "team",
+    "uses_option",
+]

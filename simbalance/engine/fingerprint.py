@@ -1,0 +1,202 @@
+"""A digest of all the code and data that some functions can reach.
+
+It keys the compile cache and names results folders, so it errs on the side of changing.
+Comments, docstrings, line numbers and file names are left out.
+"""
+
+import dis
+import enum
+import sys
+import sysconfig
+from collections.abc import Iterator
+from functools import cached_property, partial
+from hashlib import blake2b
+from pathlib import Path
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from simbalance.engine.layout import Pointer, Scalar, Sequence, Struct
+
+_INSTALLED = tuple(sysconfig.get_path(key) for key in ("stdlib", "purelib", "platlib"))
+PACKAGE = str(Path(__file__).parents[1])
+# These hold what the engine has seen so far, not what a game or strategy is.
+_REGISTRIES = {"ENTRIES", "SETTINGS_AT", "LISTENER", "_PACKED", "_RECORDS"}
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    """Every global or attribute name in `code` and in the functions nested in it."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names_in(constant)
+
+
+def is_library(thing: object) -> bool:
+    """Whether `thing` comes from Python itself or an installed package other than this one."""
+    if isinstance(thing, FunctionType):
+        file: str | None = thing.__code__.co_filename
+    else:
+        name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")
+        module = thing if isinstance(thing, ModuleType) else sys.modules.get(name)
+        if module is None or name == "__main__":
+            return False
+        file = getattr(module, "__file__", None)
+    return file is None or file.startswith("<frozen") or is_installed(file)
+
+
+def is_installed(file: str) -> bool:
+    return file.startswith(_INSTALLED) and not file.startswith(PACKAGE)
+
+
+def is_global_chance(thing: object) -> bool:
+    """Whether `thing` is, or draws on, a generator that the seed does not control."""
+    if isinstance(thing, ModuleType):
+        name = thing.__name__
+    else:
+        owner = getattr(thing, "__self__", thing)
+        name = str(getattr(owner, "__module__", None) or type(owner).__module__)
+    return name in ("random", "secrets") or name.startswith("numpy.random")
+
+
+def _instructions(code: CodeType) -> tuple[tuple[str, object], ...]:
+    """The bytecode with its constants in place, so that a docstring cannot shift them."""
+    return tuple(
+        (each.opname, each.argval if each.opcode in dis.hasconst else each.arg)
+        for each in dis.get_instructions(code)
+    )
+
+
+class Fingerprint:
+    """`digest` of everything reachable from the things given.
+
+    `global_chance` is the first function met that uses `random` or `numpy.random`.
+    """
+
+    def __init__(self, *things: object) -> None:
+        self._hash = blake2b(digest_size=16)
+        self._seen: dict[int, tuple[int, object]] = {}
+        self.global_chance: FunctionType | None = None
+        self._add(things)
+        self.digest = self._hash.hexdigest()
+
+    def _text(self, *parts: object) -> None:
+        self._hash.update(repr(parts).encode(errors="backslashreplace"))
+
+    def _add(self, thing: Any) -> None:
+        if isinstance(thing, enum.Enum):
+            self._text(thing.name)
+            self._add(thing.value)
+        elif thing is None or isinstance(thing, int | float | complex | str | bytes | range):
+            self._text(thing)
+        elif isinstance(thing, tuple):
+            self._text("tuple", len(thing), getattr(thing, "_fields", ()))
+            for item in thing:
+                self._add(item)
+        elif isinstance(thing, set | frozenset):
+            self._text(sorted(Fingerprint(item).digest for item in thing))
+        elif isinstance(thing, np.ndarray | np.generic) and thing.dtype != object:
+            self._text(thing.dtype, thing.shape)
+            self._hash.update(thing.tobytes())
+        elif isinstance(thing, CodeType):
+            self._code(thing)
+        elif isinstance(thing, Scalar):
+            self._text(thing)
+        elif id(thing) in self._seen:
+            self._text("again", self._seen[id(thing)][0])
+        else:
+            self._seen[id(thing)] = (len(self._seen), thing)
+            self._object(thing)
+
+    def _code(self, code: CodeType) -> None:
+        self._text(code.co_names, code.co_freevars, code.co_exceptiontable, code.co_argcount)
+        self._text(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+        self._add(_instructions(code))
+
+    def _object(self, thing: Any) -> None:
+        if isinstance(thing, list | np.ndarray):
+            self._add(("list", *thing))
+        elif isinstance(thing, dict):
+            self._add(("dict", *thing.items()))
+        elif isinstance(thing, Struct):
+            fields = [(name, each.offset, each.layout) for name, each in thing.fields.items()]
+            self._add((thing.cls, fields, dict(thing.hooks)))
+        elif isinstance(thing, Sequence):
+            self._add((thing.cls, thing.item, thing.length, thing.capacity, thing.labels))
+        elif isinstance(thing, Pointer):
+            self._add(thing.target)
+        elif isinstance(thing, MethodType):
+            self._add((thing.__func__, thing.__self__))
+        elif isinstance(thing, partial):
+            self._add((thing.func, thing.args, thing.keywords))
+        elif isinstance(thing, property | cached_property):
+            self._add(thing.fget if isinstance(thing, property) else thing.func)
+        elif isinstance(thing, FunctionType) and not is_library(thing):
+            self._function(thing)
+        elif "__wrapped__" in dir(thing) and not isinstance(thing, type | ModuleType):
+            self._add(thing.__wrapped__)
+        elif isinstance(thing, type) and not is_library(thing):
+            self._class(thing)
+        elif callable(thing) and hasattr(thing, "__qualname__"):
+            self._text(getattr(thing, "__module__", ""), thing.__qualname__)
+        elif isinstance(thing, ModuleType):
+            self._text(thing.__name__ if is_library(thing) else "module")
+        elif not is_library(type(thing)):
+            slots = [getattr(thing, name, None) for name in getattr(thing, "__slots__", ())]
+            self._add((type(thing), getattr(thing, "__dict__", None), slots))
+        else:
+            self._foreign(thing)
+
+    def _foreign(self, thing: Any) -> None:
+        """An object of a library's class, such as a data frame or a namespace of numbers."""
+        self._text(type(thing).__qualname__)
+        try:
+            reduced = thing.__reduce_ex__(2)
+        except Exception:  # a lock, an open file or the like holds no data of the game's
+            return
+        if isinstance(reduced, tuple):
+            self._add([list(part) if isinstance(part, Iterator) else part for part in reduced[1:]])
+
+    def _class(self, cls: type) -> None:
+        self._add([base for base in cls.__bases__ if not is_library(base)])
+        for name, member in vars(cls).items():
+            is_code = isinstance(member, FunctionType | property | cached_property)
+            is_data = not name.startswith("_") and not issubclass(cls, BaseModel)
+            if is_code or is_data or isinstance(member, staticmethod | classmethod):
+                self._text(name)
+                self._add(member)
+        if issubclass(cls, enum.Enum):
+            self._add([(name, member.value) for name, member in cls.__members__.items()])
+
+    def _function(self, function: FunctionType) -> None:
+        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+        self._add((function.__code__, function.__defaults__, function.__kwdefaults__))
+        names = list(dict.fromkeys(names_in(function.__code__)))
+        own = function.__code__.co_filename.startswith(PACKAGE)
+        found = [
+            function.__globals__[name]
+            for name in names
+            if name in function.__globals__ and not (own and name in _REGISTRIES)
+        ]
+        pending, modules = [*cells, *found], set()
+        while pending:
+            value = pending.pop(0)
+            if is_global_chance(value):
+                self.global_chance = self.global_chance or function
+                continue
+            if isinstance(value, ModuleType) and value not in modules:
+                modules.add(value)
+                members = [vars(value)[name] for name in names if name in vars(value)]
+                if value is np and "random" in names:
+                    members.append(np.random)
+                if is_library(value):
+                    members = [each for each in members if is_global_chance(each)]
+                pending += members
+            self._add(value)
+        imported = {
+            each.argval for each in dis.get_instructions(function) if "IMPORT" in each.opname
+        }
+        if imported & {"random", "secrets"}:
+            self.global_chance = self.global_chance or function

@@ -1,0 +1,99 @@
+"""The compile cache. A file's name covers all that went into it, so it is never out of date."""
+
+import contextlib
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from simbalance.engine.native.machine import processor
+from simbalance.engine.native.unit import ObjectCode, Unit
+
+_CHECKSUM_BYTES = 32
+_MOST_BYTES = 500_000_000
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SIMBALANCE_CACHE") or user_cache_path("simbalance", False))
+
+
+@cache
+def _toolchain() -> bytes:
+    sources = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
+    versions = [version(name) for name in ("numba", "llvmlite", "numpy")]
+    return json.dumps([sources, versions, sys.version_info[:2], processor()]).encode()
+
+
+def object_code(unit: Unit, compiling: Callable[[], None]) -> ObjectCode:
+    """The unit's code, from the cache or else compiled, in which case `compiling` is called."""
+    name = blake2b(_toolchain() + unit.key.encode(), digest_size=20).hexdigest()
+    path = cache_folder() / f"{name}.bin"
+    if code := _read(path):
+        return code
+    compiling()
+    with _turn_to_compile(path):
+        if code := _read(path):
+            return code
+        from simbalance.engine.native.compiler import compile_unit
+
+        code = compile_unit(unit)
+        if code.portable:
+            with contextlib.suppress(OSError):  # without a cache, the next run compiles again
+                _write(path, code)
+                _trim(path.parent)
+    return code
+
+
+@contextlib.contextmanager
+def _turn_to_compile(path: Path) -> Iterator[None]:
+    """Wait for any other process that is compiling the same thing."""
+    lock = FileLock(path.with_suffix(".lock"))
+    with contextlib.suppress(OSError, Timeout, NotImplementedError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=900)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _checksum(path: Path, payload: bytes) -> bytes:
+    return blake2b(path.name.encode() + payload, digest_size=_CHECKSUM_BYTES).digest()
+
+
+def _read(path: Path) -> ObjectCode | None:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    payload = stored[_CHECKSUM_BYTES:]
+    if stored[:_CHECKSUM_BYTES] != _checksum(path, payload):
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    return ObjectCode(payload[1:], needs_numba=bool(payload[0]))
+
+
+def _write(path: Path, code: ObjectCode) -> None:
+    payload = bytes([code.needs_numba]) + code.data
+    with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
+        file.write(_checksum(path, payload) + payload)
+    Path(file.name).replace(path)
+
+
+def _trim(folder: Path) -> None:
+    """Drop the files that have gone unused the longest, once the cache is large."""
+    total = 0
+    for path in sorted(folder.glob("*.bin"), key=lambda each: -each.stat().st_mtime):
+        total += path.stat().st_size
+        if total > _MOST_BYTES:
+            path.unlink()
+            path.with_suffix(".lock").unlink(missing_ok=True)

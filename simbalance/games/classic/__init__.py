@@ -1,0 +1,1 @@
+"""Small games whose true answers are known, one file each."""
