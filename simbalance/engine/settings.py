@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from types import UnionType
+from types import EllipsisType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
@@ -29,7 +29,7 @@ class Bounds:
 
 
 def setting(
-    default: T,
+    default: T | EllipsisType,
     description: str,
     *,
     low: float = -LARGEST,
