@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from simbalance.kit import Counter, Game, GameState, Moves, PerSeat, Settings, Stream, setting
+from simbalance.kit import Counter, Game, GameState, Moves, PerSeat, Settings, Stream, lead, setting
 
 ROLL, HOLD = 0, 1
 MOVE_NAMES = ("roll", "hold")
@@ -66,6 +66,7 @@ GAME = Game(
     legal_moves=legal_moves,
     apply=apply,
     score=score,
+    evaluate=lambda state, seat: lead(state, seat) + state.turn_total * (seat == state.seat),
     move_name=lambda state, move: MOVE_NAMES[move],
     show=lambda state: f"banked {state.banked}, this turn {state.turn_total}",
     options=MOVE_NAMES,

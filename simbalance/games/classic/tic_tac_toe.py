@@ -36,6 +36,22 @@ def apply(state: State, cell: int) -> None:
     state.next_turn()
 
 
+def threats(state: State, seat: int) -> int:
+    """The number of empty cells that would complete a line for the seat."""
+    found = 0
+    for cell in range(CELLS):
+        found += empty_cells(state) >> cell & 1 and HAS_LINE[state.marked[seat] | 1 << cell]
+    return found
+
+
+def evaluate(state: State, seat: int) -> int:
+    """A threat by the seat to move wins, so it outweighs any number of the other's."""
+    if state.over:
+        return 0
+    for_mover = CELLS * threats(state, state.seat) - threats(state, 1 - state.seat)
+    return for_mover if seat == state.seat else -for_mover
+
+
 def show(state: State) -> str:
     crosses, noughts = state.marked
     signs = ["X" if crosses >> n & 1 else "O" if noughts >> n & 1 else "." for n in range(CELLS)]
@@ -51,6 +67,7 @@ GAME = Game(
     players=(2,),
     legal_moves=legal_moves,
     apply=apply,
+    evaluate=evaluate,
     move_name=lambda state, cell: CELL_NAMES[cell],
     show=show,
     seconds_per_turn=3,

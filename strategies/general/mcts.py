@@ -1,0 +1,156 @@
+"""Searches ahead through imagined games, in which every seat learns to play for itself.
+
+This is information-set Monte Carlo tree search with one tree for each seat (Cowling, Powley and
+Whitehouse, 2012). Each iteration imagines the hidden cards and the dice anew. A place in a seat's
+tree is named by a hash of the moves that the seat has seen, so no reply can depend on another
+seat's secret choice. All the trees share one hash table of edges.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from simbalance.kit import (
+    MAX_PLAYERS,
+    Array,
+    GameState,
+    Moves,
+    Player,
+    clone,
+    imagine,
+    is_secret,
+    list_moves,
+    play,
+    scratch_floats,
+    scratch_ints,
+    setting,
+)
+
+from ._playouts import HISTORY_SIZE, PlayoutParameters, play_out, worth
+from ._playouts import consults_default as consults_default
+
+# An edge is one seat's move at one place, and a row of the table. OFFERS counts the visits to
+# that place at which the move was legal. Floats hold the keys and the counts exactly.
+KEY, VISITS, OFFERS, TOTAL = range(4)
+Edges = np.ndarray[Any, np.dtype[np.float64]]
+
+# The most steps taken in the tree before the playout begins.
+LONGEST_PATH = 256
+# A prime, and a factor whose product with it still fits in 63 bits.
+MODULUS, FACTOR = (1 << 40) - 87, 6_700_417
+START = 679_535_556_937
+
+
+class Parameters(PlayoutParameters):
+    exploration: float = setting(
+        0.7, "How keenly it tries moves that look worse; a win is worth 1", low=0, high=10
+    )
+
+
+def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> int:
+    size = 4
+    while size < 2 * me.params.iterations:  # an iteration adds one edge at most
+        size *= 2
+    edges = np.zeros((size, 4))
+    seen = np.empty(state.players, np.int64)
+    path, movers = scratch_ints(LONGEST_PATH), scratch_ints(LONGEST_PATH)
+    history, values = scratch_floats(HISTORY_SIZE), scratch_floats(MAX_PLAYERS)
+    world = clone(state)
+    for _ in range(me.params.iterations):
+        world.copy_from(state)
+        imagine(world, me.seat, me.rng)
+        length = _descend(world, edges, seen, path, movers, me)
+        play_out(world, me)
+        for seat in range(state.players):
+            values[seat] = worth(world, seat, me.params.margin, history)
+        for step in range(length):
+            edges[path[step], VISITS] += 1
+            edges[path[step], TOTAL] += values[movers[step]]
+    return _most_visited(edges, _extend(START, me.seat), moves)
+
+
+def _descend(
+    world: GameState,
+    edges: Edges,
+    seen: np.ndarray[Any, np.dtype[np.int64]],
+    path: Array[int],
+    movers: Array[int],
+    me: Player[Parameters],
+) -> int:
+    """Play down the trees until a move is new to them. Returns the number of edges in `path`."""
+    for seat in range(world.players):
+        seen[seat] = START
+    moves = Moves()
+    length = 0
+    for _ in range(LONGEST_PATH):
+        if world.over:
+            break
+        list_moves(world, moves)
+        if len(moves) == 1:
+            play(world, moves[0])
+            continue
+        mover = world.seat
+        place = _extend(int(seen[mover]), mover)
+        move = _select(edges, place, moves, me)
+        key = _extend(place, move)
+        row = _find(edges, key)
+        path[length], movers[length] = row, mover
+        length += 1
+        secret = is_secret(world)
+        play(world, move)
+        if edges[row, VISITS] == 0:
+            edges[row, KEY], edges[row, OFFERS] = key, 1
+            break
+        for seat in range(world.players):
+            if seat == mover or not secret:
+                seen[seat] = _extend(_extend(int(seen[seat]), mover), move)
+    return length
+
+
+def _select(edges: Edges, place: int, moves: Moves, me: Player[Parameters]) -> int:
+    """A move that has not been tried here, or else the one with the highest upper bound (UCB1)."""
+    best, best_bound, untried = moves[0], -1.0, 0
+    offers, bonus = 1.0, 0.0
+    for move in moves:
+        row = _find(edges, _extend(place, move))
+        visits = edges[row, VISITS]
+        if visits == 0:
+            untried += 1
+            if me.rng.below(untried) == 0:
+                best = move
+            continue
+        edges[row, OFFERS] += 1
+        if untried == 0:
+            if edges[row, OFFERS] != offers:
+                offers = edges[row, OFFERS]
+                bonus = me.params.exploration * math.sqrt(math.log(offers))
+            bound = edges[row, TOTAL] / visits + bonus / math.sqrt(visits)
+            if bound > best_bound:
+                best, best_bound = move, bound
+    return best
+
+
+def _most_visited(edges: Edges, place: int, moves: Sequence[int]) -> int:
+    best, most, highest = moves[0], 0.0, 0.0
+    for move in moves:
+        row = _find(edges, _extend(place, move))
+        visits, total = edges[row, VISITS], edges[row, TOTAL]
+        if visits > most or (visits == most and total > highest):
+            best, most, highest = move, visits, total
+    return best
+
+
+def _extend(seen: int, number: int) -> int:
+    """The hash of a sequence that has grown by one number."""
+    return (seen * FACTOR + number + 1) % MODULUS
+
+
+def _find(edges: Edges, key: int) -> int:
+    """The row that holds this key, or the empty one where it belongs."""
+    last = len(edges) - 1
+    row = key * FACTOR >> 8 & last
+    while edges[row, VISITS] != 0 and edges[row, KEY] != key:
+        row = row + 1 & last
+    return row
