@@ -26,7 +26,7 @@ class Provenance:
     """Further sentences for the basis: changed settings, or what `default` stands for."""
 
 
-def basis(cells: Sequence[CellRows], source: Provenance) -> list[str]:
+def basis(cells: Sequence[CellRows], source: Provenance, *, players: str = "") -> list[str]:
     """The games, the players, the assumed rules and the pace, as sentences."""
     games = [cell.game for cell in cells]
     total, sizes = sum(cell.games for cell in cells), {cell.games for cell in cells}
@@ -45,7 +45,7 @@ def basis(cells: Sequence[CellRows], source: Provenance) -> list[str]:
     return [
         f"{played}; seed {source.seed}.",
         *dict.fromkeys(game.caveat for game in games if game.caveat),
-        _players(cells),
+        players or _players(cells),
         *source.notes,
         *dict.fromkeys(paces),
         INTERVALS,
