@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -46,6 +47,20 @@ class Gain:
     against: "League"
     change: Value
     verdict: Verdict
+
+
+class _Evidence(NamedTuple):
+    blocks: int
+    """The standard error rests on these."""
+    trials: int
+    """The blocks of all the tables concerned: Wilson's allowance for the unseen rests on these."""
+
+    def widened(self, se: float, z: float) -> tuple[float, int]:
+        """The standard error with Student's and Bessel's corrections, and the trials."""
+        if self.blocks < 2:
+            return 0.5, 1
+        bessel = math.sqrt(self.blocks / (self.blocks - 1))
+        return float(se) * bessel * intervals.student(z, self.blocks) / z, self.trials
 
 
 class _Table:
@@ -103,11 +118,12 @@ class League:
         count = len(self.labels)
         self._seats, won = np.zeros(count), np.zeros(count)
         # [a, b] is a's win share, added up over the tables at which it meets b.
-        self._met, self._wins_in_meetings = np.zeros((count, count)), np.zeros((count, count))
+        self._met, self._wins_in_meetings, self._meetings = np.zeros((3, count, count))
         for table in self._tables:
             self._seats[table.members] += table.copies
             won[table.members] += table.copies * table.shares
             pairs = np.ix_(table.members, table.members)
+            self._meetings[pairs] += table.cell.blocks
             self._met[pairs] += table.shares[:, None]
             self._wins_in_meetings[pairs] += (table.shares * table.cell.games)[:, None]
         self._shares = won / self._seats
@@ -128,7 +144,7 @@ class League:
         z = bonferroni(Z95, len(self.labels))
         errors = np.sqrt(np.diag(self._share_products))
         return {
-            self.labels[one]: _share(self._shares[one], errors[one], self.blocks, z)
+            self.labels[one]: _share(self._shares[one], errors[one], self._evidence(one), z)
             for one in np.argsort(-self._shares, kind="stable")
         }
 
@@ -141,7 +157,7 @@ class League:
         def is_behind(other: int) -> bool:
             variance = products[best, best] + products[other, other] - 2 * products[best, other]
             gap, se = self._shares[best] - self._shares[other], math.sqrt(max(variance, 0.0))
-            return intervals.share_difference_interval(gap, se, self.blocks, z)[0] > 0
+            return _difference(gap, se, self._evidence(best), z).low > 0
 
         return [label for label in self.win_shares if not is_behind(self.labels.index(label))]
 
@@ -158,7 +174,8 @@ class League:
             # Two weak strategies may have far fewer wins between them than there are blocks.
             wins = math.ceil(self._wins_in_meetings[a, b] + self._wins_in_meetings[b, a])
             se = math.sqrt(self._matchup_squares[a, b]) / both**2
-            found[first, second] = _share(self._met[a, b] / both, se, min(self.blocks, wins), z)
+            evidence = _Evidence(self.blocks, min(int(self._meetings[a, b]), wins))
+            found[first, second] = _share(self._met[a, b] / both, se, evidence, z)
         return found
 
     @cached_property
@@ -195,17 +212,20 @@ class League:
         for start, stop in _windows([self, against]):
             pull = self._influences(start, stop)[0] - against._influences(start, stop)[0][:, order]
             squares += np.einsum("ba,ba->a", pull, pull)
-        blocks, gains = min(self.blocks, against.blocks), []
-        for label, square in zip(self.labels, squares, strict=True):
-            change = self.win_shares[label].value - against.win_shares[label].value
-            low, high = intervals.share_difference_interval(change, math.sqrt(square), blocks, z)
-            verdict = judge(low, high, MARGIN)
-            gains.append(Gain(label, self, against, Value(change, low, high), verdict))
+        gains = []
+        for one, label in enumerate(self.labels):
+            gap = self.win_shares[label].value - against.win_shares[label].value
+            evidence = min(self._evidence(one), against._evidence(order[one]))
+            change = _difference(gap, math.sqrt(squares[one]), evidence, z)
+            gains.append(Gain(label, self, against, change, judge(change.low, change.high, MARGIN)))
         return sorted(gains, key=lambda gain: -gain.change.value)
 
     @property
     def _pairs(self) -> int:
         return math.comb(len(self.labels), 2)
+
+    def _evidence(self, strategy: int) -> _Evidence:
+        return _Evidence(self.blocks, int(self._meetings[strategy, strategy]))
 
     def _influences(self, start: int, stop: int) -> tuple[Floats, Floats, Floats]:
         """How far each block pulls the win shares, the sums in `_met`, and the ratings."""
@@ -266,9 +286,13 @@ def _joined(parts: Sequence[Seatings], weights: Sequence[float]) -> Seatings:
     )
 
 
-def _share(share: float, se: float, blocks: int, z: float) -> Value:
+def _share(share: float, se: float, evidence: _Evidence, z: float) -> Value:
     share = min(float(share), 1.0)  # a sum of fractions can round to just above 1
-    return Value(share, *intervals.share_interval(share, float(se), blocks, z))
+    return Value(share, *intervals.share_interval(share, *evidence.widened(se, z), z))
+
+
+def _difference(gap: float, se: float, evidence: _Evidence, z: float) -> Value:
+    return Value(gap, *intervals.share_difference_interval(gap, *evidence.widened(se, z), z))
 
 
 def _shortest_ring(start: str, beats: dict[str, list[str]]) -> tuple[str, ...]:

@@ -71,7 +71,8 @@ def _players(leagues: Sequence[League]) -> str:
 def _findings(named: Mapping[League, str], gains: Sequence[Gain]) -> list[str]:
     if len(named) == 1:
         [league] = named
-        return [_best(league), _order(league), _gap(league), _cycles(named), _threat(league)]
+        gap = "" if league.cycles else _gap(league)
+        return [_best(league), _order(league), gap, _cycles(named), _threat(league)]
     if len(named) == 2:
         best = [_with(name, _best(league)) for league, name in named.items()]
     else:
@@ -167,10 +168,12 @@ def _changes(name: str, gains: Sequence[Gain]) -> str:
     return f"Win shares with {name}, against {gains[0].against.variant}. {' '.join(parts)}"
 
 
+def _whole(rating: Value) -> Value:
+    return Value(round(rating.value), round(rating.low, 0), round(rating.high, 0), share=False)
+
+
 def _rating(one: Value) -> str:
-    if one.low == one.high:
-        return "0"
-    return words.change(Value(round(one.value), round(one.low, 0), round(one.high, 0), share=False))
+    return "0" if one.low == one.high else words.change(_whole(one))
 
 
 def _figures(named: Mapping[League, str], gains: Sequence[Gain]) -> list[Figure]:
@@ -192,9 +195,7 @@ def _standing_figures(named: Mapping[League, str], gains: Sequence[Gain]) -> lis
     first = next(iter(named))
     labels, players = list(first.win_shares), first.players
     leaders = list(dict.fromkeys(label for league in named for label in league.contenders))
-    title = f"{leaders[0]} wins most often" if len(leaders) == 1 else "No strategy is always ahead"
-    if len(leaders) > 1 and len(named) == 1:
-        title = "The top strategies are too close to tell apart"
+    title = f"{leaders[0]} wins most often" if len(leaders) == 1 else "No one strategy stands out"
     figures = [
         dot_chart(
             f"win-shares-{players}",
@@ -209,7 +210,7 @@ def _standing_figures(named: Mapping[League, str], gains: Sequence[Gain]) -> lis
             f"ratings-{players}",
             "A gap of 120 rating points means twice the wins",
             labels,
-            {name: [one.ratings[label] for label in labels] for one, name in named.items()},
+            {name: [_whole(one.ratings[label]) for label in labels] for one, name in named.items()},
             axis=f"Rating with {players} players",
             reference=(0, f"Level with {first.anchor}"),
             note=f"{RATINGS} An arrow marks a rating that these games cannot bound.",
