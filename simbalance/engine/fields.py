@@ -90,7 +90,7 @@ def scalar_of(hint: object) -> Scalar | None:
             return Scalar("int", options)
         return INT if all(isinstance(option, int) for option in options) else None
     if isinstance(hint, type) and issubclass(hint, IntEnum):
-        return INT
+        return Scalar("int", enum=hint)
     return {int: INT, float: FLOAT, bool: BOOL}.get(hint) if isinstance(hint, type) else None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, Literal
 
 WORD = 4
@@ -12,10 +13,14 @@ SPAN_SIZE = 16  # the distance from the span to its items, then their number
 
 @dataclass(frozen=True)
 class Scalar:
-    """One value. `choices` makes it one of several texts, stored as an index."""
+    """One value. `choices` makes it one of several texts, stored as an index.
+
+    Interpreted code reads a number as its member of `enum`, so that `is` and `.name` work.
+    """
 
     kind: Literal["int", "long", "float", "bool"]
     choices: tuple[str, ...] = ()
+    enum: type[IntEnum] | None = field(default=None, compare=False, repr=False)
 
     @property
     def size(self) -> int:

@@ -130,7 +130,7 @@ class Playthrough(Generic[S]):
         function(*arguments)
         raise NativeFault(
             "the compiled code failed where the interpreted code does not. "
-            "Look for a whole number beyond 64 bits, or a variable that is used before it is set"
+            "Look for a whole number beyond 64 bits, or one raised to a negative power"
         )
 
     def _rules(self, function: Callable[..., Any], *arguments: object) -> None:
@@ -147,7 +147,9 @@ class Playthrough(Generic[S]):
             label = {"True": "yes", "False": "no"}.get(str(result), str(result))
             cards = source._layout.fields.get("unseen")
             if cards and isinstance(cards.layout, Sequence) and isinstance(result, int):
-                label = position_labels(cards.layout, self.table.settings)[result]
+                named = cards.layout.labels or cards.layout.table
+                names = position_labels(cards.layout, self.table.settings) if named else []
+                label = names[result] if result < len(names) else label
             self.draws.append(Draw(source._name, verb, result, label))
 
         token = LISTENER.set(note)

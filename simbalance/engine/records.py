@@ -203,9 +203,12 @@ class Pile(Array[T]):
 
     def copy_from(self, items: Array[T] | list[T] | tuple[T, ...]) -> None:
         """Hold just what `items` holds."""
-        self.clear()
-        for item in items:
-            self.append(item)
+        length = len(items)
+        if length > capacity(self):
+            raise IndexError(f"{self._name} cannot hold {length} items: declare a larger Size")
+        resize(self, length)
+        for index in range(length):
+            self[index] = items[index]
 
 
 # Primitives. Each has a twin in `native.intrinsics`.
@@ -303,6 +306,9 @@ def _reader(layout: Layout) -> Callable[[Memory, int, str], Any]:
         return _record_reader(layout)
     if layout.choices:
         return lambda memory, offset, _: layout.choices[memory.words[offset >> 2]]
+    if layout.enum:
+        members = {int(member): member for member in layout.enum}
+        return lambda memory, offset, _: members.get(word := memory.words[offset >> 2], word)
     return _SCALAR_READERS[layout.kind]
 
 

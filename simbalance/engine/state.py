@@ -44,6 +44,10 @@ class GameState(Record):
     _round_streams: Array[Stream]
     _words: Array[int]
 
+    def _require_seat(self, seat: int) -> None:
+        if not 0 <= seat < self.players:
+            raise IndexError(f"there is no seat {seat}: they count from 0 to {self.players - 1}")
+
     def next_seat(self, seat: int) -> int:
         """The seat after `seat`, clockwise, that is still in the game."""
         for _ in range(self.players):
@@ -87,6 +91,7 @@ class GameState(Record):
 
     def eliminate(self, seat: int) -> None:
         """`seat` takes no more turns, and `finish` passes it over."""
+        self._require_seat(seat)
         self._eliminated |= 1 << seat
 
     def is_eliminated(self, seat: int) -> bool:
@@ -94,8 +99,7 @@ class GameState(Record):
 
     def win(self, seat: int) -> None:
         """End the game: `seat` and its team win. Call it for several seats to share the win."""
-        if not 0 <= seat < self.players:
-            raise IndexError(f"there is no seat {seat}: they count from 0 to {self.players - 1}")
+        self._require_seat(seat)
         self.over = True
         team = hooks.team(self, seat)
         for other in range(self.players):

@@ -1,17 +1,19 @@
 """Giving a plain function globals that numba understands, so that helpers need no decorator."""
 
 from collections.abc import Callable
-from enum import EnumType, IntEnum
+from enum import IntEnum
+from functools import cache
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from simbalance.engine.fingerprint import is_global_chance, is_library, names_in
 from simbalance.engine.hooks import Hook
-from simbalance.engine.native.constants import table_of
+from simbalance.engine.native.constants import EnumType, namespace, table_of
 from simbalance.engine.native.intrinsics import TWINS
 
 # A tuple this short may be a shape or a pair to unpack, so it stays a tuple.
 _SHORT = 4
+_LONGEST_RANGE = 100_000  # a global range or set becomes a table
 
 
 class Typed:
@@ -31,6 +33,7 @@ class Binder:
     def __init__(self, callable_type: Callable[[FunctionType | Hook], Any]) -> None:
         self._callable_type = callable_type
         self._tables: dict[int, object] = {}
+        self._enum_type = cache(EnumType)
 
     def bind(self, function: FunctionType) -> FunctionType:
         names = set(names_in(function.__code__))
@@ -57,15 +60,17 @@ class Binder:
             return Typed(self._callable_type(value))
         if isinstance(value, IntEnum):
             return int(value)
-        if isinstance(value, EnumType) and issubclass(value, IntEnum):
-            return _namespace({name: int(each) for name, each in value.__members__.items()})
+        if isinstance(value, type) and issubclass(value, IntEnum):
+            return Typed(self._enum_type(value))
         if isinstance(value, ModuleType) and value not in within:
             if is_library(value) and "random" not in names:
                 return value
             members = {name: getattr(value, name) for name in names if name in dir(value)}
             inner = (*within, value)
-            return _namespace({n: self._value(each, names, inner) for n, each in members.items()})
-        if type(value) in (list, tuple):
+            return namespace({n: self._value(each, names, inner) for n, each in members.items()})
+        if type(value) in (list, tuple) or (
+            type(value) in (range, set, frozenset) and len(value) <= _LONGEST_RANGE
+        ):
             return self._sequence(value)
         return value
 
@@ -79,10 +84,3 @@ class Binder:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float)
-
-
-def _namespace(members: dict[str, object]) -> ModuleType:
-    """numba takes the attributes of a module as constants."""
-    module = ModuleType("constants")
-    vars(module).update(members)
-    return module

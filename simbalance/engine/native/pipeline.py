@@ -1,4 +1,4 @@
-"""numba's compiler passes for one function, with two of our own and without machine code."""
+"""numba's compiler passes for one function, with some of our own and without machine code."""
 
 import dis
 from typing import Any
@@ -10,6 +10,8 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import IRProcessing
 
+from simbalance.engine.native import everyday  # noqa: F401  (it registers itself with numba)
+from simbalance.engine.native.guards import Guards
 from simbalance.engine.native.intrinsics import ON_STACK
 from simbalance.engine.native.types import ArrayType, RecordType, can_store
 
@@ -115,6 +117,7 @@ class Pipeline(compiler.CompilerBase):
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         first = next(index for index, (each, _) in enumerate(passes.passes) if each is IRProcessing)
         passes.passes.insert(first, (_DropErrorMessages, "drop error messages"))
+        passes.add_pass_after(Guards, _DropErrorMessages)
         passes.add_pass_after(_MatchInterpreter, NopythonTypeInference)
         passes.finalize()
         return [passes]

@@ -20,7 +20,6 @@ from numba.extending import (
     lower_getattr_generic,
     lower_setattr_generic,
     models,
-    overload,
     register_model,
 )
 
@@ -328,22 +327,6 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
     with builder.if_then(valid):
         result.yield_(load(builder, item, at(builder, items, builder.mul(index, I64(item.size)))))
         builder.store(builder.add(index, I64(1), flags=["nsw"]), counter)
-
-
-@overload(operator.contains)
-def _contains(array, value):  # type: ignore[no-untyped-def]
-    def search(array, value):  # type: ignore[no-untyped-def]
-        for item in array:
-            if item == value:
-                return True
-        return False
-
-    return search if isinstance(array, ArrayType) else None
-
-
-@overload(bool)
-def _not_empty(array):  # type: ignore[no-untyped-def]
-    return (lambda array: len(array) > 0) if isinstance(array, ArrayType) else None
 
 
 @lower_cast(ArrayType, types.Boolean)
