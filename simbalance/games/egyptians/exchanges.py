@@ -1,0 +1,69 @@
+"""Barter and battle: both sides stake as many cards, unseen, and swap them or throw for them."""
+
+from simbalance.games.egyptians.state import State, Step
+
+
+def largest_stake(state: State, rival: int) -> int:
+    """The most cards a side for which the active player can challenge this seat."""
+    if rival == state.active:
+        return 0
+    return min(state.hand[state.active].size, state.hand[rival].size)
+
+
+def offer_challenge(state: State, step: int) -> int:
+    """`step`, which is BARTER or BATTLE, if there is anyone to challenge."""
+    for rival in range(state.players):
+        if largest_stake(state, rival):
+            return step
+    return Step.END
+
+
+def challenge(state: State, rival: int, cards: int) -> int:
+    state.is_battle = state.step == Step.BATTLE
+    state.opponent, state.stake_size = rival, cards
+    if state.rules.battle_refusable if state.is_battle else state.rules.barter_refusable:
+        state.seat = rival
+        return Step.CONSENT
+    return gather_stakes(state)
+
+
+def gather_stakes(state: State) -> int:
+    """Fill the challenger's stake and then the opponent's, stopping where an owner must choose."""
+    for seat in (state.active, state.opponent):
+        hand, stake = state.hand[seat], state.stake[seat]
+        if stake.size + hand.size == state.stake_size:
+            stake.take_all(hand)
+        while stake.size < state.stake_size:
+            if state.rules.stake_pick == "owner":
+                state.seat = seat
+                return Step.STAKE
+            stake.add(hand.take_blind(state.blind))
+    state.seat = state.active
+    return Step.SETTLE
+
+
+def add_to_stake(state: State, card: int) -> int:
+    state.hand[state.seat].remove(card)
+    state.stake[state.seat].add(card)
+    return gather_stakes(state)
+
+
+def settle(state: State) -> int:
+    challenger, opponent = state.active, state.opponent
+    if state.is_battle:
+        state.battles[challenger] += 1
+        winner = challenger if _challenger_throws_higher(state) else opponent
+        state.hand[winner].take_all(state.stake[challenger])
+        state.hand[winner].take_all(state.stake[opponent])
+    else:
+        state.barters[challenger] += 1
+        state.hand[challenger].take_all(state.stake[opponent])
+        state.hand[opponent].take_all(state.stake[challenger])
+    return Step.END
+
+
+def _challenger_throws_higher(state: State) -> bool:
+    while True:
+        own, other = state.dice.roll(), state.dice.roll()
+        if own != other:
+            return own > other
