@@ -1,0 +1,42 @@
+"""Monte Carlo balance analysis for board games.
+
+Each command is a function of the same name: see `docs/python.md`. Games and strategies are
+written with `simbalance.kit`. Everything is imported late, so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from simbalance.errors import BaselineError, InputError, RunError, SimbalanceError
+
+if TYPE_CHECKING:
+    from simbalance.api.describe import describe
+    from simbalance.api.load import load
+    from simbalance.api.result import Result
+    from simbalance.api.run import run
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BaselineError",
+    "InputError",
+    "Result",
+    "RunError",
+    "SimbalanceError",
+    "describe",
+    "load",
+    "run",
+]
+
+# A name lives in the module of the same name in `simbalance.api`, but for these.
+_MODULES = {"Result": "result"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'simbalance' has no attribute {name!r}")
+    return getattr(import_module(f"simbalance.api.{_MODULES.get(name, name)}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

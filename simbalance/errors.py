@@ -28,6 +28,10 @@ class RunError(SimbalanceError):
     exit_code = 5
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run. The message says what is kept and how to go on."""
+
+
 def suggest(typed: str, valid: Iterable[str]) -> str:
     """A sentence that names the valid choice nearest to `typed`, or lists the choices."""
     choices = {choice.casefold(): choice for choice in valid}

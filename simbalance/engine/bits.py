@@ -1,5 +1,7 @@
 """Integer primitives. Each has a twin in `native.intrinsics` that gives the same result."""
 
+from collections.abc import Iterator
+
 _MASK = (1 << 64) - 1
 GOLDEN, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 
@@ -31,3 +33,11 @@ def count_bits(members: int) -> int:
 def lowest_bit(members: int) -> int:
     """The smallest member of a set of bits, or 64 if it is empty."""
     return (members & -members).bit_length() - 1 if members else 64
+
+
+def each_bit(members: int) -> Iterator[int]:
+    """The members of a set of bits, smallest first, for a `for` loop."""
+    members &= _MASK
+    while members:
+        yield lowest_bit(members)
+        members &= members - 1

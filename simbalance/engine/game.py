@@ -9,6 +9,7 @@ from simbalance.engine.columns import counters_of
 from simbalance.engine.layout import Struct
 from simbalance.engine.lookahead import lead
 from simbalance.engine.moves import AUTO, Moves
+from simbalance.engine.seating import Seating
 from simbalance.engine.settings import Settings
 from simbalance.engine.state import MAX_PLAYERS, STREAM, GameState, state_layout
 from simbalance.engine.streams import Stream
@@ -160,6 +161,10 @@ class Game(Generic[S]):
                 f"seats, but has {list(names)}."
             )
         return names[:players] if self.roles.pinned else names
+
+    def seating(self, settings: Settings, strategies: tuple[str, ...], fixed: bool) -> Seating:
+        roles = self.roles_in_play(settings, len(strategies))
+        return Seating(strategies, roles, fixed, bool(self.roles and self.roles.pinned))
 
     def caveat_for(self, settings: Settings) -> str:
         return self.caveat if isinstance(self.caveat, str) else self.caveat(settings)

@@ -54,13 +54,8 @@ class Table:
 
     @property
     def seating(self) -> Seating:
-        game = self.program.game
-        return Seating(
-            tuple(entrant.label for entrant in self.lineup),
-            game.roles_in_play(self.settings, self.players),
-            self.fixed_seats,
-            bool(game.roles and game.roles.pinned),
-        )
+        labels = tuple(entrant.label for entrant in self.lineup)
+        return self.program.game.seating(self.settings, labels, self.fixed_seats)
 
     @property
     def counters(self) -> list[CounterColumn]:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from simbalance.engine.settings import Settings, bare
 from simbalance.errors import InputError
-from simbalance.runs.cells import CellReader
+from simbalance.runs.table_cells import CellReader
 from simbalance.runs.text import read_text
 
 _DELIMITERS = ",;\t|"

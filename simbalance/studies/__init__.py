@@ -1,0 +1,1 @@
+"""Questions that drive the runner and read its rows."""

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, errors, types
-from numba.extending import intrinsic
+from numba.core import cgutils, errors, imputils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from simbalance.engine import bits, job, moves, records, strategy, streams
 from simbalance.engine.layout import FLOAT, INT, PILE_HEADER, Scalar
@@ -93,6 +93,35 @@ def _count_bits(typing: Any, members: Any) -> tuple[Any, Codegen]:
 def _lowest_bit(typing: Any, members: Any) -> tuple[Any, Codegen]:
     _whole(members)
     return _INT(_INT), lambda context, builder, sig, args: builder.cttz(args[0], cgutils.false_bit)
+
+
+class _BitIterator(types.SimpleIteratorType):
+    """Its value is the address of the members that are still to come."""
+
+    def __init__(self) -> None:
+        super().__init__("each_bit", _INT)
+
+
+register_model(_BitIterator)(models.OpaqueModel)
+
+
+@_twin(bits.each_bit)
+def _each_bit(typing: Any, members: Any) -> tuple[Any, Codegen]:
+    def codegen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        return builder.bitcast(cgutils.alloca_once_value(builder, args[0]), BYTES)
+
+    _whole(members)
+    return _BitIterator()(_INT), codegen
+
+
+@lower_builtin("iternext", _BitIterator)
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)
+def _next_bit(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+    slot = at(builder, args[0], 0, I64)
+    members = builder.load(slot)
+    result.set_valid(builder.icmp_signed("!=", members, I64(0)))
+    result.yield_(builder.cttz(members, cgutils.false_bit))
+    builder.store(builder.and_(members, builder.sub(members, I64(1))), slot)
 
 
 @_twin(streams.announce)

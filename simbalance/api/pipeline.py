@@ -1,0 +1,94 @@
+"""The steps that the commands share: play the cells, answer the question, write the report."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import simbalance
+from simbalance.api.result import Answer, Result
+from simbalance.errors import InputError, RunError
+from simbalance.reporting.basis import Provenance
+from simbalance.reporting.files import remove_report, write_report
+from simbalance.runs.cells import Cell
+from simbalance.runs.experiment import Experiment
+from simbalance.runs.manifest import CellRecord
+from simbalance.runs.parsing import typed
+from simbalance.runs.runner import Runner, open_runner
+from simbalance.runs.store import Run
+from simbalance.studies.playing import play_enough
+
+_LONGEST_VALUE = 60
+
+
+def ask(
+    question: str,
+    cells: Sequence[Cell],
+    experiment: Experiment,
+    command: str,
+    details: dict[str, Any] | None = None,
+    play: Callable[[Runner], Run] = play_enough,
+) -> Result:
+    """Play the cells into their results folder, and answer as the command `question` does."""
+    facts = {"question": question, "command": command, "details": details or {}}
+    with open_runner(cells, experiment, **facts) as runner:
+        if experiment.overwrite and runner.run.folder:
+            remove_report(runner.run.folder)
+        run = play(runner)
+        result = result_of(run)
+        if experiment.report:
+            publish(result, run.folder)
+    return result
+
+
+def result_of(run: Run) -> Result:
+    """Each command's module has `answer(run)`, which needs the manifest and the rows alone."""
+    question = run.manifest.question
+    module = import_module(f"simbalance.api.{question}") if question in COMMANDS else None
+    answer: Callable[[Run], Answer] | None = getattr(module, "answer", None)
+    if answer is None:
+        raise InputError(f'{run.folder} was made by "{question}", which is unknown here. Upgrade.')
+    return Result(run, lambda: answer(run))
+
+
+COMMANDS = [name for name in simbalance.__all__ if name.islower()]
+
+
+def publish(result: Result, folder: Path | None) -> None:
+    """Write the result's report into `folder`."""
+    if folder is not None:
+        document = result._answer.document
+        try:
+            result.report = write_report(document, folder)
+        except OSError as error:
+            raise RunError(
+                f"Cannot write the report to {folder} ({error.strerror}). The games are kept: "
+                "make room, and run the same command again."
+            ) from error
+
+
+def provenance(run: Run) -> Provenance:
+    """The seed, the command, the settings that all cells changed, and who `default` is."""
+    cells, notes = run.cells, []
+    first = cells[0]
+    shared = [
+        _setting_text(first, key)
+        for key in first.changed_settings
+        if all(cell.settings.get(key) == first.settings[key] for cell in cells)
+    ]
+    if shared:
+        notes.append(f"Changed settings: {', '.join(shared)}.")
+    for strategy in (each for cell in cells for each in cell.strategies):
+        if strategy.name.casefold() == "default":
+            own = strategy.played_by == "default"
+            what = "the game's own heuristic" if own else "greedy, which looks one move ahead"
+            notes.append(f"The strategy default is {what}.")
+        elif strategy.file and not strategy.name.casefold().endswith(".py"):
+            notes.append(f"The strategy {strategy.name} is your {Path(strategy.file).name}.")
+    manifest = run.manifest
+    return Provenance(seed=manifest.seed, command=manifest.command, notes=[*dict.fromkeys(notes)])
+
+
+def _setting_text(cell: CellRecord, key: str) -> str:
+    text = typed(cell.settings[key])
+    return f"{key}={text}" if len(text) <= _LONGEST_VALUE and "{" not in text else f"{key} (custom)"

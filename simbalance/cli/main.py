@@ -1,0 +1,95 @@
+"""The `simbalance` command, and how each way of ending becomes an exit code."""
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from simbalance import __version__
+from simbalance.cli import run
+from simbalance.errors import RunError, SimbalanceError
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    name="simbalance",
+    help="Monte Carlo balance analysis for board games. Start with: simbalance describe",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"simbalance {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    print(message, file=sys.stderr, flush=True)
+    raise typer.Exit(code)
+
+
+def guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Errors become a message and an exit code, with no traceback."""
+
+    @wraps(command)
+    def guard(*args: Any, **kwargs: Any) -> None:
+        try:
+            command(*args, **kwargs)
+        except (typer.Exit, typer.Abort, typer.BadParameter, BrokenPipeError):
+            raise
+        except KeyboardInterrupt as interruption:
+            _fail(str(interruption) or "Interrupted. Run the same command to go on.", INTERRUPTED)
+        except Exception as error:
+            if os.environ.get("SIMBALANCE_TRACEBACK"):
+                traceback.print_exc()
+            if isinstance(error, SimbalanceError):
+                _fail(f"Error: {error}", error.exit_code)
+            _fail(
+                f"Error: {type(error).__name__}: {error}\n"
+                "This was not expected. SIMBALANCE_TRACEBACK=1 shows where it happened.",
+                RunError.exit_code,
+            )
+
+    return guard
+
+
+COMMANDS = (
+    run.describe,
+    run.run,
+)
+for _command in COMMANDS:
+    app.command()(guarded(_command))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app()
+    except SystemExit as leaving:
+        if leaving.code == INTERRUPTED:
+            # A thread may be stuck in a user's loop or in the compiler, and cannot be joined.
+            with suppress(OSError):
+                sys.stdout.flush()
+            os._exit(INTERRUPTED)
+        raise

@@ -1,0 +1,39 @@
+"""Notices and the progress bar. Both go to stderr, and the bar only to a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+def notice(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+    """Yields the function to call with each number of games played."""
+    if not sys.stderr.isatty():
+        yield lambda played: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.BarColumn(),
+        "{task.completed:,.0f} of {task.total:,.0f} games",
+        "{task.fields[rate]}",
+        progress.TimeRemainingColumn(compact=True),
+        "left",
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    task = bar.add_task("", total=games, rate="")
+
+    def advance(played: int) -> None:
+        state = bar.tasks[0]
+        rate = (state.completed + played) / max(state.elapsed or 0, 1e-3)
+        bar.update(task, advance=played, rate=f"{rate:,.{0 if rate >= 10 else 2}f} a second")
+
+    with bar:
+        yield advance

@@ -1,0 +1,18 @@
+"""Playing cells for as long as the experiment asks: so many games, or to a precision."""
+
+from simbalance.analysis.precision import FIRST_BLOCKS, blocks_for_precision
+from simbalance.runs.runner import Runner
+from simbalance.runs.store import Run
+from simbalance.studies.rows import cell_rows
+
+
+def play_enough(runner: Runner) -> Run:
+    precision = runner.experiment.precision
+    if precision is None:
+        return runner.play(runner.blocks_for())
+    blocks = [FIRST_BLOCKS] * len(runner.cells)
+    while True:
+        run = runner.play(blocks)
+        blocks = [blocks_for_precision(rows, precision) for rows in cell_rows(run)]
+        if blocks == run.blocks:
+            return run

@@ -1,0 +1,69 @@
+"""The checks that every game must pass, and the record of what they found."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from simbalance.engine.chunk import locate
+
+CLAIMS = {
+    "plays": "The rules raise no error",
+    "ends": "Games end",
+    "shares": "Win shares add up, and a team wins together",
+    "points": "Points add up to the score",
+    "invariants": "The game's own invariants hold",
+    "names": "Legal moves differ, and so do their names",
+    "looking": "Listing moves and scoring change nothing",
+    "copies": "A copy is independent",
+    "repeats": "A seed repeats in a new process",
+    "seeds": "Seeds differ",
+    "dice": "A strategy's draws leave the dice alone",
+    "keeps": "Imagining keeps what the seat sees",
+    "varies": "Imagining varies the rest",
+    "compiled": "Compiled and interpreted rules agree",
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    """`detail` is the first fault that was found, or the reason why the check was skipped."""
+
+    name: str
+    claim: str
+    verdict: Literal["pass", "fault", "skipped"]
+    detail: str
+
+
+@dataclass
+class Log:
+    """The first fault of each check. `where` says which game and move is being looked at."""
+
+    where: str = ""
+    faults: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+
+    def fail(self, check: str, cause: str) -> None:
+        self.faults.setdefault(check, f"{cause} ({self.where})" if self.where else cause)
+
+    def require(self, check: str, holds: object, cause: str) -> None:
+        if not holds:
+            self.fail(check, cause)
+
+    @contextmanager
+    def catching(self, check: str) -> Iterator[None]:
+        """Count an error in the game's code as a fault of this check."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            self.fail(check, ": ".join(filter(None, locate(error))))
+
+    def checks(self) -> list[Check]:
+        return [
+            Check(name, claim, "fault", self.faults[name])
+            if name in self.faults
+            else Check(name, claim, "skipped", self.skipped[name])
+            if name in self.skipped
+            else Check(name, claim, "pass", "")
+            for name, claim in CLAIMS.items()
+        ]
