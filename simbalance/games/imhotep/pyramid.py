@@ -1,0 +1,46 @@
+"""The Pyramid scores at once. Side B has three small pyramids to choose from, with perks."""
+
+from simbalance.games.imhotep.components import Site, Source
+from simbalance.games.imhotep.moves import Kind, move_of
+from simbalance.games.imhotep.state import State, Step, ask, on_side_b
+from simbalance.kit import Moves
+
+
+def space_points(state: State, stone: int) -> int:
+    """What stone number `stone`, from 0, scores on side A."""
+    table = state.rules.pyramid_a_points
+    return table[stone] if stone < len(table) else state.rules.pyramid_extra_points
+
+
+def is_unfinished(state: State, pyramid: int) -> bool:
+    return state.small_pyramids[pyramid] < len(state.rules.pyramid_b_points[pyramid])
+
+
+def has_room(state: State) -> bool:
+    for pyramid in range(len(state.small_pyramids)):
+        if is_unfinished(state, pyramid):
+            return True
+    return False
+
+
+def receive(state: State, seat: int) -> None:
+    if not on_side_b(state, Site.PYRAMID):
+        state.points[seat][Source.PYRAMID] += space_points(state, state.built[Site.PYRAMID])
+    elif has_room(state):
+        ask(state, seat, Step.PYRAMID)
+    else:
+        state.points[seat][Source.PYRAMID] += state.rules.pyramid_extra_points
+
+
+def list_pyramids(state: State, moves: Moves) -> None:
+    for pyramid in range(len(state.small_pyramids)):
+        if is_unfinished(state, pyramid):
+            moves.add(move_of(Kind.BUILD, pyramid))
+
+
+def build(state: State, seat: int, pyramid: int) -> int:
+    """Put the seat's stone on a small pyramid. Returns its space, which may have a perk."""
+    space = state.small_pyramids[pyramid]
+    state.small_pyramids[pyramid] += 1
+    state.points[seat][Source.PYRAMID] += state.rules.pyramid_b_points[pyramid][space]
+    return space
