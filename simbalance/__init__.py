@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from simbalance.api.load import load
     from simbalance.api.result import Result
     from simbalance.api.run import run
+    from simbalance.api.tournament import tournament
 
 __version__ = "0.1.0"
 
@@ -26,6 +27,7 @@ __all__ = [
     "describe",
     "load",
     "run",
+    "tournament",
 ]
 
 # A name lives in the module of the same name in `simbalance.api`, but for these.

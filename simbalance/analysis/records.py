@@ -73,9 +73,9 @@ def _cell(cell: CellRows) -> Record:
 def _numbers(one: Estimate | Difference) -> Record:
     return {
         "metric": one.metric,
-        "estimate": _finite(one.value),
-        "low": _finite(one.low),
-        "high": _finite(one.high),
+        "estimate": finite(one.value),
+        "low": finite(one.low),
+        "high": finite(one.high),
         "capped": one.capped,
     }
 
@@ -85,11 +85,11 @@ def _judged(change: Difference) -> Record:
         **_numbers(change),
         "verdict": change.verdict,
         "margin": change.margin,
-        "size": _finite(change.size),
+        "size": finite(change.size),
         "games_needed": change.games_needed,
-        "gain": None if change.gain is None else _finite(change.gain),
+        "gain": None if change.gain is None else finite(change.gain),
     }
 
 
-def _finite(value: float) -> float | None:
+def finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None

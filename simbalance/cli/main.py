@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from simbalance import __version__
-from simbalance.cli import run
+from simbalance.cli import run, tournament
 from simbalance.errors import RunError, SimbalanceError
 
 INTERRUPTED = 130
@@ -75,6 +75,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 COMMANDS = (
     run.describe,
     run.run,
+    tournament.tournament,
 )
 for _command in COMMANDS:
     app.command()(guarded(_command))
