@@ -30,7 +30,7 @@ def ask(
     play: Callable[[Runner], Run] = play_enough,
 ) -> Result:
     """Play the cells into their results folder, and answer as the command `question` does."""
-    facts = {"question": question, "command": command, "details": details or {}}
+    facts: dict[str, Any] = {"question": question, "command": command, "details": details or {}}
     with open_runner(cells, experiment, **facts) as runner:
         if experiment.overwrite and runner.run.folder:
             remove_report(runner.run.folder)

@@ -61,7 +61,7 @@ def counters_of(state: Struct, settings: Settings | None) -> list[CounterColumn]
             if isinstance(note, Counter):
                 layout, stride = field.layout, 0
                 if isinstance(layout, Sequence) and layout.length == "seats":
-                    layout, stride = layout.item, layout.item.size // WORD
+                    stride, layout = layout.item.size // WORD, layout.item
                 for labels, offset in _cells(layout, name, settings):
                     described = f"{note.description}: {', '.join(labels)}" if labels else None
                     columns.append(

@@ -5,7 +5,7 @@ import itertools
 import os
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
@@ -102,8 +102,15 @@ class GameProgram:
         return self._callers.get(function, function)
 
 
-def game_program(game: Game[Any], compiled: bool = True, notify: Notify = _quiet) -> GameProgram:
-    checked = _is_checked(game.apply) or any(map(_is_checked, game.layout.hooks.values()))
+def game_program(
+    game: Game[Any],
+    compiled: bool = True,
+    notify: Notify = _quiet,
+    strategies: Iterable[Strategy] = (),
+) -> GameProgram:
+    """A user's strategy may try any move on any state, so the rules are checked for it too."""
+    functions = [*game.layout.hooks.values(), *(each.function for each in strategies)]
+    checked = any(map(_is_checked, functions))
     key = Fingerprint(game_code(game), checked).digest
     if not compiled:
         return GameProgram(game)

@@ -112,7 +112,7 @@ class Array(Generic[T]):
     @overload
     def __getitem__(self, index: slice) -> "Array[T]": ...
     def __getitem__(self, index: int | slice) -> "T | Array[T]":
-        if type(index) is tuple:
+        if isinstance(index, tuple):
             raise TypeError(f"write {self._name}[a][b] rather than {self._name}[a, b]")
         if not isinstance(index, slice):
             return self._read(self._memory, self._place(index), self._name)

@@ -50,7 +50,6 @@ class RememberingPlayer(Player[P], Generic[P, M]):
     memory: M
 
 
-@cache
 def player_layout(parameters: type[Settings], memory: type[Record] | None) -> Struct:
     members = members_of(Player, Scope(), skip=("params",))
     members["params"] = (Pointer(settings_layout(parameters)), ())

@@ -47,6 +47,11 @@ class FoundGame:
     def file(self) -> str:
         return str(self.source.path) if self.source else ""
 
+    @property
+    def typed(self) -> str:
+        """What the user types for it."""
+        return shown(self.file) if self.file else self.game.name
+
     def __reduce__(self) -> tuple[Any, ...]:
         origin = self.game.name if self.shipped else self.source or _arguments(self.game)
         return _revive, (_game_from, origin, self.code)
@@ -219,7 +224,7 @@ def find_strategy(
     if (path := files.get(str(name).casefold())) is None:
         raise InputError(
             f'{game.game.name} has no strategy "{name}". {suggest(str(name), files)} '
-            f"`simbalance describe {(game.file and shown(game.file)) or game.game.name}` lists them."
+            f"`simbalance describe {game.typed}` lists them."
         )
     if is_shipped(path):
         return _shipped_strategy(path)

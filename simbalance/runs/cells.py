@@ -43,7 +43,8 @@ class Cell:
 
     def table(self, compiled: bool = True, notify: Notify = lambda message: None) -> Table:
         """The cell made ready to play. This is what compiles, if the cache lacks the code."""
-        program = game_program(self.game.game, compiled, notify)
+        strategies = [contender.found.strategy for contender in self.contenders]
+        program = game_program(self.game.game, compiled, notify, strategies)
         return Table(
             program,
             self.rules,

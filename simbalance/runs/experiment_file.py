@@ -31,8 +31,8 @@ def read_experiment_file(path: Path, aliases: Mapping[str, str]) -> tuple[dict[s
         return aliases.get(normal_key(key), normal_key(key))
 
     places: Places = {}
-    for key, line in _keys(text):
-        name, rest = top(key[0]), key[1:]
+    for parts, line in _keys(text):
+        name, rest = top(parts[0]), parts[1:]
         if name in _FLAT and rest:
             rest = (".".join(rest),)
         elif name == "limits":

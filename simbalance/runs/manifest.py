@@ -74,7 +74,7 @@ class CellRecord(BaseModel):
     first_block: int = 0
     repeats: dict[str, int] = {}
     block_size: int = Field(ge=1)
-    blocks: int = Field(0, ge=0)
+    blocks: int = Field(default=0, ge=0)
 
 
 class Manifest(BaseModel):

@@ -15,7 +15,6 @@ from simbalance.runs.catalog import FoundGame, find_game, is_code_file
 from simbalance.runs.cells import Cell
 from simbalance.runs.experiment import Experiment, lineup_name
 from simbalance.runs.lineups import Contender, Contenders, StrategyLike, label_of
-from simbalance.runs.modules import shown
 from simbalance.runs.parsing import MOST_CELLS, parse_values, typed
 
 _STRATEGY = "strategy."
@@ -148,8 +147,7 @@ class Planner:
                     f"{key} is not one of the game's settings. Use --{key.replace('_', '-')}, "
                     "or in a file put it above the first [table]."
                 )
-        name = shown(found.file) if found.file else game.name
-        hint = f"`simbalance describe {name}` lists them all."
+        hint = f"`simbalance describe {found.typed}` lists them all."
         rules = applied(game.settings, changes, game.name, hint)
         try:
             rules.check(players)

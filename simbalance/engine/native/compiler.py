@@ -219,14 +219,18 @@ def _plain(default: object) -> object:
     return int(default) if isinstance(default, int) and not isinstance(default, bool) else default
 
 
-@global_compiler_lock
 def compile_unit(unit: Unit) -> ObjectCode:
     """Raises `NotCompilable` if numba cannot take some part of it."""
+    with global_compiler_lock:
+        return _compile(unit)
+
+
+def _compile(unit: Unit) -> ObjectCode:
     cpu_target.typing_context.refresh()
     cpu_target.target_context.refresh()
     rtsys.initialize(cpu_target.target_context)
     build = _Build(unit)
-    our_types.method_type = lambda function, receiver: _Method(build, function, receiver)
+    our_types.METHOD_TYPE.set(lambda function, receiver: _Method(build, function, receiver))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", errors.NumbaWarning)
         module = build.link()

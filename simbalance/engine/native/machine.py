@@ -76,7 +76,9 @@ def caller(entry: Entry, address: int) -> Callable[..., Any]:
     words = sum(2 if isinstance(each, Sequence) else 1 for each in entry.arguments)
     native = prototype(words)(address)
     kind = entry.result.kind if entry.result else None
-    result_type = {"float": ctypes.c_double, "bool": ctypes.c_bool}.get(str(kind), ctypes.c_int64)
+    result_type: Any = {"float": ctypes.c_double, "bool": ctypes.c_bool}.get(
+        str(kind), ctypes.c_int64
+    )
 
     def call(*views: Any) -> Any:
         arguments: list[int] = []

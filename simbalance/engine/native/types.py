@@ -6,6 +6,7 @@ count references and carry shapes and strides, which costs much time to compile 
 
 import operator
 from collections.abc import Callable
+from contextvars import ContextVar
 from types import FunctionType
 from typing import Any
 
@@ -32,8 +33,8 @@ BYTES = I8.as_pointer()
 _STORED = {"int": I32, "bool": I32, "long": I64, "float": F64}
 _LOADED = {"int": types.int64, "bool": types.boolean, "long": types.int64, "float": types.float64}
 
-# Set by the compiler: the type of `function` as a method of a receiver of the given type.
-method_type: Callable[[FunctionType, Any], Any]
+# Set for each build: gives the type of a function as a method of a receiver of the given type.
+METHOD_TYPE: ContextVar[Callable[[FunctionType, Any], Any]] = ContextVar("method type")
 
 
 class RecordType(types.Type):
@@ -187,7 +188,7 @@ def can_store(layout: Layout, value: Any) -> bool:
 def _method(receiver: Any, name: str) -> Any:
     function = getattr(receiver.cls, name, None)
     if isinstance(function, FunctionType) and issubclass(receiver.cls, Record | Array):
-        return method_type(function, receiver)
+        return METHOD_TYPE.get()(function, receiver)
     return None
 
 
