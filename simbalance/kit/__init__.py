@@ -1,6 +1,6 @@
 """All that a game or a strategy imports. See `docs/game-contract.md` and `docs/strategies.md`."""
 
-from simbalance.engine.bits import count_bits, lowest_bit
+from simbalance.engine.bits import count_bits, each_bit, lowest_bit
 from simbalance.engine.fields import SEATS, Counter, Ints, Long, PerSeat, Rows, Size
 from simbalance.engine.game import Game, Roles
 from simbalance.engine.lookahead import (
@@ -63,6 +63,7 @@ __all__ = [
     "clone",
     "count_bits",
     "default_move",
+    "each_bit",
     "evaluate",
     "imagine",
     "is_secret",
