@@ -12,9 +12,12 @@ from simbalance.errors import BaselineError, InputError, RunError, SimbalanceErr
 if TYPE_CHECKING:
     from simbalance.api.describe import describe
     from simbalance.api.load import load
+    from simbalance.api.new import new
+    from simbalance.api.replay import replay
     from simbalance.api.result import Result
     from simbalance.api.run import run
     from simbalance.api.tournament import tournament
+    from simbalance.api.verify import verify
 
 __version__ = "0.1.0"
 
@@ -26,8 +29,11 @@ __all__ = [
     "SimbalanceError",
     "describe",
     "load",
+    "new",
+    "replay",
     "run",
     "tournament",
+    "verify",
 ]
 
 # A name lives in the module of the same name in `simbalance.api`, but for these.

@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from simbalance import __version__
-from simbalance.cli import run, tournament
+from simbalance.cli import designing, run, tournament
 from simbalance.errors import RunError, SimbalanceError
 
 INTERRUPTED = 130
@@ -74,11 +74,17 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 COMMANDS = (
     run.describe,
+    designing.replay,
+    designing.verify,
     run.run,
     tournament.tournament,
 )
 for _command in COMMANDS:
     app.command()(guarded(_command))
+
+_new = typer.Typer(help="Write a working file to start from.", no_args_is_help=True)
+_new.command("game")(guarded(designing.new_game))
+app.add_typer(_new, name="new")
 
 
 def main() -> None:

@@ -71,23 +71,28 @@ def _find_again(table: Table, block: int, seating: int) -> BaseException:
         while not game.ended:
             game.step()
         # The fault lies in the scoring or the counting, which only the whole loop does.
-        sitting = Sitting(replace(table, program=GameProgram(game.game)), block, block + 1)
-        sitting.job.games = seating + 1
-        loop.play_games(sitting.job, sitting.blank, seating)
+        play_interpreted(table, block, seating)
     except Exception as error:
         return error
     return NativeFault("the compiled code failed where the interpreted code does not")
 
 
+def play_interpreted(table: Table, block: int, seating: int) -> None:
+    """Put one game through the whole loop in Python, for the sake of the error that it raises."""
+    sitting = Sitting(replace(table, program=GameProgram(table.program.game)), block, block + 1)
+    sitting.job.games = seating + 1
+    loop.play_games(sitting.job, sitting.blank, seating)
+
+
+def is_users(file: str) -> bool:
+    """Whether a file holds a game or a strategy, rather than the engine or a library."""
+    return not file.startswith((*_OWN_CODE, "<frozen")) and not is_installed(file)
+
+
 def locate(error: BaseException, table: Table | None = None) -> tuple[str, str]:
     """The user's line nearest to `error`, and the error in words."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [
-        (frame.filename, frame.lineno, frame.name)
-        for frame in frames
-        if not frame.filename.startswith((*_OWN_CODE, "<frozen"))
-        and not is_installed(frame.filename)
-    ]
+    places = [(each.filename, each.lineno, each.name) for each in frames if is_users(each.filename)]
     culprit = None
     if isinstance(error, IllegalMove):
         culprit = error.function

@@ -126,7 +126,7 @@ class Runner:
         else:
             from simbalance.runs.workers import LocalWorkers
 
-            tables = _interruptibly(lambda: [cell.table(notify=notice) for cell in self.cells])
+            tables = interruptibly(lambda: [cell.table(notify=notice) for cell in self.cells])
             _notice_refusals(tables)
             workers = LocalWorkers(tables, self.experiment.jobs)
         self._stack.callback(workers.close)
@@ -166,7 +166,7 @@ class Runner:
         return "\n".join(lines)
 
 
-def _interruptibly(work: Callable[[], T]) -> T:
+def interruptibly(work: Callable[[], T]) -> T:
     """Python cannot interrupt the compiler's long native calls, but it can stop waiting."""
     outcome: Future[T] = Future()
 

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
-from simbalance.engine.chunk import locate
+from simbalance.engine.table import Table
+from simbalance.studies.faults import in_words
 
 CLAIMS = {
     "plays": "The rules raise no error",
@@ -40,6 +41,7 @@ class Log:
     """The first fault of each check. `where` says which game and move is being looked at."""
 
     where: str = ""
+    table: Table | None = None
     faults: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
 
@@ -56,7 +58,7 @@ class Log:
         try:
             yield
         except (Exception, SystemExit) as error:
-            self.fail(check, ": ".join(filter(None, locate(error))))
+            self.fail(check, in_words(error, self.table))
 
     def checks(self) -> list[Check]:
         return [

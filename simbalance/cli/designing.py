@@ -1,0 +1,56 @@
+"""`simbalance new`, `simbalance verify` and `simbalance replay`."""
+
+from typing import Annotated, Any
+
+import typer
+
+import simbalance
+from simbalance.cli.options import Json, Target, with_flags
+from simbalance.cli.output import show
+
+
+def new_game(
+    name: Annotated[str, typer.Argument(help="The game's name, and that of its file.")],
+    as_json: Json = False,
+) -> None:
+    """Write NAME.py: a small, complete game to bend into your own.
+
+    Example: simbalance new game market
+    """
+    show(lambda: simbalance.new("game", name), as_json)
+
+
+@with_flags("games", "players", "strategies", "settings", "seed", "max_rounds")
+def verify(game: Target, as_json: Json = False, **options: Any) -> None:
+    """Check a game's code at every player count; exit 1 on a fault.
+
+    -n is the number of games that are followed move by move in each cell (10).
+
+    Example: simbalance verify market.py
+    """
+    show(lambda: simbalance.verify(game, **options), as_json)
+
+
+def replay(
+    folder: Annotated[str, typer.Argument(help="A results folder.")],
+    game_id: Annotated[int, typer.Argument(help="A number from its column game_id.")],
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Interpret it all; open pdb at an error or Ctrl-C.")
+    ] = False,
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="FILE", help="The game, if it has moved.")
+    ] = None,
+    strategies: Annotated[
+        list[str] | None,
+        typer.Option("--strategy", "-s", metavar="FILE", help="A strategy that has moved."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Play a stored game again, and tell it move by move.
+
+    Example: simbalance replay runs/pig-1a2b3c4d 17
+    """
+    show(
+        lambda: simbalance.replay(folder, game_id, game=game, strategies=strategies, debug=debug),
+        as_json,
+    )

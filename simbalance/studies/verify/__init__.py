@@ -1,0 +1,1 @@
+"""The conformance suite: does a game keep the contract that the statistics rest on?"""
