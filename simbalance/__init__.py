@@ -10,12 +10,17 @@ from typing import TYPE_CHECKING, Any
 from simbalance.errors import BaselineError, InputError, RunError, SimbalanceError
 
 if TYPE_CHECKING:
+    from simbalance.api.compare import compare
     from simbalance.api.describe import describe
+    from simbalance.api.export import export
+    from simbalance.api.length import length
     from simbalance.api.load import load
     from simbalance.api.new import new
     from simbalance.api.replay import replay
+    from simbalance.api.report import report
     from simbalance.api.result import Result
     from simbalance.api.run import run
+    from simbalance.api.sweep import sweep
     from simbalance.api.tournament import tournament
     from simbalance.api.verify import verify
 
@@ -27,11 +32,16 @@ __all__ = [
     "Result",
     "RunError",
     "SimbalanceError",
+    "compare",
     "describe",
+    "export",
+    "length",
     "load",
     "new",
     "replay",
+    "report",
     "run",
+    "sweep",
     "tournament",
     "verify",
 ]

@@ -120,7 +120,7 @@ class Measurement:
             high=math.inf,
             se=math.inf,
             sd=math.nan,
-            share=metric.source.share and metric.statistic in ("mean", "spread"),
+            share=metric.share,
             step=float(tally.whole_numbers),
             blocks=tally.blocks,
         )

@@ -93,16 +93,17 @@ def _plan(table: Sequence[Measurement], keys: Sequence[str]) -> list[tuple[Chang
 
 
 def _contrast(table: Sequence[Measurement], changes: tuple[Change, ...]) -> Contrast:
-    signs = {}
-    for measured in table:
-        sign = 1
-        for change in changes:
-            value = measured.cell.settings[change.key]
-            sign *= (value == change.value) - (value == change.first)
-        if sign:
-            signs[measured] = sign
-    cells_in_a_corner = len(signs) / 2 ** len(changes)
-    return {measured: sign / cells_in_a_corner for measured, sign in signs.items()}
+    """Each corner (every change made or not) counts equally, shared among its cells."""
+    weights = {}
+    for made in product((False, True), repeat=len(changes)):
+        wanted = {c.key: c.value if m else c.first for c, m in zip(changes, made, strict=True)}
+        corner = [
+            measured
+            for measured in table
+            if all(measured.cell.settings[key] == value for key, value in wanted.items())
+        ]
+        weights |= dict.fromkeys(corner, (-1) ** made.count(False) / len(corner))
+    return weights
 
 
 def standouts(table: Sequence[Measurement]) -> list[Standout]:

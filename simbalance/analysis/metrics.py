@@ -90,6 +90,10 @@ class Metric:
     def source(self) -> Source:
         return self.sources[0]
 
+    @property
+    def share(self) -> bool:
+        return self.source.share and self.statistic in ("mean", "spread")
+
 
 def summary_metrics(cell: CellRows) -> list[str]:
     """The metrics that a run reports."""

@@ -1,5 +1,6 @@
 """How large a change in a metric must be to matter."""
 
+import math
 from collections.abc import Mapping
 
 from simbalance.analysis.estimates import Estimate
@@ -20,14 +21,30 @@ def tolerance_for(reference: Estimate, tolerances: Tolerances) -> float | None:
         return None
     pattern = max(fitting, key=lambda text: (len(text.replace("*", "")), -text.count("*")))
     tolerance = tolerances[pattern]
-    if not isinstance(tolerance, str):
-        return tolerance
-    if reference.share:
+    amount, relative = check_tolerance(pattern, tolerance, reference.metric, reference.share)
+    return amount * abs(reference.value) if relative else amount
+
+
+def check_tolerance(
+    pattern: str, tolerance: float | str, metric: str, share: bool
+) -> tuple[float, bool]:
+    """The amount, and whether it is relative, if it can be the tolerance of that metric."""
+    text = str(tolerance).strip()
+    relative = text.endswith("%")
+    try:
+        amount = float(text.removesuffix("%"))
+    except ValueError:
+        amount = math.nan
+    if not 0 < amount < math.inf:
         raise InputError(
-            f'"{pattern}" = "{tolerance}" is ambiguous, since {reference.metric} is itself a '
-            "share. Give an amount: 0.01 is one percentage point."
+            f'"{pattern}" needs a tolerance above 0, such as 0.01 or "2%", not {text}.'
         )
-    return abs(reference.value) * float(tolerance.strip().removesuffix("%")) / 100
+    if relative and share:
+        raise InputError(
+            f'"{pattern}" = "{text}" is ambiguous, since {metric} is itself a share. '
+            "Give an amount: 0.01 is one percentage point."
+        )
+    return (amount / 100 if relative else amount), relative
 
 
 def default_margin(estimates: list[Estimate]) -> float:

@@ -2,16 +2,13 @@
 
 from typing import Unpack
 
-from simbalance.analysis.estimates import Measurement
-from simbalance.analysis.records import estimate_records
+from simbalance.api.answers import fitting_answer, play_and_answer
 from simbalance.api.options import Options, Target, command_line
-from simbalance.api.pipeline import ask, provenance
-from simbalance.api.result import Answer, Result
-from simbalance.reporting.run_report import run_document
+from simbalance.api.result import Result
 from simbalance.runs.experiment import make_experiment
 from simbalance.runs.plan import Planner
-from simbalance.runs.store import Run
-from simbalance.studies.rows import cell_rows
+
+answer = fitting_answer
 
 
 def run(target: Target, **options: Unpack[Options]) -> Result:
@@ -23,12 +20,9 @@ def run(target: Target, **options: Unpack[Options]) -> Result:
     The options are the command's flags: games, precision, players, strategies, lineups,
     fixed_seats, settings, variants, vary, seed, max_rounds, seconds_per_turn, checkpoints, jobs,
     scheduler, out, overwrite and report. The same call again resumes or extends the run.
+    With `vary` it answers as `sweep` does, with several variants as `compare`, and with `within`
+    as `length`.
     """
     experiment = make_experiment(target, options)
     cells = Planner(experiment).cells()
-    return ask("run", cells, experiment, command_line("run", [target], options))
-
-
-def answer(stored: Run) -> Answer:
-    cells = [Measurement(rows) for rows in cell_rows(stored)]
-    return Answer(run_document(cells, provenance(stored)), {"estimates": estimate_records(cells)})
+    return play_and_answer("run", cells, experiment, command_line("run", [target], options))

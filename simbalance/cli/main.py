@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from simbalance import __version__
-from simbalance.cli import designing, run, tournament
+from simbalance.cli import designing, questions, run, tournament
 from simbalance.errors import RunError, SimbalanceError
 
 INTERRUPTED = 130
@@ -77,6 +77,11 @@ COMMANDS = (
     designing.replay,
     designing.verify,
     run.run,
+    questions.length,
+    questions.compare,
+    questions.sweep,
+    questions.report,
+    questions.export,
     tournament.tournament,
 )
 for _command in COMMANDS:

@@ -25,6 +25,7 @@ DASHES = ("-", "--", "-.", ":")
 GREY = "#555555"
 MOST_SERIES = 6
 MOST_BINS = 60
+LABEL_LETTERS = 28
 
 Series = Mapping[str, Sequence[Ranged | None]]
 """For each name in the legend, a point for each row or x; None where it has none."""
@@ -210,7 +211,7 @@ def histogram_chart(
     return Figure(name=name, title=title, alt=alt, plot=plot, note=note)
 
 
-def shorten(text: str, width: int = 28) -> str:
+def shorten(text: str, width: int = LABEL_LETTERS) -> str:
     """A label that leaves room for the plot. Where names are long, their ends tell them apart."""
     if len(text) > 3 * width:
         text = f"{text[:width]}…{text[-width:]}"

@@ -79,9 +79,11 @@ def _topic_finding(
         watched = [(shift, change) for shift, change in found if change.metric in key[shift]]
         return 0, _no_change(ALWAYS_TOLD[name], watched) if name in ALWAYS_TOLD and watched else ""
 
-    def interest(pair: tuple[Shift, Difference]) -> tuple[bool, bool, float]:
+    def interest(pair: tuple[Shift, Difference]) -> tuple[bool, bool, float, float]:
         shift, change = pair
-        return change.metric in key[shift], change.metric in plain[shift], change.size
+        # Of two seats that mirror each other, the one that gains is told.
+        size = round(change.size, 9)
+        return change.metric in key[shift], change.metric in plain[shift], size, change.value
 
     shift, change = max(differing, key=interest)
     table = changes.table_names(shifts)[shift]
@@ -96,6 +98,8 @@ def _topic_finding(
     )
     if name == "length":
         beyond = _in_minutes(shift, change) + beyond
+    elif name == "seats":
+        beyond = _in_fairness(shift, change) + beyond
     elif others and not beyond:
         each = [f"{shift.label(other.metric)} {words.signed(other)}" for other in others]
         beyond = f" Also: {words.listed(each, most=5)}."
@@ -105,8 +109,20 @@ def _topic_finding(
 def _in_minutes(shift: Shift, change: Difference) -> str:
     if change.metric != "turns.mean":
         return ""
-    minutes = words.number(abs(shift.differences["minutes.mean"].value), significant=2)
-    return f" That is about {minutes} min {'more' if change.value > 0 else 'less'} at the table."
+    minutes = abs(shift.differences["minutes.mean"].value)
+    time = (round(minutes), "minute") if minutes >= 1.5 else (round(60 * minutes), "second")
+    return f" That is about {words.count(*time)} {'more' if change.value > 0 else 'less'} to play."
+
+
+def _in_fairness(shift: Shift, change: Difference) -> str:
+    spread = shift.differences.get("seat_spread")
+    if spread is None or spread is change:
+        return ""
+    before, after = words.gap(spread.before, True), words.gap(spread.after, True)
+    opening = "The seats are not shown to be more or less fair"
+    if spread.verdict == "differs":
+        opening = f"The seats become {'less' if spread.value > 0 else 'more'} fair"
+    return f" {opening}: the gap between the best and the worst goes from {before} to {after}."
 
 
 def _other_variants(shifts: Sequence[Shift], shift: Shift, change: Difference) -> str:

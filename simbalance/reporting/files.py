@@ -7,6 +7,7 @@ from simbalance.reporting.document import Document
 from simbalance.reporting.markdown import markdown
 
 HTML, MARKDOWN, FIGURES = "report.html", "report.md", "figures"
+_SIGNATURE = "<!-- Written by simbalance -->\n"
 
 
 def write_report(document: Document, folder: Path) -> Path:
@@ -15,32 +16,44 @@ def write_report(document: Document, folder: Path) -> Path:
     from simbalance.reporting.pages import page
 
     images = {figure.name: png(figure()) for figure in document.figures}
-    paths = _image_paths(list(images))
     remove_report(folder)
+    paths = _image_paths(list(images), folder)
     (folder / FIGURES if images else folder).mkdir(parents=True, exist_ok=True)
     for name, image in images.items():
         (folder / paths[name]).write_bytes(image)
-    (folder / MARKDOWN).write_text(markdown(document, paths), "utf-8", "replace")
-    (folder / HTML).write_text(page(document, images), "utf-8", "replace")
+    (folder / MARKDOWN).write_text(f"{markdown(document, paths)}\n{_SIGNATURE}", "utf-8", "replace")
+    (folder / HTML).write_text(f"{page(document, images)}\n{_SIGNATURE}", "utf-8", "replace")
     return folder / HTML
 
 
 def remove_report(folder: Path) -> None:
     """Remove a report and the figures that it links, but nothing that a user put beside them."""
-    if (folder / MARKDOWN).is_file():
-        text = (folder / MARKDOWN).read_text("utf-8", "replace")
-        for path in re.findall(rf"\]\(({FIGURES}/[a-z0-9-]+\.png)\)$", text, re.MULTILINE):
-            (folder / path).unlink(missing_ok=True)
-    (folder / MARKDOWN).unlink(missing_ok=True)
-    (folder / HTML).unlink(missing_ok=True)
+    for path in [*_linked_figures(folder), folder / MARKDOWN, folder / HTML]:
+        path.unlink(missing_ok=True)
 
 
-def _image_paths(names: list[str]) -> dict[str, str]:
+def foreign_report(folder: Path) -> Path | None:
+    """A report in the folder that simbalance did not write, and so must not replace."""
+    for path in (folder / HTML, folder / MARKDOWN):
+        if path.exists() and not path.read_text("utf-8", "replace").endswith(_SIGNATURE):
+            return path
+    return None
+
+
+def _linked_figures(folder: Path) -> list[Path]:
+    if not (folder / MARKDOWN).is_file():
+        return []
+    text = (folder / MARKDOWN).read_text("utf-8", "replace")
+    links = re.findall(rf"\]\(({FIGURES}/[a-z0-9-]+\.png)\)$", text, re.MULTILINE)
+    return [folder / link for link in links]
+
+
+def _image_paths(names: list[str], folder: Path) -> dict[str, str]:
     """A figure's name may hold a user's text, which must not choose where a file goes."""
     paths: dict[str, str] = {}
     for name in names:
         stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60] or "figure"
-        while f"{FIGURES}/{stem}.png" in paths.values():
+        while (path := f"{FIGURES}/{stem}.png") in paths.values() or (folder / path).exists():
             stem += f"-{len(paths)}"
-        paths[name] = f"{FIGURES}/{stem}.png"
+        paths[name] = path
     return paths

@@ -63,7 +63,7 @@ _STATISTICS = {
 
 
 def topic(metric: str, game: GameFacts) -> str:
-    if metric.partition(".")[0] in game.counters:
+    if metric.partition(".")[0] in game.counters and not metric.startswith("points_"):
         return "counters"
     found = (name for name, prefixes in _TOPIC_PREFIXES.items() if metric.startswith(prefixes))
     return next(found, "shape")
@@ -83,10 +83,10 @@ def label(metric: str, game: GameFacts) -> str:
     if kind in ("seat", "strategy", "role"):
         who = f"seat {member}" if kind == "seat" else member
         return f"win share of {who}" if column == "win" else f"mean {column_label(column)} of {who}"
-    if rest == "mean" and column in game.counters:
-        return f"count of {column_label(column)}"
     if rest == "mean" and column.startswith("points_"):
         return column_label(column)
+    if rest == "mean" and column in game.counters:
+        return f"count of {column_label(column)}"
     if rest in _STATISTICS:
         return _STATISTICS[rest].format(column_label(column))
     return f"{_ordinal(rest[1:].lstrip('0'))} percentile of {column_label(column)}"

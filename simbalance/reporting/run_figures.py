@@ -234,6 +234,7 @@ def counters(series: Named) -> list[Figure]:
             for one in series.values()
             for column in one.cell.game.counters
             if one.cell.columns.get(column) == table and f"{column}.mean" in one
+            if not column.startswith("points_")
         }
         if not means:
             continue

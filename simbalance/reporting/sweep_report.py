@@ -11,10 +11,10 @@ from simbalance.analysis.records import setting_text
 from simbalance.reporting import changes, words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
 from simbalance.reporting.changes import Shift, largest
-from simbalance.reporting.charts import MOST_SERIES, line_chart
+from simbalance.reporting.charts import LABEL_LETTERS, MOST_SERIES, line_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.labels import label
-from simbalance.reporting.run_figures import ranking
+from simbalance.reporting.run_figures import Named, ranking
 from simbalance.reporting.run_findings import contested, unfinished
 from simbalance.reporting.run_report import MOST_TERMINAL_ROWS, entry, overview
 
@@ -216,13 +216,21 @@ def _rankings(cells: Sequence[Measurement]) -> list[Figure]:
     groups = tables(cells)[:MOST_SERIES]
     figures = []
     for place, group in enumerate(groups, 1):
+        series, key = _short_names(group)
         for metric in dict.fromkeys(metric for metric, _ in SUPERLATIVES.values()):
-            series = {one.cell.variant: one for one in group}
             for figure in ranking(series, metric, f"ranking-{metric}-{place}"):
                 where = f"{_table_name(group[0])}. " * (len(groups) > 1)
                 note = f"{figure.note} The ends of a ranking are partly luck."
-                figures.append(replace(figure, title=where + figure.title, note=note))
+                figures.append(replace(figure, title=where + figure.title + key, note=note))
     return figures
+
+
+def _short_names(group: Sequence[Measurement]) -> tuple[Named, str]:
+    """Names that fit on one line, by values alone if need be, and then the key to read them."""
+    by_values = {", ".join(map(setting_text, one.cell.settings.values())): one for one in group}
+    if len(by_values) < len(group) or max(len(one.cell.variant) for one in group) < LABEL_LETTERS:
+        return {one.cell.variant: one for one in group}, ""
+    return by_values, f". Rows give: {', '.join(group[0].cell.settings)}"
 
 
 def _effect_tables(main: Sequence[Shift]) -> list[Table]:

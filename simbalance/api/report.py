@@ -1,0 +1,63 @@
+"""`report`: write the report of a stored run again."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from simbalance.api.options import command_line
+from simbalance.api.pipeline import publish, result_of
+from simbalance.api.result import Result
+from simbalance.errors import InputError
+from simbalance.reporting.files import foreign_report
+from simbalance.runs.experiment import make_experiment
+from simbalance.runs.manifest import MANIFEST
+from simbalance.runs.store import Run, load_run
+
+
+def report(
+    folder: str | Path,
+    *,
+    out: str | Path | None = None,
+    seconds_per_turn: float | None = None,
+    within: float | Sequence[float] | None = None,
+) -> Result:
+    """Answer a results folder's question again from all its rows. Nothing is played.
+
+    >>> report("runs/pig-1a2b3c4d", seconds_per_turn=20, out="slower")
+
+    The report goes into `out`, or else replaces the one in the folder.
+    """
+    folder = Path(folder).expanduser()
+    run = with_pace(load_run(folder), {"seconds_per_turn": seconds_per_turn, "within": within})
+    elsewhere = out is not None and Path(out).expanduser().resolve() != folder.resolve()
+    result = result_of(run)
+    publish(result, folder_for_report(out) if out and elsewhere else folder)
+    return result
+
+
+def with_pace(run: Run, options: Mapping[str, Any]) -> Run:
+    """The run as read at another pace or with other time limits. The folder is not changed."""
+    given = {key: options.get(key) for key in ("seconds_per_turn", "within")}
+    checked, manifest = make_experiment(run.cells[0].game.name, given), run.manifest
+    manifest.seconds_per_turn = checked.seconds_per_turn or manifest.seconds_per_turn
+    if checked.within:
+        manifest.details["within"] = checked.within
+    if checked.seconds_per_turn or checked.within:
+        manifest.command = command_line("report", [run.folder], given)
+    return run
+
+
+def folder_for_report(out: str | Path) -> Path:
+    """A folder in which a report can be written without harm to what is there."""
+    folder = Path(out).expanduser()
+    try:
+        if (folder / MANIFEST).exists():
+            raise InputError(f"{folder} holds a run with its own report. Choose another --out.")
+        if foreign := foreign_report(folder):
+            raise InputError(f"simbalance did not write {foreign}. Choose another --out.")
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {folder} ({error.strerror}). Choose another folder with --out."
+        ) from None
+    return folder

@@ -1,0 +1,107 @@
+"""The experiments that `length`, `compare` and `sweep` play."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from simbalance.analysis.estimates import Measurement
+from simbalance.analysis.metrics import parse, resolve, summary_metrics
+from simbalance.analysis.rows import CellRows
+from simbalance.analysis.tolerances import check_tolerance
+from simbalance.errors import InputError, suggest
+from simbalance.runs.catalog import is_code_file
+from simbalance.runs.cells import Cell
+from simbalance.runs.experiment import Experiment
+from simbalance.runs.notices import notice
+from simbalance.runs.parsing import parse_assignments, typed
+from simbalance.runs.plan import Planner
+from simbalance.runs.runner import open_runner
+from simbalance.studies.rows import cell_rows
+
+Variant = str | Path | Mapping[str, object]
+BASE = "base"
+
+
+def at_every_count(experiment: Experiment) -> Experiment:
+    """Unless it names some, the experiment at each player count that its other choices fit."""
+    if experiment.players:
+        return experiment
+    game = Planner(experiment).game.game
+    misfits: dict[int, InputError] = {}
+    for players in game.players:
+        try:
+            Planner(experiment.replace(players=[players])).cells()
+        except InputError as error:
+            misfits[players] = error
+    fitting = [players for players in game.players if players not in misfits]
+    if not fitting:
+        raise misfits[game.usual_players]
+    for players, misfit in misfits.items():
+        notice(f"Leaving out the {players}-player game. {misfit}")
+    return experiment.replace(players=fitting)
+
+
+def with_variants(experiment: Experiment, given: Sequence[Variant]) -> Experiment:
+    """The experiment with just these variants. One alone is set against the game as it is."""
+    variants: dict[str, Mapping[str, object]] = {}
+    for variant in given:
+        name, settings = _variant(experiment, variant)
+        if name in variants:
+            raise InputError(f'The variant "{name}" comes twice. Keep one.')
+        variants[name] = settings
+    if len(variants) == 1 and BASE not in variants:
+        two_files = is_code_file(name) and isinstance(experiment.game, str | Path)
+        first = str(experiment.game) if two_files and str(experiment.game) != name else BASE
+        variants = {first: {}, **variants}
+    return experiment.replace(variants=variants) if variants else experiment
+
+
+def _variant(experiment: Experiment, variant: Variant) -> tuple[str, Mapping[str, object]]:
+    if isinstance(variant, Mapping):
+        return ",".join(f"{key}={typed(value)}" for key, value in variant.items()) or BASE, variant
+    name = str(variant).strip()
+    known = {BASE: {}, **experiment.variants}
+    alike = [each for each in known if each.casefold() == name.casefold()]
+    if name in known or len(alike) == 1:
+        name = name if name in known else alike[0]
+        return name, known[name]
+    if "=" in name:
+        return name, parse_assignments(name)
+    if is_code_file(name):
+        return name, {"game": name}
+    hint = f"{suggest(name, known)} " if experiment.variants else ""
+    raise InputError(
+        f'There is no variant "{name}". {hint}A variant is base, a name from the experiment '
+        "file, or settings such as KEY=VALUE,KEY=VALUE."
+    )
+
+
+def check_margins(cells: Sequence[Cell], experiment: Experiment) -> None:
+    """Refuse a [gate] entry that cannot serve as a margin, before the real games are played."""
+    if not experiment.gate:
+        return
+    with open_runner(cells, experiment, stored=False) as runner:
+        samples = cell_rows(runner.play([1] * len(cells)))
+    for pattern, tolerance in experiment.gate.items():
+        try:
+            for name, share in _shares(samples, pattern).items():
+                check_tolerance(pattern, tolerance, name, share)
+        except InputError as error:
+            raise experiment.error(str(error), "gate", pattern) from None
+
+
+def _shares(samples: Sequence[CellRows], pattern: str) -> dict[str, bool]:
+    """Whether each metric that fits the pattern, in any cell, is a share."""
+    found: dict[str, bool] = {}
+    for sample in samples:
+        try:
+            found |= {name: each.share for name, each in resolve(sample, [pattern]).items()}
+        except InputError:
+            if sample is samples[-1] and not found:
+                raise
+    return found
+
+
+def measure(cell: CellRows, extra: Sequence[str] = ()) -> Measurement:
+    """What a run reports, and of the `extra` names those that the cell has."""
+    names = summary_metrics(cell)
+    return Measurement(cell, [*names, *(name for name in extra if parse(cell, name))])
