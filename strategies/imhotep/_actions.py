@@ -2,72 +2,98 @@
 
 from simbalance.games.imhotep import Card, Site, State, can_sail, is_dock_free, on_side_b
 from simbalance.games.imhotep.components import SHIPS, SITES, SLOTS
-from simbalance.games.imhotep.ships import stones_on_offer
-from simbalance.kit import NOBODY, Array, clone, count_bits
+from simbalance.games.imhotep.ships import stones_aboard, stones_ahead, stones_on_offer
+from simbalance.kit import NOBODY, Array, clone, count_bits, scratch_floats
 
-from ._outlook import Outlook, blue_card_worth, survey, weigh_rivals
+from ._outlook import Outlook, blue_card_worth, survey
 from ._weights import Weights
 
 WORST = -1e9
+_PLACES = SLOTS + 1  # one to spare, to interpolate towards
 
 
 def look_around(state: State, view: Outlook, weights: Weights) -> None:
-    """Judge every free site, and every waiting ship at each."""
-    weigh_rivals(state, view, weights)
+    """Judge the free sites, and each ship that can sail at each of them."""
     for site in range(SITES):
-        if is_dock_free(state, site):
+        if (view.surveyed[site] != state.built[site]) & is_dock_free(state, site):
             survey(state, view, weights, site)
-    _judge_prospects(state, view, weights)
-    _judge_ships(state, view, weights)
+    if view.free_sites != state.free_sites:
+        view.free_sites = state.free_sites
+        _judge_prospects(state, view, weights)
+    view.claims.fill(0.0)
+    for number in range(SHIPS):
+        view.boarding[number] = _boarding_gain(state, view, weights, number)
+        voyage = view.voyages[number]
+        if can_sail(state, number):
+            _judge_cargo(state, view, weights, state.ships[number].slots, voyage)
+            waiting = _worth_if_left(state, weights, voyage)
+            for site in range(SITES):
+                voyage[site] -= waiting
+                view.claims[site] += voyage[site]
 
 
 def _judge_prospects(state: State, view: Outlook, weights: Weights) -> None:
+    """What an own stone is worth on each slot, before anybody knows where its ship will go."""
+    by_place = scratch_floats(_PLACES)
     each = weights.load_mean / count_bits(state.free_sites)
     for place in range(SLOTS):
         total, best = 0.0, WORST
         for site in range(SITES):
             worth = view.worth[site][0 if site == Site.OBELISKS else place][view.seat]
             worth += view.covering[place] if site == Site.TEMPLE else 0.0
-            total += worth if is_dock_free(state, site) else 0.0
-            best = max(best, worth if is_dock_free(state, site) else WORST)
-        view.prospect[place] = each * total + weights.load_best * best
+            free = int(is_dock_free(state, site))
+            total += free * worth
+            best = max(best, worth + (1 - free) * WORST)
+        by_place[place] = each * total + weights.load_best * best
+    for slot in range(SLOTS):
+        for ahead in range(slot + 1):
+            likely_place = ahead + weights.fill_chance * (slot - ahead)
+            place = int(likely_place)
+            between = (likely_place - place) * (by_place[place + 1] - by_place[place])
+            view.prospect[slot][ahead] = by_place[place] + between + weights.load_astern * slot
 
 
-def _judge_ships(state: State, view: Outlook, weights: Weights) -> None:
-    each = 1 / count_bits(state.free_sites)
-    view.claims.fill(0.0)
-    for number in range(SHIPS):
-        voyage = view.voyage[number]
-        _judge_cargo(state, view, weights, state.ships[number].slots, voyage)
-        total, worst = 0.0, -WORST
-        for site in range(SITES):
-            total += voyage[site] if is_dock_free(state, site) else 0.0
-            worst = min(worst, voyage[site] if is_dock_free(state, site) else -WORST)
-        mean = total * each
-        view.expected[number] = mean + weights.sail_fear * (worst - mean)
-        for site in range(SITES):
-            view.claims[site] += voyage[site] - view.expected[number]
+def _boarding_gain(state: State, view: Outlook, weights: Weights, number: int) -> float:
+    """What speaks for a ship, whatever the slot."""
+    ship, own = state.ships[number], stones_aboard(state, number, view.seat)
+    return (
+        weights.load
+        + weights.load_beside_own * own
+        + weights.load_beside_rival * (ship.load - own)
+        + weights.load_room * (ship.size - ship.load - 1)
+        + weights.load_ready * (ship.load + 1 >= ship.minimum)
+    )
+
+
+def _worth_if_left(state: State, weights: Weights, voyage: Array[float]) -> float:
+    """Somebody else sails the ship: to any free site, but more often to the worst."""
+    total, worst = 0.0, -WORST
+    for site in range(SITES):
+        free = int(is_dock_free(state, site))
+        total += free * voyage[site]
+        worst = min(worst, voyage[site] - (1 - free) * WORST)
+    mean = total / count_bits(state.free_sites)
+    return mean + weights.sail_fear * (worst - mean)
 
 
 def _judge_cargo(
     state: State, view: Outlook, weights: Weights, slots: Array[int], voyage: Array[float]
 ) -> None:
     """Fill `voyage` with the own gain less the rivals', if these stones came to each site."""
-    voyage.fill(0.0)
     pair = 0.0 if on_side_b(state, Site.BURIAL) else weights.group_pair
-    place, previous = 0, NOBODY
+    market = pyramid = temple = burial = obelisks = 0.0
+    place, previous, worth = 0, NOBODY, view.worth
     for slot in range(SLOTS):
-        owner = slots[slot]
-        if owner == NOBODY:
-            continue
-        concern = view.concern[owner]
-        for site in range(Site.OBELISKS):
-            voyage[site] += concern * view.worth[site][place][owner]
-        same_colour = slots[:slot].count(owner)
-        voyage[Site.OBELISKS] += concern * view.worth[Site.OBELISKS][same_colour][owner]
-        voyage[Site.TEMPLE] += view.covering[place]
-        voyage[Site.BURIAL] += concern * pair if owner == previous else 0.0
-        place, previous = place + 1, owner
+        # An empty slot counts as a stone of no concern, which is quicker than to skip it.
+        owner, filled = max(slots[slot], 0), int(slots[slot] != NOBODY)
+        concern = filled * view.concern[owner]
+        market += concern * worth[Site.MARKET][place][owner]
+        pyramid += concern * worth[Site.PYRAMID][place][owner]
+        temple += concern * worth[Site.TEMPLE][place][owner] + filled * view.covering[place]
+        burial += concern * (worth[Site.BURIAL][place][owner] + pair * (owner == previous))
+        obelisks += concern * worth[Site.OBELISKS][slots[:slot].count(owner)][owner]
+        place, previous = place + filled, owner if filled else previous
+    voyage.copy_from((market, pyramid, temple, burial, obelisks))
 
 
 def taking_gain(state: State, view: Outlook, weights: Weights) -> float:
@@ -77,30 +103,13 @@ def taking_gain(state: State, view: Outlook, weights: Weights) -> float:
     return gain + (weights.take_late if state.round == state.rules.rounds else 0.0)
 
 
-def loading_gain(state: State, view: Outlook, weights: Weights, number: int, slot: int) -> float:
-    ship = state.ships[number]
-    own = ahead = 0
-    for other in range(SLOTS):
-        own += ship.slots[other] == view.seat
-        ahead += (other < slot) & (ship.slots[other] != NOBODY)
-    place = ahead + weights.fill_chance * (slot - ahead)
-    whole = int(place)
-    return (
-        weights.load
-        + view.prospect[whole]
-        + (place - whole) * (view.prospect[whole + 1] - view.prospect[whole])
-        + weights.load_astern * slot
-        + weights.load_beside_own * own
-        + weights.load_beside_rival * (ship.load - own)
-        + weights.load_room * (ship.size - ship.load - 1)
-        + (weights.load_ready if ship.load + 1 >= ship.minimum else 0.0)
-    )
+def loading_gain(state: State, view: Outlook, number: int, slot: int) -> float:
+    return view.boarding[number] + view.prospect[slot][stones_ahead(state, number, slot)]
 
 
 def sailing_gain(state: State, view: Outlook, weights: Weights, number: int, site: int) -> float:
     """How much better the ship does at this site than if it is left to the others."""
-    ship = state.ships[number]
-    gain = view.voyage[number][site] - view.expected[number]
+    ship, gain = state.ships[number], view.voyages[number][site]
     free_slot = weights.sail_waste if state.sled[view.seat] > 0 else weights.sail_deny
     blocked = view.claims[site] - gain
     return weights.sail + gain - weights.sail_block * blocked + free_slot * (ship.size - ship.load)
@@ -110,15 +119,15 @@ def load_and_sail_gain(
     state: State, view: Outlook, weights: Weights, number: int, slot: int
 ) -> float:
     """A Sail card's gain with this slot, at the best site."""
-    loaded, after = clone(state.ships[number]), view.with_own_stone
-    loaded.slots[slot] = view.seat
-    _judge_cargo(state, view, weights, loaded.slots, after)
+    ship, voyage = clone(state.ships[number]), scratch_floats(SITES)
+    _judge_cargo(state, view, weights, ship.slots, voyage)
+    waiting = _worth_if_left(state, weights, voyage)
+    ship.slots[slot] = view.seat
+    _judge_cargo(state, view, weights, ship.slots, voyage)
     best = WORST
     for site in range(SITES):
-        if is_dock_free(state, site):
-            added = after[site] - view.voyage[number][site]
-            best = max(best, sailing_gain(state, view, weights, number, site) + added)
-    return best
+        best = max(best, voyage[site] if is_dock_free(state, site) else WORST)
+    return best - waiting + weights.sail_waste * (ship.size - ship.load - 1)
 
 
 def lever_gain(state: State, view: Outlook, weights: Weights, number: int, site: int) -> float:
@@ -163,7 +172,7 @@ def blue_card_gain(state: State, view: Outlook, weights: Weights, card: int) -> 
                 if card == Card.SAIL:
                     best = max(best, load_and_sail_gain(state, view, weights, number, slot))
                 else:
-                    best = max(best, loading_gain(state, view, weights, number, slot))
+                    best = max(best, loading_gain(state, view, number, slot))
     if card == Card.LEVER:
         best += weights.lever
     elif card == Card.HAMMER:

@@ -17,59 +17,68 @@ from simbalance.games.imhotep import (
     temple,
 )
 from simbalance.games.imhotep.components import MOST_PLAYERS, SHIPS, SITES, SLOTS, SMALL_PYRAMIDS
-from simbalance.kit import NOBODY, Array, Ints, Record, Size, scratch_ints
+from simbalance.kit import NOBODY, Array, Ints, Record, Size, scratch_floats, scratch_ints
 
 from ._weights import Weights
 
 Floats = Array[float]
 _SMALL_PYRAMIDS = len(SMALL_PYRAMIDS)
+_NOT_YET = -1
 
 
 class Outlook(Record):
-    """Notes for one decision. A *place* is a stone's turn in the order of unloading, from 0."""
+    """A player's notes. A *place* is a stone's turn in the order of unloading, from 0.
+
+    A site with a free dock hardly changes within a round, so most notes are made once a round.
+    """
 
     seat: int
-    time_left: float  # 1 at the start of the game, and 0 at its end
+    round: int
+    time_left: float  # the share of the game that follows this round
     concern: Annotated[Floats, Size(MOST_PLAYERS)]  # for a seat's points: 1 for own, else below 0
+    surveyed: Annotated[Ints, Size(Site)]  # the stones at each site when `worth` was filled in
     # By site, place and owner. At the Obelisks, only the owner's stones count towards the place.
     worth: Annotated[Array[Array[Floats]], Size(Site, SLOTS, MOST_PLAYERS)]
     covering: Annotated[Floats, Size(SLOTS)]  # by place: the gain from covering a Temple stone
-    prospect: Annotated[Floats, Size(SLOTS + 1)]  # by place: an own stone with no site yet
-    voyage: Annotated[Array[Floats], Size(SHIPS, Site)]  # the worth of each ship at each site
-    expected: Annotated[Floats, Size(SHIPS)]  # the worth of each ship if it is left waiting
-    claims: Annotated[Floats, Size(Site)]  # how much better than expected all ships do there
-    with_own_stone: Annotated[Floats, Size(Site)]  # a voyage with one more stone, by a Sail card
-    heights: Annotated[Ints, Size(MOST_PLAYERS)]
+    free_sites: int  # those that `prospect` was made for
+    # By slot and by the stones ahead of it: an own stone whose site is not yet known.
+    prospect: Annotated[Array[Floats], Size(SLOTS, SLOTS)]
+    # Made for each decision.
+    boarding: Annotated[Floats, Size(SHIPS)]
+    voyages: Annotated[Array[Floats], Size(SHIPS, Site)]  # the gain over leaving the ship waiting
+    claims: Annotated[Floats, Size(Site)]  # those gains, summed over the ships
 
 
-def begin(state: State, view: Outlook, weights: Weights) -> None:
-    view.seat = state.seat
-    ships_to_come = SHIPS * (state.rules.rounds - state.round) + max(ships_waiting(state) - 1, 0)
-    view.time_left = ships_to_come / (SHIPS * state.rules.rounds)
+def keep_up(state: State, view: Outlook, weights: Weights) -> None:
+    """Start on fresh notes if the round is new."""
+    if view.round != state.round:
+        view.seat, view.round = state.seat, state.round
+        view.time_left = 1 - state.round / state.rules.rounds
+        view.surveyed.fill(_NOT_YET)
+        _weigh_rivals(state, view, weights)
 
 
-def ships_waiting(state: State) -> int:
-    waiting = 0
-    for ship in state.ships:
-        waiting += ship.size > 0
-    return waiting
-
-
-def weigh_rivals(state: State, view: Outlook, weights: Weights) -> None:
+def _weigh_rivals(state: State, view: Outlook, weights: Weights) -> None:
     """Share out `rivalry`, with the most for whoever leads."""
-    mean = 0.0
+    total = 0.0
     for seat in range(state.players):
         view.concern[seat] = 0 if seat == view.seat else scoring.score(state, seat)
-        mean += view.concern[seat]
+        total += view.concern[seat]
     each = 1 / (state.players - 1)
     for seat in range(state.players):
-        lead = view.concern[seat] - mean * each
+        lead = view.concern[seat] - total * each
         view.concern[seat] = -weights.rivalry * each * max(1 + weights.leader_focus * lead, 0.0)
     view.concern[view.seat] = 1.0
 
 
 def survey(state: State, view: Outlook, weights: Weights, site: int) -> None:
-    """Fill in `view.worth[site]`."""
+    """Bring `view.worth[site]` up to date."""
+    if view.surveyed[site] != state.built[site]:
+        view.surveyed[site], view.free_sites = state.built[site], _NOT_YET
+        _judge_site(state, view, weights, site)
+
+
+def _judge_site(state: State, view: Outlook, weights: Weights, site: int) -> None:
     if site == Site.MARKET:
         _market(state, view, weights)
     elif site == Site.PYRAMID:
@@ -138,14 +147,16 @@ def _market(state: State, view: Outlook, weights: Weights) -> None:
     worth = view.worth[Site.MARKET]
     for place in range(SLOTS):
         worth[place].fill(weights.unknown_pair if place == 0 and len(state.pair) > 0 else 0.0)
+    offers = scratch_floats(MOST_PLAYERS)
     for card in state.market:
-        shared = card_worth(state, view, weights, view.seat, card)
-        for seat in range(MOST_PLAYERS):
-            personal = card == Card.STATUE and seat < state.players
-            rest = card_worth(state, view, weights, seat, card) if personal else shared
-            for place in range(SLOTS):
-                held = worth[place][seat]
-                worth[place][seat], rest = max(held, rest), min(held, rest)
+        offers.fill(card_worth(state, view, weights, view.seat, card))
+        if card == Card.STATUE:
+            for seat in range(state.players):
+                offers[seat] = card_worth(state, view, weights, seat, card)
+        for place in range(SLOTS):
+            for seat in range(MOST_PLAYERS):
+                held, offer = worth[place][seat], offers[seat]
+                worth[place][seat], offers[seat] = max(held, offer), min(held, offer)
 
 
 def _pyramid(state: State, view: Outlook, weights: Weights) -> None:
@@ -239,11 +250,12 @@ def _obelisk_heights(state: State, view: Outlook, weights: Weights) -> None:
     prizes = state.rules.obelisks_a_points[state.players]
     step = _place_step(prizes, state.players) * weights.obelisk_race
     doubt = 1 + weights.obelisk_doubt * view.time_left
+    heights = scratch_ints(MOST_PLAYERS)
     for seat in range(state.players):
-        view.heights[seat] = state.stones[seat][Site.OBELISKS]
+        heights[seat] = state.stones[seat][Site.OBELISKS]
     for more in range(SLOTS):
         for seat in range(MOST_PLAYERS):
-            places = _places_gained(view.heights, state.players, seat, more, doubt)
+            places = _places_gained(heights, state.players, seat, more, doubt)
             view.worth[Site.OBELISKS][more][seat] = weights.obelisk_stone + step * places
 
 

@@ -21,7 +21,7 @@ from simbalance.games.imhotep.ships import stones_on_offer
 from simbalance.kit import RememberingPlayer
 
 from . import _actions as actions
-from ._outlook import Outlook, begin, card_worth, small_pyramid_worth, survey, weigh_rivals
+from ._outlook import Outlook, card_worth, keep_up, small_pyramid_worth, survey
 from ._weights import Weights
 
 
@@ -30,14 +30,13 @@ class Parameters(Weights):
 
 
 class Memory(Outlook):
-    """Only room to work in: nothing is carried from one decision to the next."""
+    pass
 
 
 def choose(state: State, moves: Sequence[int], me: RememberingPlayer[Weights, Outlook]) -> int:
     view, weights, step = me.memory, me.params, state.step
-    begin(state, view, weights)
+    keep_up(state, view, weights)
     if step == Step.ORDER:
-        weigh_rivals(state, view, weights)
         survey(state, view, weights, state.site)
     elif step not in (Step.MARKET, Step.PAIR, Step.PYRAMID, Step.TEMPLE):
         actions.look_around(state, view, weights)
@@ -53,7 +52,7 @@ def _gain(state: State, view: Outlook, weights: Weights, move: int) -> float:
     if kind == Kind.LOAD:
         if step == Step.LOAD_TO_SAIL:
             return actions.load_and_sail_gain(state, view, weights, ship_of(move), slot_of(move))
-        return actions.loading_gain(state, view, weights, ship_of(move), slot_of(move))
+        return actions.loading_gain(state, view, ship_of(move), slot_of(move))
     if kind == Kind.SAIL:
         if step == Step.SAIL_BY_LEVER:
             return actions.lever_gain(state, view, weights, ship_of(move), site_of(move))

@@ -26,8 +26,8 @@ class Kind(IntEnum):
     TAKE_POINTS = 9  # at Temple B
 
 
-_DETAILS = 128
-_CARD_DETAILS = 16
+# A detail is a slot or a site above the bits of a ship, or a position above those of a card.
+_DETAIL_BITS, _SHIP_BITS, _CARD_BITS = 7, 2, 4
 
 # For each set of slot numbers or of sites, the same set for the first ship.
 _FOR_FIRST_SHIP = tuple(
@@ -37,44 +37,48 @@ _ALL_SLOTS_OF_FIRST_SHIP = _FOR_FIRST_SHIP[(1 << SLOTS) - 1]
 ALL_SITES = (1 << SITES) - 1
 
 
+def _lowest(bits: int, move: int) -> int:
+    return move & (1 << bits) - 1
+
+
 def kind_of(move: int) -> int:
-    return move // _DETAILS
+    return move >> _DETAIL_BITS
 
 
 def ship_of(move: int) -> int:
     """An index into `state.ships`."""
-    return move % SHIPS
+    return _lowest(_SHIP_BITS, move)
 
 
 def slot_of(move: int) -> int:
     """0 is the bow, which is unloaded first."""
-    return move % _DETAILS // SHIPS
+    return _lowest(_DETAIL_BITS, move) >> _SHIP_BITS
 
 
 def site_of(move: int) -> int:
-    return move % _DETAILS // SHIPS
+    return _lowest(_DETAIL_BITS, move) >> _SHIP_BITS
 
 
 def card_of(move: int) -> int:
-    return move % _CARD_DETAILS
+    return _lowest(_CARD_BITS, move)
 
 
 def position_of(move: int) -> int:
     """Where the card lies in `state.market`, or in `state.pair`."""
-    return move % _DETAILS // _CARD_DETAILS
+    return _lowest(_DETAIL_BITS, move) >> _CARD_BITS
 
 
 def pyramid_of(move: int) -> int:
     """0 is the left one."""
-    return move % _DETAILS
+    return _lowest(_DETAIL_BITS, move)
 
 
 def move_of(kind: int, detail: int = 0) -> int:
-    return kind * _DETAILS + detail
+    return kind << _DETAIL_BITS | detail
 
 
 def card_move(card: int, position: int) -> int:
-    return move_of(Kind.TAKE_CARD, position * _CARD_DETAILS + card)
+    return move_of(Kind.TAKE_CARD, position << _CARD_BITS | card)
 
 
 def only(member: int) -> int:
@@ -101,7 +105,7 @@ def slots_of_ships(ships: int) -> int:
 
 def foremost(slots: int) -> int:
     """The slot nearest the bow in a set."""
-    return lowest_bit(slots) // SHIPS
+    return slot_of(lowest_bit(slots))
 
 
 def add_slots(moves: Moves, kind: int, slots: int) -> None:
