@@ -16,10 +16,14 @@ Record = dict[str, Any]
 def estimate_records(cells: Iterable[Measurement]) -> list[Record]:
     """An unbounded end is None, since JSON has no infinity."""
     return [
-        {**_cell(measured.cell), **_numbers(one)}
+        estimate_record(measured.cell, one)
         for measured in cells
         for one in measured.estimates.values()
     ]
+
+
+def estimate_record(cell: CellRows, one: Estimate) -> Record:
+    return {**cell_record(cell), **_numbers(one)}
 
 
 def difference_records(comparisons: Iterable[Comparison]) -> list[Record]:
@@ -27,7 +31,7 @@ def difference_records(comparisons: Iterable[Comparison]) -> list[Record]:
     found = [(each, change) for each in comparisons for change in each.differences.values()]
     found.sort(key=lambda pair: -pair[1].size)
     return [
-        {**_cell(each.variant.cell), "against": each.against.cell.variant, **_judged(change)}
+        {**cell_record(each.variant.cell), "against": each.against.cell.variant, **_judged(change)}
         for each, change in found
     ]
 
@@ -51,7 +55,7 @@ def standout_records(standouts: Iterable[Standout]) -> list[Record]:
     return [
         {
             "superlative": each.superlative,
-            **_cell(each.pick.cell),
+            **cell_record(each.pick.cell),
             **_numbers(each.fresh),
             "ties": [tie.cell.variant for tie in each.ties],
         }
@@ -66,7 +70,7 @@ def setting_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _cell(cell: CellRows) -> Record:
+def cell_record(cell: CellRows) -> Record:
     return {"variant": cell.variant, "players": cell.players, "lineup": cell.lineup}
 
 

@@ -51,13 +51,15 @@ def dot_chart(
     bars: bool = False,
     changes: bool = False,
     values: bool = True,
+    styles: Mapping[str, int] | None = None,
     note: str = "",
 ) -> Figure:
     """A row for each label, with a dot (or a bar from 0) and an interval for each series.
 
     `reference` is a dashed line such as the fair share, and `band` a shaded range, each with its
     name. `changes` says that the points are differences, so shares are in percentage points.
-    `values` writes each value by its point, where there is room.
+    `values` writes each value by its point, where there is room. `styles` gives a series its
+    place in the palette, for colours that mean something.
     """
     labels = [shorten(row) for row in rows]
     share = _is_share(series)
@@ -74,7 +76,7 @@ def dot_chart(
             offset = (index - (lanes - 1) / 2) * lane if lanes > 1 else 0
             drawn = [(row + offset, one) for row, one in enumerate(points) if one is not None]
             y, x = [row for row, _ in drawn], [scale * one.value for _, one in drawn]
-            style = _style(index)
+            style = _style((styles or {}).get(label, index))
             if bars:
                 legend[label] = axes.barh(y, x, height=lane * 0.9, color=style["color"])
             else:

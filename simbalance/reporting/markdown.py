@@ -25,7 +25,7 @@ def markdown(document: Document, images: Mapping[str, str] | None = None) -> str
     if document.tables:
         parts.append("## Tables")
         for table in document.tables:
-            parts += [f"### {escape(table.title)}", escape(table.note), _table(table)]
+            parts += [f"### {escape(table.title)}", escape(table.note), markdown_table(table)]
     if document.replays:
         parts.append("## Games worth watching")
         for replay in document.replays:
@@ -40,7 +40,7 @@ def escape(text: str) -> str:
     return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", text)
 
 
-def _table(table: Table) -> str:
+def markdown_table(table: Table) -> str:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(map(escape, cells))} |"
 
