@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import shlex
 import sys
 from importlib.resources import files
 from pathlib import Path
@@ -10,21 +11,43 @@ from typing import Literal
 from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError, suggest
 from simbalance.reporting.document import Document
+from simbalance.runs.catalog import find_game
+from simbalance.runs.starter import starter_strategy
 
 
-def new(kind: Literal["game"], name: str) -> Result:
-    """Write `NAME.py`, a small and complete game. A file that is there is never replaced.
+def new(kind: Literal["game", "strategy"], name: str, *, game: str | Path | None = None) -> Result:
+    """Write `NAME.py`, a small and complete game or strategy. It never replaces a file.
 
     >>> new("game", "market")
+    >>> new("strategy", "thrifty", game="market.py")
     """
+    if kind == "strategy":
+        return _new_strategy(_file_for(name), game)
     if kind != "game":
-        raise InputError(f'There is no new "{kind}". {suggest(kind, ["game"])}')
+        raise InputError(f'There is no new "{kind}". {suggest(kind, ["game", "strategy"])}')
+    if game is not None:
+        raise InputError("`game` says which game a new strategy is for. Leave it out here.")
     path = _file_for(name)
     template = files("simbalance.api").joinpath("templates/game.py.txt").read_text("utf-8")
     return _written(
         path,
         template.replace("$name", path.stem),
         [f"Play it: simbalance run {path}", f"After each edit: simbalance verify {path}"],
+    )
+
+
+def _new_strategy(path: Path, game: str | Path | None) -> Result:
+    if game is None:
+        raise InputError("Say which game the strategy is for, with --game NAME or --game FILE.py.")
+    found = find_game(game)
+    if found.game.cooperative or found.game.usual_players == 1:
+        command = ["run", str(game), "--lineup", str(path), "--lineup", "default"]
+    else:
+        command = ["tournament", str(game), "-s", str(path), "-s", "default"]
+    return _written(
+        path,
+        starter_strategy(found),
+        [f"Try it against default: {shlex.join(['simbalance', *command, '-n', '2000'])}"],
     )
 
 

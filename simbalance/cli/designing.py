@@ -20,6 +20,18 @@ def new_game(
     show(lambda: simbalance.new("game", name), as_json)
 
 
+def new_strategy(
+    name: Annotated[str, typer.Argument(help="The name of the strategy's file.")],
+    game: Annotated[str, typer.Option("--game", metavar="GAME", help="A game's name or .py file.")],
+    as_json: Json = False,
+) -> None:
+    """Write NAME.py: a short, working strategy to bend into your own.
+
+    Example: simbalance new strategy cautious --game pig
+    """
+    show(lambda: simbalance.new("strategy", name, game=game), as_json)
+
+
 @with_flags("games", "players", "strategies", "settings", "seed", "max_rounds")
 def verify(game: Target, as_json: Json = False, **options: Any) -> None:
     """Check a game's code at every player count; exit 1 on a fault.

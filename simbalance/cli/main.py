@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from simbalance import __version__
-from simbalance.cli import designing, questions, run, tournament
+from simbalance.cli import designing, gate, questions, run, tournament
 from simbalance.errors import RunError, SimbalanceError
 
 INTERRUPTED = 130
@@ -83,12 +83,15 @@ COMMANDS = (
     questions.report,
     questions.export,
     tournament.tournament,
+    gate.baseline,
+    gate.check,
 )
 for _command in COMMANDS:
     app.command()(guarded(_command))
 
 _new = typer.Typer(help="Write a working file to start from.", no_args_is_help=True)
 _new.command("game")(guarded(designing.new_game))
+_new.command("strategy")(guarded(designing.new_strategy))
 app.add_typer(_new, name="new")
 
 

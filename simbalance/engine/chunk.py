@@ -94,8 +94,8 @@ def locate(error: BaseException, table: Table | None = None) -> tuple[str, str]:
     frames = traceback.extract_tb(error.__traceback__)
     places = [(each.filename, each.lineno, each.name) for each in frames if is_users(each.filename)]
     culprit = None
-    if isinstance(error, IllegalMove):
-        culprit = error.function
+    if "strategy" in vars(error) and (isinstance(error, IllegalMove) or not places):
+        culprit = vars(error)["strategy"]
     elif table and not places:
         hooks = table.program.game.layout.hooks
         culprit = hooks["legal_moves" if frames and frames[-1].name == "list_moves" else "apply"]

@@ -191,7 +191,12 @@ def _compile(strategy: Strategy, program: GameProgram, notify: Notify) -> int | 
     entry = Entry(f"choose_{key}", entry_point, arguments, LONG)
     shared: dict[Callable[..., Any], Entry] = {f: program.entries[f] for f in lookahead.SHARED}
     loaded = _load(Unit(key, (entry,), checked, shared), f"strategy {strategy.name}", notify)
-    return loaded if isinstance(loaded, NotCompilable) else loaded[entry.symbol]
+    if not isinstance(loaded, NotCompilable):
+        return loaded[entry.symbol]
+    code = getattr(strategy.function, "__code__", None)
+    if code and loaded.file == __file__:  # the fault lies in what the function returns
+        return NotCompilable(code.co_filename, code.co_firstlineno, loaded.cause)
+    return loaded
 
 
 def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], int], int]:
@@ -204,18 +209,21 @@ def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], in
             seed = me.rng._below(2**32)
             random.seed(seed)
             np.random.seed(seed)
-        move = strategy.choose(state, moves, me)
-        if not isinstance(move, int | np.integer) or move not in moves:
-            raise IllegalMove(strategy, move, moves)
+        try:
+            move = strategy.choose(state, moves, me)
+            if not isinstance(move, int | np.integer) or move not in moves:
+                raise IllegalMove(f"it chose {move!r}, but the legal moves are {list(moves)}")
+        except Exception as error:
+            # A bad answer is noticed after the strategy has returned, so no traceback shows it.
+            vars(error).setdefault("strategy", strategy.function)
+            raise
         return int(move)
 
     return choose
 
 
 class IllegalMove(Exception):
-    def __init__(self, strategy: Strategy, move: object, moves: tuple[int, ...]) -> None:
-        super().__init__(f"it chose {move!r}, but the legal moves are {list(moves)}")
-        self.function = strategy.function
+    """A strategy chose something that is not among the legal moves."""
 
 
 def _callback(choose: Callable[[GameState, tuple[int, ...], int], int], game: Game[Any]) -> Any:

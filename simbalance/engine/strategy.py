@@ -93,7 +93,7 @@ def pick_at_random(state: GameState, moves: Sequence[int], me: Player[Any]) -> i
     return moves[me.rng._below(len(moves))]
 
 
-def default_move(state: GameState, moves: Moves, me: Player[Any]) -> int:
+def default_move(state: GameState, moves: Moves | Sequence[int], me: Player[Any]) -> int:
     """What the game's `default` strategy would play here, for whichever seat is to decide.
 
     The strategy's file must define `consults_default(params)`, to say when it is used.
@@ -161,7 +161,7 @@ def _by_position_scores(score_position: Callable[..., float]) -> Callable[..., i
             imagine(future, me.seat, rng)
             play(future, move)
             finish_action(future, me)
-            total += score_position(future, me)
+            total += _number(score_position(future, me))
             if world == 0 and rng._draws == before and luck_used(future) == luck_used(state):
                 return total
         return total / WORLDS
@@ -170,8 +170,8 @@ def _by_position_scores(score_position: Callable[..., float]) -> Callable[..., i
 
 
 def _number(score: float) -> float:
-    if score != score:
-        raise ValueError("the strategy gave a score that is not a number (NaN)")
+    if score is None or score != score:
+        raise ValueError(f"the strategy gave a score of {score}, which is not a number")
     return float(score)
 
 
@@ -181,7 +181,7 @@ def _number(score: float) -> float:
 ENTRIES: dict[int, Callable[[GameState, tuple[int, ...], int], int]] = {}
 
 
-def ask(player: Player[Any], state: GameState, moves: Moves) -> int:
+def ask(player: Player[Any], state: GameState, moves: Moves | Sequence[int]) -> int:
     return ENTRIES[player._entry](state, tuple(moves), address_of(player))
 
 

@@ -37,7 +37,7 @@ def matchup_chart(name: str, title: str, league: League, *, note: str) -> Figure
             )
         # The colours stop short of their darkest, so that black figures stay readable.
         reach = 1.5 * max([0.1, *(one.value - 0.5 for one in clear.values())])
-        colours.set_bad("#eeeeee")
+        axes.set_facecolor("#eeeeee")
         axes.imshow(shares, cmap=colours, vmin=0.5 - reach, vmax=0.5 + reach, aspect="auto")
         names = [shorten(label, 20) for label in labels]
         axes.set_xticks(range(len(labels)), names, rotation=35, ha="right", rotation_mode="anchor")

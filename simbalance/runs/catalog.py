@@ -222,8 +222,9 @@ def find_strategy(
     files = {key.casefold(): path for key, path in strategy_files(game, *homes).items()}
     files.setdefault("default", SHIPPED_STRATEGIES / "general" / "greedy.py")
     if (path := files.get(str(name).casefold())) is None:
+        local = [each.name for each in Path().glob("*.py") if each.stem == name]
         raise InputError(
-            f'{game.game.name} has no strategy "{name}". {suggest(str(name), files)} '
+            f'{game.game.name} has no strategy "{name}". {suggest(str(name), local or files)} '
             f"`simbalance describe {game.typed}` lists them."
         )
     if is_shipped(path):
