@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any
 from simbalance.errors import BaselineError, InputError, RunError, SimbalanceError
 
 if TYPE_CHECKING:
+    from simbalance.api.assert_no_drift import assert_no_drift
+    from simbalance.api.baseline import baseline
+    from simbalance.api.check import check
     from simbalance.api.compare import compare
     from simbalance.api.describe import describe
     from simbalance.api.export import export
@@ -32,6 +35,9 @@ __all__ = [
     "Result",
     "RunError",
     "SimbalanceError",
+    "assert_no_drift",
+    "baseline",
+    "check",
     "compare",
     "describe",
     "export",

@@ -16,13 +16,17 @@ MARGIN_IN_SDS = 0.1
 
 def tolerance_for(reference: Estimate, tolerances: Tolerances) -> float | None:
     """The tolerance of the most specific pattern that fits, in the metric's own unit."""
-    fitting = [pattern for pattern in tolerances if matching(pattern, [reference.metric])]
-    if not fitting:
+    pattern = most_specific(reference.metric, tolerances)
+    if pattern is None:
         return None
-    pattern = max(fitting, key=lambda text: (len(text.replace("*", "")), -text.count("*")))
     tolerance = tolerances[pattern]
     amount, relative = check_tolerance(pattern, tolerance, reference.metric, reference.share)
     return amount * abs(reference.value) if relative else amount
+
+
+def most_specific(metric: str, tolerances: Tolerances) -> str | None:
+    fitting = [pattern for pattern in tolerances if matching(pattern, [metric])]
+    return max(fitting, key=lambda p: (len(p.replace("*", "")), -p.count("*")), default=None)
 
 
 def check_tolerance(

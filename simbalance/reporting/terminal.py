@@ -1,7 +1,7 @@
 """A document for the terminal: its findings, its headline tables and what they rest on."""
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Table as RichTable
 from rich.text import Text
 
@@ -21,6 +21,14 @@ def terminal(document: Document) -> RenderableType:
         if table.headline:
             parts += [_text(table.title, "bold"), _table(table), ""]
     return Group(*parts, _text(" ".join(document.basis), "dim"))
+
+
+def plain_text(document: Document) -> str:
+    """The same without colour, and with lines unbroken: for the message of an exception."""
+    console = Console(width=1_000, color_system=None, force_jupyter=False)
+    with console.capture() as captured:
+        console.print(terminal(document))
+    return "\n".join(line.rstrip() for line in captured.get().rstrip().splitlines())
 
 
 def _table(table: Table) -> RichTable:

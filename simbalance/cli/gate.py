@@ -1,0 +1,53 @@
+"""`simbalance baseline` and `simbalance check`."""
+
+from typing import Annotated, Any
+
+import typer
+
+import simbalance
+from simbalance.cli.options import Json, with_flags
+from simbalance.cli.output import show
+
+
+def _file(name: str, text: str) -> Any:
+    return typer.Option(name, metavar="FILE", help=text, show_default=False)
+
+
+Baseline = Annotated[str | None, _file("--baseline", "The baseline. Default: FILE.baseline.json.")]
+
+
+@with_flags("games", "settings", "seed", "jobs", "scheduler")
+def baseline(
+    file: Annotated[str, typer.Argument(help="An experiment's .toml file.")],
+    baseline: Baseline = None,
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Record the balance as it is, in a file to commit, for `check` to compare with.
+
+    It plays as many games as the tolerances need, unless -n says how many.
+
+    Example: simbalance baseline balance.toml
+    """
+    show(lambda: simbalance.baseline(file, baseline=baseline, **options), as_json)
+
+
+@with_flags("budget", "settings", "seed", "jobs", "scheduler", "report")
+def check(
+    files: Annotated[list[str], typer.Argument(help="Experiments' .toml files.")],
+    baseline: Baseline = None,
+    junit: Annotated[str | None, _file("--junit", "Write each check as a JUnit test case.")] = None,
+    markdown: Annotated[str | None, _file("--markdown", "Write a pull-request summary.")] = None,
+    out: Annotated[
+        str | None,
+        typer.Option("--out", "-o", metavar="DIR", help="For the drift plot. Default: runs/check."),
+    ] = None,
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """The drift gate: has the balance moved? Exits 0 (pass), 1 (drift) or 3 (inconclusive).
+
+    Example: simbalance check balance.toml --markdown summary.md
+    """
+    options |= {"baseline": baseline, "junit": junit, "markdown": markdown, "out": out}
+    show(lambda: simbalance.check(*files, **options), as_json)

@@ -1,0 +1,1 @@
+"""The drift gate: recording a baseline, and checking today's code against it."""
