@@ -11,6 +11,7 @@ from simbalance.errors import BaselineError, InputError, RunError, SimbalanceErr
 
 if TYPE_CHECKING:
     from simbalance.api.assert_no_drift import assert_no_drift
+    from simbalance.api.audit import audit
     from simbalance.api.baseline import baseline
     from simbalance.api.check import check
     from simbalance.api.compare import compare
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from simbalance.api.run import run
     from simbalance.api.sweep import sweep
     from simbalance.api.tournament import tournament
+    from simbalance.api.tune import tune
     from simbalance.api.verify import verify
 
 __version__ = "0.1.0"
@@ -36,6 +38,7 @@ __all__ = [
     "RunError",
     "SimbalanceError",
     "assert_no_drift",
+    "audit",
     "baseline",
     "check",
     "compare",
@@ -49,6 +52,7 @@ __all__ = [
     "run",
     "sweep",
     "tournament",
+    "tune",
     "verify",
 ]
 

@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from simbalance import __version__
-from simbalance.cli import designing, gate, questions, run, tournament
+from simbalance.cli import advising, designing, gate, questions, run, tournament
 from simbalance.errors import RunError, SimbalanceError
 
 INTERRUPTED = 130
@@ -83,6 +83,8 @@ COMMANDS = (
     questions.report,
     questions.export,
     tournament.tournament,
+    advising.audit,
+    advising.tune,
     gate.baseline,
     gate.check,
 )

@@ -30,7 +30,7 @@ def writing(folder: Path, manifest: Manifest, overwrite: bool) -> Iterator[Run]:
     """The run in `folder`, with whatever of it was played before. One process has it at a time."""
     lock = FileLock(folder / _LOCK)
     try:
-        _stored_manifest(folder, manifest, overwrite)
+        stored_manifest(folder, manifest, overwrite)
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=0)
         run = _take_up(folder, manifest, overwrite)
@@ -52,7 +52,8 @@ def writing(folder: Path, manifest: Manifest, overwrite: bool) -> Iterator[Run]:
         lock.release()
 
 
-def _stored_manifest(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | None:
+def stored_manifest(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | None:
+    """What `folder` holds, if anything. It is refused if `manifest` may not be written there."""
     if not (folder / MANIFEST).exists():
         if folder.exists() and any(path.name not in _LEFTOVERS for path in folder.iterdir()):
             raise InputError(
@@ -82,7 +83,7 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
 
 
 def _take_up(folder: Path, manifest: Manifest, overwrite: bool) -> Run:
-    stored = _stored_manifest(folder, manifest, overwrite)
+    stored = stored_manifest(folder, manifest, overwrite)
     run = Run(manifest, folder)
     if stored and not overwrite:
         for old, new in zip(stored.cells, manifest.cells, strict=True):

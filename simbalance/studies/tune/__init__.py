@@ -1,0 +1,1 @@
+"""Searching the settings for those that meet a goal."""

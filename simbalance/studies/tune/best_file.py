@@ -1,0 +1,84 @@
+"""The result of a tuning as an experiment file, which `simbalance run` plays from any folder."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from simbalance.runs.catalog import is_code_file
+from simbalance.runs.lineups import StrategyLike
+from simbalance.runs.parsing import parse_strategy
+from simbalance.runs.plan import Planner
+
+BEST = "best.toml"
+_KEPT = ("fixed_seats", "max_rounds", "seconds_per_turn")
+
+
+def can_be_written(planner: Planner) -> bool:
+    """A game or a strategy that is an object of a script has no name to write."""
+    everyone = [each for lineup in planner.lineups.values() for each in lineup]
+    return all(isinstance(each, str | Path) for each in [planner.experiment.game, *everyone])
+
+
+def best_file(planner: Planner, best: Mapping[str, Any]) -> str:
+    experiment = planner.experiment
+    content: dict[str, Any] = {
+        "game": planner.game.file or planner.game.game.name,
+        "players": planner.players[0] if len(planner.players) == 1 else planner.players,
+    }
+    content |= {
+        key: getattr(experiment, key) for key in _KEPT if key in experiment.model_fields_set
+    }
+    renamed: dict[str, str] = {}
+    lineups = {
+        name: [_strategy(planner, each, renamed) for each in strategies]
+        for name, strategies in planner.lineups.items()
+    }
+    content |= (
+        {"lineups": lineups} if experiment.lineups else {"strategies": next(iter(lineups.values()))}
+    )
+    sources = [(("settings",), experiment.settings)]
+    sources += [(("variants", name), own) for name, own in experiment.variants.items()]  # type: ignore[misc]
+    settings: dict[str, Any] = {}
+    for where, values in [*sources, (("vary",), best)]:
+        for key, value in values.items():
+            name = key
+            for old, new in renamed.items():
+                name = name.replace(f"strategy.{old}.", f"strategy.{new}.")
+            settings.pop(name, None)  # settings apply in order, and the later must win
+            settings[name] = _anywhere(key, value, experiment.home(*where, key))
+    heading = "# The settings that `simbalance tune` found. `simbalance run` plays this file.\n"
+    return heading + tomlkit.dumps(content | {"settings": settings})
+
+
+def _strategy(planner: Planner, strategy: StrategyLike, renamed: dict[str, str]) -> str:
+    """A user's strategy is named by its whole path, under the label that it had."""
+    text = parse_strategy(str(strategy))
+    found = planner.cell(planner.players[0], [strategy]).contenders[0].found
+    if not found.file or found.file == planner.game.file:
+        return str(strategy)
+    renamed[text.label] = label = re.sub("[=:]", "_", text.label)
+    parameters = ",".join(f"{key}={value}" for key, value in text.parameters.items())
+    return f"{label}={found.file}{':' * bool(parameters)}{parameters}"
+
+
+def _anywhere(key: str, value: Any, home: Path) -> Any:
+    """The value as TOML can hold it, with any path in it made whole."""
+    if isinstance(value, Mapping):
+        return {str(name): _anywhere("", item, home) for name, item in value.items()}
+    if isinstance(value, list | tuple) or hasattr(value, "tolist"):
+        plain = value.tolist() if hasattr(value, "tolist") else value
+        return (
+            [_anywhere("", item, home) for item in plain]
+            if isinstance(plain, list | tuple)
+            else plain
+        )
+    if hasattr(value, "model_dump"):
+        return _anywhere("", value.model_dump(mode="json"), home)
+    if key.casefold() == "game" and is_code_file(value):
+        return str((home / Path(value).expanduser()).resolve())
+    if isinstance(value, Path) or (isinstance(value, str) and value.startswith("@")):
+        return f"@{(home / Path(str(value).removeprefix('@')).expanduser()).resolve()}"
+    return "none" if value is None else value

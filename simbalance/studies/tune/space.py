@@ -1,0 +1,145 @@
+"""The combinations of values that a search may try, and how far each is from the present rules."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+from simbalance.errors import InputError
+from simbalance.runs.assignments import value_at
+from simbalance.runs.cells import Cell
+from simbalance.runs.experiment import Experiment
+from simbalance.runs.parsing import MOST_CELLS, Range, parse_range, parse_values, typed
+
+Point = tuple[int, ...]
+"""For each axis, the place of a value on it."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One varied key. Numbers are in rising order."""
+
+    key: str
+    values: list[Any]
+    present: Any
+    numeric: bool
+
+    @property
+    def home(self) -> int | None:
+        """The place of the present value, if it is on offer."""
+        texts = [typed(value).casefold().replace(" ", "") for value in self.values]
+        wanted = self.present if self.numeric else typed(self.present).casefold().replace(" ", "")
+        among = self.values if self.numeric else texts
+        return among.index(wanted) if wanted in among else None
+
+    def distance(self, place: int) -> float:
+        if not self.numeric:
+            return float(place != self.home)
+        span = max(self.values[-1], self.present) - min(self.values[0], self.present)
+        return float(abs(self.values[place] - self.present) / span) if span else 0.0
+
+
+class Space:
+    def __init__(self, experiment: Experiment, present: Sequence[Cell]) -> None:
+        self.axes = []
+        for key, given in experiment.vary.items():
+            try:
+                self.axes.append(_axis(key, given, _present_value(key, present)))
+            except InputError as error:
+                raise experiment.error(f"{key}: {error}", "vary", key) from None
+        self.size = math.prod(len(axis.values) for axis in self.axes)
+        self._homes = [axis.home for axis in self.axes]
+        self.nearest: Point = tuple(
+            min(range(len(axis.values)), key=axis.distance) for axis in self.axes
+        )
+        """The present rules, or what comes closest to them."""
+
+    def everything(self) -> Iterator[Point]:
+        return product(*(range(len(axis.values)) for axis in self.axes))
+
+    def values(self, point: Point) -> dict[str, Any]:
+        return {axis.key: axis.values[place] for axis, place in zip(self.axes, point, strict=True)}
+
+    def changed(self, point: Point) -> list[str]:
+        places = zip(self.axes, point, self._homes, strict=True)
+        return [axis.key for axis, place, home in places if place != home]
+
+    def distance(self, point: Point) -> float:
+        return sum(axis.distance(place) for axis, place in zip(self.axes, point, strict=True))
+
+    def single_changes(self, each: int) -> list[Point]:
+        """Up to that many values of each key, evenly spread, with the other keys left alone."""
+        found = [self.nearest]
+        for index, axis in enumerate(self.axes):
+            last = len(axis.values) - 1
+            places = {round(step * last / max(each - 1, 1)) for step in range(each)}
+            found += [_moved(self.nearest, index, place) for place in sorted(places)]
+        return list(dict.fromkeys(found))
+
+    def neighbours(self, point: Point, tried: Sequence[Point]) -> list[Point]:
+        """Untried points nearby: one change undone, or half-way to the next point along an axis."""
+        found = [_moved(point, index, place) for index, place in enumerate(self.nearest)]
+        for index, axis in enumerate(self.axes):
+            if not axis.numeric:
+                continue
+            here, stride = point[index], max(2, len(axis.values) // 5)
+            line = [one[index] for one in tried if _moved(one, index, here) == point]
+            below = max((place for place in line if place < here), default=here - stride)
+            above = min((place for place in line if place > here), default=here + stride)
+            for place in ((below + here) // 2, (above + here + 1) // 2):
+                found.append(_moved(point, index, min(max(place, 0), len(axis.values) - 1)))
+        return [one for one in dict.fromkeys(found) if one not in tried]
+
+
+def _moved(point: Point, index: int, place: int) -> Point:
+    return (*point[:index], place, *point[index + 1 :])
+
+
+def _present_value(key: str, cells: Sequence[Cell]) -> Any:
+    """None for a key that names nothing; planning a cell with it then says what is wrong."""
+    for contender in (each for cell in cells for each in cell.contenders):
+        if key.casefold().startswith(prefix := f"strategy.{contender.label}.".casefold()):
+            return contender.value_of(key[len(prefix) :])
+    if key.casefold() == "game":
+        return cells[0].game.typed
+    try:
+        return value_at(cells[0].rules, key)
+    except (StopIteration, LookupError, ValueError, AttributeError):
+        return None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _axis(key: str, given: Any, present: Any) -> Axis:
+    span = parse_range(given) if isinstance(given, str) else None
+    if span and ":" not in given:
+        values: list[Any] = _stepped(span, isinstance(present, float)).values()
+        values.append(int(span.high) if span.high == int(span.high) else float(span.high))
+        if _is_number(present) and span.low <= present <= span.high:
+            values.append(present)
+    else:
+        values = parse_values(given)
+    if not values:
+        raise InputError("give it some values to vary, as in A,B or 1..5.")
+    if _is_number(present):
+        try:
+            numbers = sorted({float(value) for value in values})
+        except (TypeError, ValueError):
+            raise InputError(f"it takes numbers, not {typed(values)}.") from None
+        whole = isinstance(present, int)
+        return Axis(
+            key, [int(n) if whole and n.is_integer() else n for n in numbers], present, True
+        )
+    return Axis(key, list({typed(value): value for value in values}.values()), present, False)
+
+
+def _stepped(span: Range, fractions: bool) -> Range:
+    """Whole numbers go by 1 where they can; fractions by a round step that gives 100 or more."""
+    width = span.high - span.low
+    if span.whole and not fractions:
+        return replace(span, step=Decimal(10) ** len(str(int(width) // MOST_CELLS).lstrip("0")))
+    return replace(span, whole=False, step=Decimal(10) ** (width.adjusted() - 2))
