@@ -18,6 +18,7 @@ from simbalance.runs.tasks import Done, Task, perform
 
 PATIENCE = 12  # seconds, for any one answer of the scheduler and for a first worker
 TASKS_FOR_EACH_THREAD = 2
+_POLL = 0.02
 _GO_ON = "Finished games are kept: run the same command again, with or without --scheduler."
 
 
@@ -65,7 +66,7 @@ class ClusterWorkers:
                 '--scheduler needs Dask. In a checkout of simbalance, run: pip install ".[cluster]"'
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        self._dask, self._address = distributed, address
+        self._address = address
         self.stuck: list[tuple[Chunk, int]] = []
         self._ours = installation()
         try:
@@ -117,8 +118,7 @@ class ClusterWorkers:
                     flying.add(self._client.submit(_perform_if_alike, task, self._ours, pure=False))
                 if not flying:
                     return
-                with suppress(TimeoutError):
-                    self._dask.wait(flying, timeout=1, return_when="FIRST_COMPLETED")
+                time.sleep(_POLL)
                 finished = [future for future in flying if future.done()]
                 results = self._ask(self._client.sync, self._gather, finished) if finished else []
             except SimbalanceError:

@@ -50,9 +50,17 @@ def _assignments(example: str) -> Callable[[Any], Any]:
     return convert
 
 
+def _strategies(value: Any) -> list[Any]:
+    for each in _listed(value):
+        if not (isinstance(each, str | Path) or callable(each)):
+            raise ValueError(f'{each} is not a strategy. Write each like "hold:at=25" or "my.py"')
+        label_of(each)
+    return list(_listed(value))
+
+
 def _lineups(value: Any) -> Any:
     def members(lineup: Any) -> list[Any]:
-        return parse_lineup(lineup) if isinstance(lineup, str) else _listed(lineup)
+        return _strategies(parse_lineup(lineup) if isinstance(lineup, str) else lineup)
 
     if isinstance(value, Mapping):
         return {name: members(lineup) for name, lineup in value.items()}
@@ -101,7 +109,7 @@ class Experiment(BaseModel):
     precision: Annotated[Real, Field(ge=0.0001, lt=0.5)] | None = None
     budget: Count | None = None
     seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 0
-    strategies: Annotated[list[Any], BeforeValidator(_listed)] = []
+    strategies: Annotated[list[Any], BeforeValidator(_strategies)] = []
     lineups: Annotated[dict[str, list[Any]], BeforeValidator(_lineups)] = {}
     fixed_seats: bool = False
     settings: Annotated[dict[str, Any], BeforeValidator(_assignments("KEY=VALUE"))] = {}

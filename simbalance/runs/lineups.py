@@ -72,8 +72,9 @@ class Contenders:
             return self._checked(label_of(strategy), label_of(strategy), strategy, changes, home)
         text = parse_strategy(str(strategy))
         own = [Change(key, value, home=home) for key, value in text.parameters.items()]
-        name = home / Path(text.name).expanduser() if is_code_file(text.name) else text.name
-        return self._checked(text.label, text.name, name, [*own, *changes], home)
+        name = text.name if is_code_file(text.name) else text.name.casefold()
+        what = home / Path(name).expanduser() if is_code_file(name) else name
+        return self._checked(text.label, name, what, [*own, *changes], home)
 
     def _checked(
         self, label: str, name: str, what: StrategyLike, changes: Sequence[Change], home: Path
@@ -91,7 +92,7 @@ class Contenders:
         consults = found.strategy.consults_default
         adviser = None
         if consults and consults(parameters):
-            if name.casefold() == "default":
+            if name == "default":
                 raise InputError("`default` cannot consult itself. Remove its consults_default.")
             adviser = self.make("default", home=home)
         return Contender(
