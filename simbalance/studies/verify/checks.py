@@ -19,10 +19,16 @@ CLAIMS = {
     "copies": "A copy is independent",
     "repeats": "A seed repeats in a new process",
     "seeds": "Seeds differ",
-    "dice": "A strategy's draws leave the dice alone",
     "keeps": "Imagining keeps what the seat sees",
     "varies": "Imagining varies the rest",
     "compiled": "Compiled and interpreted rules agree",
+    "dice": "A strategy's draws leave the dice alone",
+}
+# Where one fault would fail other checks too, and hide the cause among its effects.
+_NEEDS = {
+    "keeps": ("invariants", "looking"),
+    "dice": ("looking", "compiled"),
+    "compiled": ("looking",),
 }
 
 
@@ -61,11 +67,13 @@ class Log:
             self.fail(check, in_words(error, self.table))
 
     def checks(self) -> list[Check]:
-        return [
-            Check(name, claim, "fault", self.faults[name])
-            if name in self.faults
-            else Check(name, claim, "skipped", self.skipped[name])
-            if name in self.skipped
-            else Check(name, claim, "pass", "")
-            for name, claim in CLAIMS.items()
-        ]
+        return [self._check(name, claim) for name, claim in CLAIMS.items()]
+
+    def _check(self, name: str, claim: str) -> Check:
+        if name != "plays" and self.faults.keys() & {"plays", *_NEEDS.get(name, ())}:
+            return Check(name, claim, "skipped", "mend the fault above first")
+        if name in self.faults:
+            return Check(name, claim, "fault", self.faults[name])
+        if name in self.skipped:
+            return Check(name, claim, "skipped", self.skipped[name])
+        return Check(name, claim, "pass", "")

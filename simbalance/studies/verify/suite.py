@@ -1,14 +1,10 @@
 """Playing a game's cells under every check."""
 
-import os
-import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from hashlib import blake2b
 from typing import Any
 
 import numpy as np
-from joblib.externals import loky
 
 from simbalance.engine import lookahead
 from simbalance.engine.chunk import Fault, play_chunk
@@ -31,6 +27,7 @@ from simbalance.runs.plan import Planner
 from simbalance.runs.runner import interruptibly
 from simbalance.studies.verify.checks import Check, Log
 from simbalance.studies.verify.positions import Inspector, check_names, differences
+from simbalance.studies.verify.repeating import digest_of, digests_in_new_process
 
 GAMES = 10  # followed move by move, in each cell
 _BULK = 100  # compiled games for each of those; only their rows are checked
@@ -50,8 +47,7 @@ class Verification:
 
 
 def verify_game(experiment: Experiment) -> Verification:
-    """Check every player count and every variant that the game lists, unless some are given."""
-    cells = _cells(experiment)
+    cells = cells_to_check(experiment)
     suite = _Suite(cells, experiment.games or GAMES)
     try:
         return interruptibly(suite.run)
@@ -59,7 +55,8 @@ def verify_game(experiment: Experiment) -> Verification:
         raise Interrupted(f"Interrupted ({suite.log.where or 'while compiling'}).") from None
 
 
-def _cells(experiment: Experiment) -> list[Cell]:
+def cells_to_check(experiment: Experiment) -> list[Cell]:
+    """Every player count in every variant that the game lists, unless some are given."""
     planner = Planner(experiment.replace(strategies=experiment.strategies or ["random"]))
     game = planner.game.game
     if not (experiment.settings or experiment.variants):
@@ -96,7 +93,7 @@ class _Suite:
             self._at(cell)
             with log.catching("plays"):
                 moves = self._in_bulk(cell, table)
-                digests[cell] = _digest(table)
+                digests[cell] = digest_of(table)
             if "plays" in log.faults:
                 break
             with log.catching("plays"):
@@ -143,7 +140,7 @@ class _Suite:
         require(
             "shares",
             np.isclose(shares.sum(axis=1), np.isin(outcomes, ("sole", "shared"))),
-            "somebody has won a game that is not over. Leave `state.over` alone after a win",
+            "the win shares do not fit the outcome. After a win, leave `over` and the teams alone",
         )
         counted = sitting.seat_ints[1:, : games * table.players].reshape(-1, *scores.shape)
         sources = [each.name.startswith("points_") for each in sitting.seat_counters]
@@ -201,11 +198,9 @@ class _Suite:
             for move in moves:
                 meddled.choose()
                 meddled.play(move)
-            # A difference between compiled and interpreted rules has a check of its own.
-            same = not differences(plain.state, meddled.state) or "compiled" in self.log.faults
             self.log.require(
                 "dice",
-                same,
+                not differences(plain.state, meddled.state),
                 "the same moves led elsewhere after a strategy had looked ahead. "
                 "Take all chance from a Stream in the state",
             )
@@ -230,12 +225,8 @@ class _Suite:
         if not digests:
             return
         self.log.where = "in a new process"
-        # Another hash seed shows up rules that depend on the order of a set of texts.
-        hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
-        process = loky.ProcessPoolExecutor(1, env={"PYTHONHASHSEED": hash_seed})
-        with self.log.catching("repeats"), process:
-            cells = bytes(loky.backend.reduction.dumps(list(digests)))
-            again = process.submit(_digests_of, cells).result()
+        with self.log.catching("repeats"):
+            again = digests_in_new_process(list(digests))
             for (cell, digest), other in zip(digests.items(), again, strict=True):
                 self._at(cell)
                 self.log.require(
@@ -254,8 +245,6 @@ class _Suite:
                 f"the game runs interpreted: {shown(refusal.file)}, line {refusal.line}: "
                 f"{refusal.cause}"
             )
-        if "plays" in self.log.faults:
-            skipped |= dict.fromkeys((each.name for each in self.log.checks()), "the rules fail")
 
 
 def _look_ahead(state: GameState, moves: Sequence[int], me: Player[Any]) -> int:
@@ -264,18 +253,3 @@ def _look_ahead(state: GameState, moves: Sequence[int], me: Player[Any]) -> int:
 
 
 _MEDDLER = Strategy("meddler", "choose", _look_ahead)
-
-
-def _digest(table: Table) -> str:
-    """Of the rows of the first few games."""
-    sitting = Sitting(table, 0, 20 if table.compiled else 2)
-    play_chunk(sitting)
-    games, seats = sitting.games, sitting.games * table.players
-    columns = [sitting.game_ints[:, :games], sitting.seat_ints[:, :seats]]
-    columns += [np.nan_to_num(sitting.seat_floats[:, :seats])]
-    return blake2b(b"".join(each.tobytes() for each in columns)).hexdigest()
-
-
-def _digests_of(cells: bytes) -> list[str]:
-    """The cells come as bytes, so that a failure to load them is an ordinary error."""
-    return [_digest(cell.table()) for cell in pickle.loads(cells)]

@@ -1,0 +1,36 @@
+"""Playing the same games in a new process."""
+
+import os
+import pickle
+from hashlib import blake2b
+
+import numpy as np
+from joblib.externals import loky
+
+from simbalance.engine.chunk import play_chunk
+from simbalance.engine.table import Sitting, Table
+from simbalance.runs.cells import Cell
+
+
+def digest_of(table: Table) -> str:
+    """Of the rows of the first few games."""
+    sitting = Sitting(table, 0, -(-(50 if table.compiled else 5) // table.seating.block_size))
+    play_chunk(sitting)
+    games, seats = sitting.games, sitting.games * table.players
+    columns = [sitting.game_ints[:, :games], sitting.seat_ints[:, :seats]]
+    floats = np.nan_to_num(sitting.seat_floats[:, :seats])
+    return blake2b(b"".join(each.tobytes() for each in (*columns, floats))).hexdigest()
+
+
+def digests_in_new_process(cells: list[Cell]) -> list[str]:
+    # Another hash seed shows up rules that depend on the order of a set of texts.
+    hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    with loky.ProcessPoolExecutor(1, env={"PYTHONHASHSEED": hash_seed}) as process:
+        sent = bytes(loky.backend.reduction.dumps(cells))
+        digests: list[str] = process.submit(_digests, sent).result()
+    return digests
+
+
+def _digests(cells: bytes) -> list[str]:
+    """The cells come as bytes, so that a failure to load them is an ordinary error."""
+    return [digest_of(cell.table()) for cell in pickle.loads(cells)]
