@@ -15,16 +15,22 @@ ROUNDS = 5
 Work = Callable[[], float]
 
 
-def rate(work: Work) -> float:
-    began = time.perf_counter()
-    return work() / (time.perf_counter() - began)
+def rate(work: Work, clock: Callable[[], float] = time.perf_counter) -> float:
+    began = clock()
+    return work() / (clock() - began)
 
 
-def race(title: str, ours: Work, others: Mapping[str, Work], rounds: int = ROUNDS) -> None:
+def race(
+    title: str,
+    ours: Work,
+    others: Mapping[str, Work],
+    rounds: int = ROUNDS,
+    clock: Callable[[], float] = time.perf_counter,
+) -> None:
     """Print our rate over each other's: the median of the rounds, the least and the most."""
     for work in (ours, *others.values()):
         work()
-    rates = [[rate(work) for work in (ours, *others.values())] for _ in range(rounds)]
+    rates = [[rate(work, clock) for work in (ours, *others.values())] for _ in range(rounds)]
     print(f"{title}: {statistics.median(each[0] for each in rates):,.0f} a second")
     for index, name in enumerate(others, 1):
         ratios = [each[0] / each[index] for each in rates]

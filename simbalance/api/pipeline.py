@@ -85,6 +85,8 @@ def provenance(run: Run) -> Provenance:
             notes.append(f"The strategy default is {what}.")
         elif strategy.file and not strategy.name.casefold().endswith(".py"):
             notes.append(f"The strategy {strategy.name} is your {Path(strategy.file).name}.")
+        if strategy.adviser:
+            notes.append(f"The strategy {strategy.label} draws on default's choices.")
     manifest = run.manifest
     return Provenance(seed=manifest.seed, command=manifest.command, notes=[*dict.fromkeys(notes)])
 

@@ -72,7 +72,7 @@ class Strategy:
     parameters: type[Settings] = Settings
     memory: type[Record] | None = None
     summary: str = ""
-    consults_default: Callable[[Any], bool] | None = None
+    consults_default: Callable[[Any], bool | str] | None = None
     choose: Callable[..., int] = field(init=False)
     layout: Struct = field(init=False)
 
@@ -91,6 +91,11 @@ class Strategy:
 def pick_at_random(state: GameState, moves: Sequence[int], me: Player[Any]) -> int:
     """Any legal move, each as likely."""
     return moves[me.rng._below(len(moves))]
+
+
+def has_default(me: Player[Any]) -> bool:
+    """Whether `default_move` may be called: `consults_default` can leave that to the game."""
+    return me._adviser != 0
 
 
 def default_move(state: GameState, moves: Moves | Sequence[int], me: Player[Any]) -> int:

@@ -28,6 +28,7 @@ from simbalance.engine.strategy import (
     Player,
     RememberingPlayer,
     default_move,
+    has_default,
     pick_at_random,
 )
 from simbalance.engine.streams import Restarts, Stream
@@ -65,6 +66,7 @@ __all__ = [
     "default_move",
     "each_bit",
     "evaluate",
+    "has_default",
     "imagine",
     "is_secret",
     "lead",

@@ -91,10 +91,12 @@ class Contenders:
         )
         consults = found.strategy.consults_default
         adviser = None
-        if consults and consults(parameters):
+        if consults and (wanted := consults(parameters)):
             if name == "default":
                 raise InputError("`default` cannot consult itself. Remove its consults_default.")
             adviser = self.make("default", home=home)
+            if wanted == "if_own" and adviser.found.strategy.name != "default":
+                adviser = None
         return Contender(
             label,
             name,

@@ -12,6 +12,7 @@ from simbalance.kit import (
     Settings,
     default_move,
     evaluate,
+    has_default,
     list_moves,
     play,
     play_at_random,
@@ -24,8 +25,10 @@ HISTORY_SIZE = 3 * MAX_PLAYERS
 
 
 class PlayoutParameters(Settings):
-    iterations: int = setting(1000, "Games imagined for each decision", low=1, high=10_000_000)
-    playout: Literal["random", "default"] = setting("random", "Who plays the imagined games")
+    iterations: int = setting(300, "Games imagined for each decision", low=1, high=10_000_000)
+    playout: Literal["auto", "random", "default"] = setting(
+        "auto", "Who plays them; auto is the game's own default if it has one, or else random"
+    )
     depth: int = setting(
         1000, "Moves after which an imagined game is judged as it stands", low=0, high=1_000_000
     )
@@ -34,13 +37,17 @@ class PlayoutParameters(Settings):
     )
 
 
-def consults_default(params: PlayoutParameters) -> bool:
-    return params.playout == "default"
+def consults_default(params: PlayoutParameters) -> bool | str:
+    return "if_own" if params.playout == "auto" else params.playout == "default"
+
+
+def is_advised(me: Player[Any]) -> bool:
+    return me.params.playout != "random" and has_default(me)
 
 
 def play_out(world: GameState, me: Player[Any]) -> None:
     """Play on until the game is over, or for `depth` moves."""
-    if me.params.playout == "random":
+    if not is_advised(me):
         play_at_random(world, me.rng, me.params.depth)
         return
     moves = Moves()

@@ -19,6 +19,7 @@ from simbalance.kit import (
     Moves,
     Player,
     clone,
+    default_move,
     imagine,
     is_secret,
     list_moves,
@@ -28,7 +29,7 @@ from simbalance.kit import (
     setting,
 )
 
-from ._playouts import HISTORY_SIZE, PlayoutParameters, play_out, worth
+from ._playouts import HISTORY_SIZE, PlayoutParameters, is_advised, play_out, worth
 from ._playouts import consults_default as consults_default
 
 # An edge is one seat's move at one place, and a row of the table. OFFERS counts the visits to
@@ -38,6 +39,8 @@ Edges = np.ndarray[Any, np.dtype[np.float64]]
 
 # The most steps taken in the tree before the playout begins.
 LONGEST_PATH = 256
+# The visits to a place after which the search trusts itself there as much as the heuristic.
+TRUST = 200
 # A prime, and a factor whose product with it still fits in 63 bits.
 MODULUS, FACTOR = (1 << 40) - 87, 6_700_417
 START = 679_535_556_937
@@ -94,6 +97,8 @@ def _descend(
         mover = world.seat
         place = _extend(int(seen[mover]), mover)
         move = _select(edges, place, moves, me)
+        if length > 0 and is_advised(me):
+            move = _advised(world, edges, place, moves, me, move)
         key = _extend(place, move)
         row = _find(edges, key)
         path[length], movers[length] = row, mover
@@ -130,6 +135,15 @@ def _select(edges: Edges, place: int, moves: Moves, me: Player[Parameters]) -> i
             if bound > best_bound:
                 best, best_bound = move, bound
     return best
+
+
+def _advised(
+    world: GameState, edges: Edges, place: int, moves: Moves, me: Player[Parameters], own: int
+) -> int:
+    """Mostly the heuristic's move while a place is new: trying them all would be random play."""
+    advice = default_move(world, moves, me)
+    offers = int(edges[_find(edges, _extend(place, advice)), OFFERS])
+    return advice if me.rng.below(offers + TRUST) < TRUST else own
 
 
 def _most_visited(edges: Edges, place: int, moves: Sequence[int]) -> int:

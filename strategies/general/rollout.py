@@ -11,7 +11,6 @@ from simbalance.kit import (
     play,
     scratch_floats,
     scratch_ints,
-    setting,
 )
 
 from ._playouts import HISTORY_SIZE, PlayoutParameters, play_out, worth
@@ -19,7 +18,7 @@ from ._playouts import consults_default as consults_default
 
 
 class Parameters(PlayoutParameters):
-    iterations: int = setting(200, "Games imagined for each decision", low=1, high=10_000_000)
+    pass
 
 
 def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> int:

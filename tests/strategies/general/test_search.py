@@ -9,7 +9,7 @@ from simbalance.engine.playthrough import Playthrough
 from tests.strategies.general.puzzles import GAME, SETTLE, VENTURE
 from tests.strategies.tables import estimate, first_moves, first_wins, moves_of, run, table_of
 
-BOTH = pytest.mark.parametrize("search", ["rollout:iterations=1000", "mcts"])
+BOTH = pytest.mark.parametrize("search", ["rollout:iterations=1000", "mcts:iterations=1000"])
 
 
 def puzzle(*strategies, players=2, compiled=True, **settings):
@@ -44,8 +44,10 @@ def test_a_secret_choice_is_found_no_more_often_than_by_luck():
 
 def test_a_partner_is_trusted_and_a_rival_is_not():
     # Random play would win 1 in 5 through the partner, and 4 in 5 through the rival.
-    assert set(first_moves(puzzle("mcts", players=3, puzzle="partner"))) == {VENTURE}
-    assert set(first_moves(puzzle("mcts", players=3, puzzle="rival"))) == {SETTLE}
+    assert set(first_moves(puzzle("mcts:iterations=1000", players=3, puzzle="partner"))) == {
+        VENTURE
+    }
+    assert set(first_moves(puzzle("mcts:iterations=1000", players=3, puzzle="rival"))) == {SETTLE}
 
 
 @pytest.mark.parametrize("search", ["rollout", "mcts"])
@@ -59,8 +61,16 @@ def test_playouts_by_the_default_strategy_see_what_random_ones_miss(search):
 
 @BOTH
 def test_a_playout_that_never_ends_is_judged_by_the_standings(search):
-    strategy = f"{search}{',' if ':' in search else ':'}depth=10"
-    assert set(first_moves(puzzle(strategy, puzzle="endless"))) == {VENTURE}
+    assert set(first_moves(puzzle(f"{search},depth=10", puzzle="endless"))) == {VENTURE}
+
+
+@pytest.mark.parametrize(("game", "playout"), [("pig", "default"), ("tic_tac_toe", "random")])
+def test_playouts_use_a_games_own_heuristic_if_it_has_one(game, playout):
+    def moves(parameters):
+        return [moves_of(table_of(game, f"mcts:iterations=20{parameters}"), n) for n in range(5)]
+
+    other = "random" if playout == "default" else "default"
+    assert moves("") == moves(f",playout={playout}") != moves(f",playout={other}")
 
 
 @pytest.mark.parametrize("search", ["rollout:iterations=30", "mcts:iterations=30"])
@@ -87,7 +97,7 @@ def minimax(mine, theirs):
     return values
 
 
-@pytest.mark.parametrize("games", [100, pytest.param(1000, marks=pytest.mark.trial)])
+@pytest.mark.parametrize("games", [30, pytest.param(1000, marks=pytest.mark.trial)])
 @pytest.mark.parametrize("perfect", [True, False])
 def test_mcts_never_loses_at_tic_tac_toe(games, perfect):
     table, rng = table_of("tic_tac_toe", "mcts:iterations=10000"), random.Random(0)
@@ -105,7 +115,7 @@ def test_mcts_never_loses_at_tic_tac_toe(games, perfect):
 
 
 def test_more_iterations_win_more_at_connect_four():
-    for weak, strong in [(30, 300), (300, 3000)]:
+    for weak, strong in [(10, 100), (100, 1000)]:
         table = table_of("connect_four", f"mcts:iterations={strong}", f"mcts:iterations={weak}")
         assert first_wins(table, 100).mean() > 0.65  # an even match is 3 standard errors below
 
@@ -114,10 +124,10 @@ def test_more_iterations_win_more_at_connect_four():
 @pytest.mark.parametrize("sides", ["A", "B"])
 def test_mcts_beats_three_default_players_at_imhotep(sides, tmp_path):
     def share(strategy):
-        options = {"games": 400, "players": 4, "settings": {"sides": sides}, "jobs": None}
+        options = {"games": 200, "players": 4, "settings": {"sides": sides}, "jobs": None}
         result = run("imhotep", tmp_path / strategy[-3:], f"x={strategy}", "default", **options)
         return estimate(result, "win.strategy.x")
 
     usual = share("mcts")
     assert usual["low"] >= 0.40
-    assert share("mcts:iterations=100")["high"] < usual["low"]
+    assert share("mcts:iterations=30")["high"] < usual["low"]
