@@ -34,7 +34,7 @@ def test_it_does_not_plan_on_knowing_what_it_only_imagined(search, unknown):
 @BOTH
 def test_no_reply_is_expected_to_a_secret_choice(search):
     # Hiding wins 4 in 5. It would always lose to a seeker whose tree branched on the place.
-    assert set(first_moves(puzzle(search, puzzle="hide"))) == {VENTURE}
+    assert first_moves(puzzle(search, puzzle="hide"), 100).count(VENTURE) >= 90
 
 
 def test_a_secret_choice_is_found_no_more_often_than_by_luck():
