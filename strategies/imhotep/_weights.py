@@ -1,4 +1,4 @@
-"""The weights that `default` and the styles judge by. Most are in points, and come from self-play."""
+"""The weights that `default` and the styles judge by: mostly in points, and from self-play."""
 
 from simbalance.kit import Settings, setting
 

@@ -2,12 +2,13 @@
 
 from simbalance.games.imhotep import burial, obelisks, pyramid, temple
 from simbalance.games.imhotep.components import Site
-from simbalance.games.imhotep.state import State
+from simbalance.games.imhotep.state import State, Step, ask, count_stone
 
 
 def add_stone(state: State, seat: int, site: int) -> None:
-    # While a site takes a stone, `stones` counts it already, and `built` is its number from 0.
-    state.stones[seat][site] += 1
+    if site == Site.PYRAMID and pyramid.offers_choice(state):
+        ask(state, seat, Step.PYRAMID)
+        return
     if site == Site.PYRAMID:
         pyramid.receive(state, seat)
     elif site == Site.TEMPLE:
@@ -16,4 +17,4 @@ def add_stone(state: State, seat: int, site: int) -> None:
         burial.receive(state, seat)
     else:
         obelisks.receive(state, seat)
-    state.built[site] += 1
+    count_stone(state, seat, site)

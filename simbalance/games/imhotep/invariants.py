@@ -18,6 +18,7 @@ def invariants(state: State) -> None:
 def _stones_are_conserved(state: State) -> None:
     afloat = [owner for ship in state.ships for owner in ship.slots]
     afloat += [*state.cargo[state.unloaded :], state.shopper]
+    afloat += [state.seat] if state.step == Step.PYRAMID else []
     delivered = [list(stones) for stones in state.stones]
     for seat, stones in enumerate(delivered):
         sled, quarry = state.sled[seat], state.quarry[seat]

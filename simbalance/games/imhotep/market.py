@@ -3,7 +3,7 @@
 from simbalance.games.imhotep import cards
 from simbalance.games.imhotep.components import PAIR, Site
 from simbalance.games.imhotep.moves import Kind, card_move, move_of
-from simbalance.games.imhotep.state import State, Step, ask, on_side_b
+from simbalance.games.imhotep.state import State, Step, ask, count_stone, on_side_b
 from simbalance.kit import NOBODY, Moves, Pile
 
 
@@ -29,8 +29,7 @@ def clear(state: State) -> None:
 
 
 def receive(state: State, seat: int) -> None:
-    state.stones[seat][Site.MARKET] += 1
-    state.built[Site.MARKET] += 1
+    count_stone(state, seat, Site.MARKET)
     state.shopper = seat
     if len(state.market) + len(state.pair) > 0:
         ask(state, seat, Step.MARKET)

@@ -18,7 +18,10 @@ def tower_points(state: State, tower: int) -> int:
 
 
 def receive(state: State, seat: int) -> None:
-    if on_side_b(state, Site.OBELISKS) and waiting_stones(state, seat) == 0:
+    if (
+        on_side_b(state, Site.OBELISKS)
+        and waiting_stones(state, seat) + 1 == state.rules.tower_height
+    ):
         state.points[seat][Source.OBELISKS] += tower_points(state, state.towers)
         state.towers += 1
 

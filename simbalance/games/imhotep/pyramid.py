@@ -2,7 +2,7 @@
 
 from simbalance.games.imhotep.components import Site, Source
 from simbalance.games.imhotep.moves import Kind, move_of
-from simbalance.games.imhotep.state import State, Step, ask, on_side_b
+from simbalance.games.imhotep.state import State, count_stone, on_side_b
 from simbalance.kit import Moves
 
 
@@ -16,20 +16,21 @@ def is_unfinished(state: State, pyramid: int) -> bool:
     return state.small_pyramids[pyramid] < len(state.rules.pyramid_b_points[pyramid])
 
 
-def has_room(state: State) -> bool:
-    for pyramid in range(len(state.small_pyramids)):
-        if is_unfinished(state, pyramid):
-            return True
+def offers_choice(state: State) -> bool:
+    """On side B, the owner of each stone picks a small pyramid until all are finished."""
+    if on_side_b(state, Site.PYRAMID):
+        for pyramid in range(len(state.small_pyramids)):
+            if is_unfinished(state, pyramid):
+                return True
     return False
 
 
 def receive(state: State, seat: int) -> None:
-    if not on_side_b(state, Site.PYRAMID):
-        state.points[seat][Source.PYRAMID] += space_points(state, state.built[Site.PYRAMID])
-    elif has_room(state):
-        ask(state, seat, Step.PYRAMID)
-    else:
+    """A stone for which there is no choice."""
+    if on_side_b(state, Site.PYRAMID):
         state.points[seat][Source.PYRAMID] += state.rules.pyramid_extra_points
+    else:
+        state.points[seat][Source.PYRAMID] += space_points(state, state.built[Site.PYRAMID])
 
 
 def list_pyramids(state: State, moves: Moves) -> None:
@@ -43,4 +44,5 @@ def build(state: State, seat: int, pyramid: int) -> int:
     space = state.small_pyramids[pyramid]
     state.small_pyramids[pyramid] += 1
     state.points[seat][Source.PYRAMID] += state.rules.pyramid_b_points[pyramid][space]
+    count_stone(state, seat, Site.PYRAMID)
     return space

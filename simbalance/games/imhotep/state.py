@@ -121,5 +121,10 @@ def ask(state: State, seat: int, step: int) -> None:
     state.seat, state.step = seat, step
 
 
+def count_stone(state: State, seat: int, site: int) -> None:
+    state.stones[seat][site] += 1
+    state.built[site] += 1
+
+
 def on_side_b(state: State, site: int) -> bool:
     return state.rules.side_b[site]
