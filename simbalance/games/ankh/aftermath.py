@@ -79,11 +79,8 @@ def kill(state: State, figures: int, curse_now: bool) -> None:
         _schedule_curses(state)
     _for_each(state, figures & state.copies[Guardian.MUMMY], Step.MUMMY_SITE)
     anubis = side_with(state, God.ANUBIS)
-    if anubis != NONE and state.rules.anubis_traps == "one":
+    if anubis != NONE:
         then(state, Step.TRAP, anubis, bereaved & ~(1 << anubis))
-    elif anubis != NONE:
-        for side in each_bit(bereaved & ~(1 << anubis)):
-            then(state, Step.TRAP, anubis, 1 << side)
 
 
 def _for_each(state: State, figures: int, step: int) -> None:
@@ -114,9 +111,11 @@ def offer_prisoners(state: State, bereaved: int, moves: Moves) -> None:
     allow_pass(moves)
 
 
-def trap(state: State, warrior: int) -> None:
+def trap(state: State, anubis: int, bereaved: int, warrior: int) -> None:
     state.trapped |= 1 << warrior
     state.used[Effect.ANUBIS] += 1
+    if state.rules.anubis_traps == "one_per_opponent":
+        then(state, Step.TRAP, anubis, bereaved & ~(1 << state.owner[warrior]))
 
 
 def console_losers(state: State) -> None:

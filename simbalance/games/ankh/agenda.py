@@ -15,7 +15,7 @@ def then(state: State, step: int, side: int = 0, subject: int = 0) -> None:
 
 
 def next_step(state: State, earlier: int) -> None:
-    """Take up the next step. The agenda had `earlier` entries before the last step added its own."""
+    """Take up the next step. The last one added all but the first `earlier` entries."""
     agenda = state.agenda
     low, high = earlier, len(agenda) - 1
     while low < high:

@@ -137,22 +137,26 @@ def _add_lines_from(
     region = state.region[start // SIDES]
     path = scratch_ints(LONGEST_CARAVAN)
     path[0], last, forks = start, 0, _NO_FORKS
+    swept = (marks[start] + _OFFSET) ^ _ABOVE[start]  # as in `cut_off`, but kept up on the way
     while True:
         track = path[last]
         if state.region[_ACROSS[_RIGHT[track]]] != region:
-            if start < _BACK[track]:  # each line is found from both of its ends
-                part = count_bits(cut_off(marks, _line(start, forks)))
-                if min(part, size - part) >= state.rules.smallest_region:
-                    moves.add(_line(start, forks))
+            part = count_bits(swept ^ (marks[_BACK[track]] + _OFFSET))
+            is_first_end = start < _BACK[track]  # each line is found from both of its ends
+            if is_first_end & (min(part, size - part) >= state.rules.smallest_region):
+                moves.add(_line(start, forks))
         elif last + 1 < longest:
             last, forks = last + 1, forks * 2
             path[last] = _RIGHT[track]
+            swept ^= _ABOVE[path[last]]
             continue
         while last > 0 and forks & 1:
+            swept ^= _ABOVE[path[last]]
             last, forks = last - 1, forks >> 1
         if last == 0:
             return
         forks += 1
+        swept ^= _ABOVE[path[last]] ^ _ABOVE[_LEFT[path[last - 1]]]
         path[last] = _LEFT[path[last - 1]]
 
 

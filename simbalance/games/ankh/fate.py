@@ -29,11 +29,11 @@ def _merge(state: State, lower: int, higher: int) -> None:
     state.merged[lower] = state.merged[higher] = True
     state.side_of[lower] = higher
     state.points[higher][Source.MERGE] = state.devotion[lower] - state.devotion[higher]
-    state.devotion[higher], state.arrival[higher] = state.devotion[lower], state.arrival[lower]
+    state.devotion[higher] = state.devotion[lower]
+    state.arrival[higher], state.arrival[lower] = state.arrival[lower], state.arrival[higher]
     state.followers[higher] += state.followers[lower]
     state.followers[lower] = 0
     state.abilities[higher] |= state.abilities[lower]
-    state.abilities[lower] = 0
     for guardian in each_bit(state.owned[lower] & GUARDIANS):
         rivals = count_bits(state.owned[lower] & same_size(state, guardian))
         if rivals <= free_bases(state, higher, guardian):
@@ -63,7 +63,12 @@ def _transfer(state: State, guardian: int, side: int) -> None:
         put_figure(state, guardian, place)
 
 
-def remove_side(state: State, side: int) -> None:
+def end_merge(state: State, lower: int) -> None:
+    state.abilities[lower] = 0  # they have passed on, with their prisoners and underworld tokens
+    _remove_side(state, lower)
+
+
+def _remove_side(state: State, side: int) -> None:
     """All that the side still has leaves the game. Its figures do not count as killed."""
     for figure in each_bit(state.army[side]):
         lift_figure(state, figure)
@@ -85,7 +90,7 @@ def forget_gods(state: State) -> None:
         return
     for side in each_bit(state.sides):
         if in_the_red(state, state.devotion[side]):
-            remove_side(state, side)
+            _remove_side(state, side)
     for seat in range(state.players):
         if not has(state.sides, state.side_of[seat]):
             state.forgotten[seat] = True

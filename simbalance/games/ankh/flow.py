@@ -38,7 +38,7 @@ def legal_moves(state: State, moves: Moves) -> None:
     elif step == Step.DESTINATION:
         movement.offer_destinations(state, subject, moves)
     elif step == Step.PUSH:
-        movement.offer_pushes(state, moves)
+        movement.offer_pushes(state, subject, moves)
     elif step == Step.AIM:
         movement.offer_aims(moves)
     elif step == Step.SUMMON:
@@ -174,7 +174,7 @@ def _carry_out_in_conflict(state: State, item: int, place: int) -> None:
     elif step == Step.SACRIFICE:
         aftermath.sacrifice(state, side, item)
     elif step == Step.TRAP:
-        aftermath.trap(state, item)
+        aftermath.trap(state, side, state.subject, item)
     elif step == Step.WORSHIP:
         aftermath.worship(state, side)
     elif step == Step.UNDERWORLD:
@@ -259,6 +259,6 @@ def _proceed(state: State) -> None:
     elif step == Step.END_CONFLICT:
         fate.end_conflict(state)
     elif step == Step.END_MERGE:
-        fate.remove_side(state, side)
+        fate.end_merge(state, side)
     elif step == Step.FORGET:
         fate.forget_gods(state)

@@ -78,7 +78,7 @@ def uses_option(state: State, move: int, option: int) -> bool:
 def caveat(rules: Rules) -> str:
     text = (
         "Ankh's rules were pieced together without the full rulebook or its FAQ. Sources disagree "
-        "on eleven points, among them the lengths of the action and devotion tracks; each is a setting."
+        "on eleven points, such as the lengths of the tracks; each is a setting."
     )
     if rules.scenario == "old_kingdom" and rules.custom_scenario is None:
         text += " The Old Kingdom set-ups rest on one source."
@@ -86,7 +86,7 @@ def caveat(rules: Rules) -> str:
         text += (
             " Much of the Pharaoh expansion is a stand-in, so these results do not describe the "
             "published one: the political cards are invented, and the number of priests, the "
-            "palace's layout and monuments, the pharaoh's starting hex and the sphinxes are assumed."
+            "palace's layout and monuments, the pharaoh's start and the sphinxes are assumed."
         )
     return text
 

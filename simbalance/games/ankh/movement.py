@@ -30,16 +30,18 @@ def _can_push(state: State, satet: int, place: int) -> bool:
     if enemy == NONE or state.owner[enemy] == state.owner[satet]:
         return False
     for near in NEIGHBOURS[place]:
-        vacated = near == state.hex_of[satet]
-        side = state.owner[enemy]
-        free = may_enter(state, side, near) if vacated else may_stop(state, side, near)
-        if free and _may_push_towards(state, place, near):
+        if _may_push(state, satet, enemy, near):
             return True
     return False
 
 
-def _may_push_towards(state: State, place: int, near: int) -> bool:
-    return state.rules.satet_pushes_across_borders or adjacent(state, place, near)
+def _may_push(state: State, satet: int, enemy: int, place: int) -> bool:
+    """Whether the enemy may be pushed to this neighbouring hex, which may be the one she leaves."""
+    if not (state.rules.satet_pushes_across_borders or adjacent(state, state.hex_of[enemy], place)):
+        return False
+    if place == state.hex_of[satet]:
+        return may_enter(state, state.owner[enemy], place)
+    return may_stop(state, state.owner[enemy], place)
 
 
 def _can_move(state: State, figure: int) -> bool:
@@ -70,7 +72,6 @@ def move_figure(state: State, figure: int, place: int) -> None:
         state.used[Effect.SATET] += 1
         then(state, Step.PUSH, side, figure)
         state.pushed = enemy
-        lift_figure(state, figure)
     else:
         arrive(state, figure, place)
     state.moved |= 1 << figure
@@ -79,17 +80,15 @@ def move_figure(state: State, figure: int, place: int) -> None:
         then(state, Step.MOVE_FIGURE, side)
 
 
-def offer_pushes(state: State, moves: Moves) -> None:
-    """Satet has left her hex, and takes the enemy's as soon as that is free."""
-    enemy = state.pushed
-    place = state.hex_of[enemy]
-    for near in NEIGHBOURS[place]:
-        if may_stop(state, state.owner[enemy], near) and _may_push_towards(state, place, near):
-            moves.add(choice(enemy, near))
+def offer_pushes(state: State, satet: int, moves: Moves) -> None:
+    for near in NEIGHBOURS[state.hex_of[state.pushed]]:
+        if _may_push(state, satet, state.pushed, near):
+            moves.add(choice(state.pushed, near))
 
 
 def push(state: State, satet: int, enemy: int, place: int) -> None:
     vacated = state.hex_of[enemy]
+    lift_figure(state, satet)
     arrive(state, enemy, place)
     put_figure(state, satet, vacated)
 
