@@ -90,6 +90,7 @@ class State(GameState):
 PRIZES = [9, 5, 2]
 NEIGHBOURS = [[1], [0, 2], [1]]
 SAFE, MIDDLE = {1, 3}, range(2, 4)
+HEIGHTS, PRICES, ROADS = {2: 3, 3: 5}, {"sell": 0.5, "buy": 2.0}, {Colour.BLUE: [0, 2]}
 PROBES = []
 
 
@@ -263,6 +264,30 @@ def scratch_space_copies_and_bits(s):
     copy.number = 7
     say(s, sum(floats))
     say(s, s.number, copy.number, kit.count_bits(0b11100), kit.lowest_bit(12), kit.lowest_bit(0))
+
+
+@gives(5, 9, 2, 5, 8, 21, 2, 2, 0.5, True, False)
+def global_dicts(s):
+    say(s, HEIGHTS[s.players], HEIGHTS.get(s.seat, 9), len(HEIGHTS), sum(key for key in HEIGHTS))
+    say(s, sum(HEIGHTS.values()), sum(a * b for a, b in HEIGHTS.items()), ROADS[Colour.BLUE][1])
+    say(s, PRICES[s.phase], PRICES["sell"])
+    say(s, s.players in HEIGHTS, "rent" in PRICES)
+
+
+@gives(7, 8, 6, True, False, True, False, 2, True)
+def generators_stop_where_python_stops(s):
+    say(s, sum(n for n in s.row if n > 1), max(2 * n for n in s.row))
+    say(s, sum(1 for line in s.grid for _ in line))
+    say(s, any(s.row[n] == 4 for n in range(9)), all(s.row[n] < 4 for n in range(9)))
+    say(s, all(n for n in s.row), any(s.dice.roll() for _ in s.pile))
+    _ = any(s.dice.roll() and b > a for a in range(3) for b in range(2))
+    say(s, kit.luck_used(s))
+    say(s, any(all(cell == 0 for cell in line) for line in s.grid))
+
+
+@fails(KeyError, "0")
+def a_key_must_be_there(s):
+    say(s, HEIGHTS[s.seat])
 
 
 @fails(IndexError, "index -1 is outside coins")

@@ -156,7 +156,10 @@ def test_a_cooperative_game_reports_the_chance_of_winning(run, players):
 
 
 def test_code_that_cannot_compile_gives_the_same_rows_and_a_notice(run, tmp_path, capsys):
-    edits = [("SAFE, BOLD = 0, 1", "SAFE, BOLD, SIDES = 0, 1, {1: 4}"), ("(4) if", "(SIDES[1]) if")]
+    edits = [
+        ("SAFE, BOLD = 0, 1", "SAFE, BOLD, SIDES = 0, 1, {1: 4, 2: None}"),
+        ("(4) if", "(SIDES[1]) if"),
+    ]
     slow = copy_of(ARENA, tmp_path, *edits)
     options = {"games": 18, "players": 3, "strategies": ["greedy", "random"], "checkpoints": True}
     interpreted, compiled = run(slow, **options), run(**options)

@@ -19,12 +19,12 @@ def choose(state, moves, me):
 
 @pytest.fixture(params=["compiled", "python"])
 def strategy(request, tmp_path, capsys):
-    """Writes a strategy with this body. A global dict keeps it from being compiled."""
+    """Writes a strategy with this body. A dict of more than numbers keeps it from being compiled."""
     compiled = request.param == "compiled"
 
     def write(*lines):
         path = tmp_path / "mine.py"
-        header = HEADER.format(zero="(0,)" if compiled else "{0: 0}")
+        header = HEADER.format(zero="(0,)" if compiled else "{0: 0, 1: None}")
         path.write_text(header + "".join(f"    {line}\n" for line in lines))
         return f"mine={path}"
 

@@ -8,8 +8,10 @@ from typing import Any
 
 from simbalance.engine.fingerprint import is_global_chance, is_library, names_in
 from simbalance.engine.hooks import Hook
-from simbalance.engine.native.constants import EnumType, namespace, table_of
+from simbalance.engine.native.constants import table_of
+from simbalance.engine.native.generators import without_generators
 from simbalance.engine.native.intrinsics import TWINS
+from simbalance.engine.native.lookups import EnumType, dict_type, namespace
 
 # A tuple this short may be a shape or a pair to unpack, so it stays a tuple.
 _SHORT = 4
@@ -41,7 +43,7 @@ class Binder:
         replaced = {name: self._value(scope[name], names) for name in names & scope.keys()}
         cells = [self._value(cell.cell_contents, names) for cell in function.__closure__ or ()]
         bound = FunctionType(
-            function.__code__,
+            without_generators(function),
             # numba looks a function's module up by name, and a user's file may not be there.
             {"__builtins__": __builtins__, "__name__": __name__, **replaced},
             function.__name__,
@@ -72,6 +74,10 @@ class Binder:
             type(value) in (range, set, frozenset) and len(value) <= _LONGEST_RANGE
         ):
             return self._sequence(value)
+        if type(value) is dict:
+            if id(value) not in self._tables:
+                self._tables[id(value)] = Typed(kind) if (kind := dict_type(value)) else value
+            return self._tables[id(value)]
         return value
 
     def _sequence(self, values: Any) -> object:

@@ -1,14 +1,10 @@
-"""Global lists and tuples of numbers, and enums, as read-only tables in the compiled code."""
+"""Global lists and tuples of numbers, as read-only tables in the compiled code."""
 
-from enum import IntEnum
 from hashlib import blake2b
-from types import ModuleType
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
 from numba.core.imputils import lower_constant
-from numba.extending import lower_builtin, models, overload, register_model
 
 from simbalance.engine.layout import BOOL, FLOAT, INT, LONG, Layout, Sequence
 from simbalance.engine.native.types import BYTES, I8, I64, ArrayType, at, make_array
@@ -41,45 +37,6 @@ def _item_layout(items: list[Any]) -> Layout | None:
     if all(isinstance(item, int) and abs(item) < 2**63 for item in items):
         return INT if all(abs(item) < 2**31 for item in items) else LONG
     return FLOAT if all(isinstance(item, int | float) for item in items) else None
-
-
-class EnumType(types.Module, types.IterableType):
-    """An `IntEnum`: its members are constants, and it has a length and can be looped over."""
-
-    def __init__(self, cls: type[IntEnum]) -> None:
-        members = {name: int(each) for name, each in cls.__members__.items()}
-        super().__init__(namespace(members))
-        self.name = cls.__name__
-        self.values = Table(Sequence(Array, LONG, "span"), list(cls))
-
-    @property
-    def iterator_type(self) -> Any:
-        return self.values._numba_type_.iterator_type
-
-
-register_model(EnumType)(models.OpaqueModel)
-
-
-def namespace(members: dict[str, Any]) -> ModuleType:
-    """numba takes the attributes of a module as constants."""
-    module = ModuleType("constants")
-    vars(module).update(members)
-    return module
-
-
-@overload(len)
-def _count_members(enum):  # type: ignore[no-untyped-def]
-    if not isinstance(enum, EnumType):
-        return None
-    count = enum.values.length
-    return lambda enum: count
-
-
-@lower_builtin("getiter", EnumType)
-def _iterate_members(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    table = sig.args[0].values
-    iterate = context.get_function("getiter", sig.return_type(table._numba_type_))
-    return iterate(builder, [_lower_table(context, builder, table._numba_type_, table)])
 
 
 @lower_constant(ArrayType)
