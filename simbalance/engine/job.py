@@ -1,10 +1,12 @@
 """The record through which Python and the loop speak: what to play, and where the rows go."""
 
 from enum import IntEnum
+from typing import Annotated
 
 from simbalance.engine.columns import CONVERSION_PERCENTS
-from simbalance.engine.fields import Long, Span, record_layout
-from simbalance.engine.records import Record
+from simbalance.engine.fields import Long, Size, Span, record_layout
+from simbalance.engine.records import Array, Record
+from simbalance.engine.state import MAX_PLAYERS
 
 MISSING = -1  # in a column of whole numbers; NaN in the others
 
@@ -74,6 +76,8 @@ class Job(Record):
     seat_strides: Span[int]
     standings: Span[float]  # for each round and seat
     standings_used: Long
+
+    seated: Annotated[Array[Long], Size(MAX_PLAYERS)]  # the players of the game in hand, by seat
 
     # Read and written from another thread.
     current: int

@@ -20,6 +20,7 @@ class Scalar:
 
     kind: Literal["int", "long", "float", "bool"]
     choices: tuple[str, ...] = ()
+    overlaps: bool = False  # whether other fields lie on the same memory
     enum: type[IntEnum] | None = field(default=None, compare=False, repr=False)
 
     @property
@@ -28,6 +29,7 @@ class Scalar:
 
 
 INT, LONG, FLOAT, BOOL = Scalar("int"), Scalar("long"), Scalar("float"), Scalar("bool")
+ANY_WORD = Scalar("int", overlaps=True)
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,6 @@ from simbalance.engine.state import GameState
 from simbalance.engine.strategy import Player, ask, forget, player_at
 
 
-def _player(job: Job, state: GameState, game: int, seat: int) -> Player[object]:
-    return player_at(job.player_addresses[job.places[game * state.players + seat]])
-
-
 def start_game(job: Job, state: GameState, game: int) -> None:
     """Seed the streams, seat the players and set up, on a state that is still blank."""
     block = job.first_block + game // job.block_size
@@ -26,7 +22,8 @@ def start_game(job: Job, state: GameState, game: int) -> None:
         place = job.places[game * state.players + seat]
         state.role[seat] = job.roles[game * state.players + seat]
         state._never[seat], state._always[seat] = job.never[place], job.always[place]
-        player = _player(job, state, game, seat)
+        job.seated[seat] = job.player_addresses[place]
+        player = player_at(job.seated[seat])
         player.seat = seat
         player.rng._key = mix(job.seat_keys[seat], block)
         player._turn = 0
@@ -35,11 +32,11 @@ def start_game(job: Job, state: GameState, game: int) -> None:
     hooks.setup(state)
 
 
-def decide(job: Job, state: GameState, moves: Moves, game: int) -> int:
+def decide(job: Job, state: GameState, moves: Moves) -> int:
     """The move of the seat to decide. Its strategy sees only a copy, with the unknown redrawn."""
     if not 0 <= state.seat < state.players:
         raise IndexError(f"state.seat is {state.seat}; seats count from 0 to {state.players - 1}")
-    player = _player(job, state, game, state.seat)
+    player = player_at(job.seated[state.seat])
     rng = player.rng
     rng._counter = rng._counter if player._turn == state.turn else state.turn << 32
     player._turn = state.turn
@@ -73,7 +70,7 @@ def play_game(job: Job, state: GameState, moves: Moves, game: int) -> None:
             return
         rounds, turns = state.round, state.turn
         list_moves(state, moves)
-        move = decide(job, state, moves, game)
+        move = decide(job, state, moves)
         steps += 1
         decisions += move != AUTO
         choices += len(moves) > 1

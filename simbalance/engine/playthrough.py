@@ -95,7 +95,7 @@ class Playthrough(Generic[S]):
     def choose(self) -> int:
         """What the strategy in the deciding seat plays."""
         self.call(lookahead.list_moves, self.state, self._moves)
-        move: int = self.call(loop.decide, self._sitting.job, self.state, self._moves, self._index)
+        move: int = self.call(loop.decide, self._sitting.job, self.state, self._moves)
         return move
 
     def play(self, move: int | str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from simbalance.engine import hooks
 from simbalance.engine.fields import Member, PerSeat, Scope, members_of, record_layout
-from simbalance.engine.layout import INT, Field, Pointer, Sequence, Struct, arrange
+from simbalance.engine.layout import ANY_WORD, Field, Pointer, Sequence, Struct, arrange
 from simbalance.engine.records import Array, Record
 from simbalance.engine.settings import Settings, settings_layout
 from simbalance.engine.streams import Restarts, Stream
@@ -185,7 +185,7 @@ def state_layout(
     fields["_streams"] = Field(0, Sequence(Array, STREAM, "fixed", turn + round_ + game))
     fields["_turn_streams"] = Field(0, Sequence(Array, STREAM, "fixed", turn))
     fields["_round_streams"] = Field(turn * STREAM.size, Sequence(Array, STREAM, "fixed", round_))
-    fields["_words"] = Field(0, Sequence(Array, INT, "fixed", size // INT.size))
+    fields["_words"] = Field(0, Sequence(Array, ANY_WORD, "fixed", size // ANY_WORD.size))
     return Struct(cls, fields, size, functions)
 
 

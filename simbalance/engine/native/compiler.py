@@ -238,6 +238,7 @@ def _compile(unit: Unit) -> ObjectCode:
     machine = target_machine()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization, options.slp_vectorization = False, True
+    options.inlining_threshold = 1_000  # four times the usual: rules are many small helpers
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     provided = {entry.symbol for entry in unit.provided.values()}

@@ -14,12 +14,14 @@ from simbalance.engine.native.types import (
     I8,
     I32,
     I64,
+    PILE_LENGTH,
     ArrayType,
     RecordType,
     at,
     load,
     make_array,
     parts,
+    tagged,
     type_of,
 )
 
@@ -48,8 +50,18 @@ def _whole(*arguments: Any) -> None:
 def _on_stack(builder: Any, size: int) -> Any:
     with builder.goto_entry_block():
         space = builder.alloca(ir.ArrayType(I8, max(size, 1)))
-        space.align = 32
+        space.align = 64
     return builder.bitcast(space, BYTES)
+
+
+def _copy(builder: Any, target: Any, source: Any, size: int) -> None:
+    """States of the usual size are copied inline: the C library is slow to start on them."""
+    lines = size // 64 if size <= 4096 else 0
+    for line in range(lines):
+        ends = [at(builder, each, 64 * line, ir.VectorType(I64, 8)) for each in (source, target)]
+        builder.store(builder.load(ends[0], align=8), ends[1], align=8)
+    rest = (at(builder, each, 64 * lines) for each in (target, source))
+    cgutils.raw_memcpy(builder, *rest, I64(size - 64 * lines), 1)
 
 
 @_twin(bits.mix)
@@ -137,7 +149,8 @@ def _capacity(typing: Any, pile: Any) -> tuple[Any, Codegen]:
 @_twin(records.resize)
 def _resize(typing: Any, pile: Any, length: Any) -> tuple[Any, Codegen]:
     def codegen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        builder.store(args[1], at(builder, builder.extract_value(args[0], 0), -PILE_HEADER, I64))
+        header = at(builder, builder.extract_value(args[0], 0), -PILE_HEADER, I64)
+        tagged(builder, builder.store(args[1], header), PILE_LENGTH)
         return context.get_dummy_value()
 
     return types.none(pile, _INT), codegen
@@ -146,7 +159,7 @@ def _resize(typing: Any, pile: Any, length: Any) -> tuple[Any, Codegen]:
 @_twin(records.copy_record)
 def _copy_record(typing: Any, target: Any, source: Any) -> tuple[Any, Codegen]:
     def codegen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        cgutils.raw_memcpy(builder, args[0], args[1], I64(target.layout.size), 1)
+        _copy(builder, args[0], args[1], target.layout.size)
         return context.get_dummy_value()
 
     if target != source or target.readonly:
@@ -158,7 +171,7 @@ def _copy_record(typing: Any, target: Any, source: Any) -> tuple[Any, Codegen]:
 def _clone(typing: Any, record: Any) -> tuple[Any, Codegen]:
     def codegen(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         copy = _on_stack(builder, record.layout.size)
-        cgutils.raw_memcpy(builder, copy, args[0], I64(record.layout.size), 1)
+        _copy(builder, copy, args[0], record.layout.size)
         return copy
 
     if not isinstance(record, RecordType):

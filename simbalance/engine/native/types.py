@@ -24,12 +24,21 @@ from numba.extending import (
     register_model,
 )
 
-from simbalance.engine.layout import PILE_HEADER, Layout, Pointer, Scalar, Sequence, Struct
+from simbalance.engine.layout import (
+    ANY_WORD,
+    PILE_HEADER,
+    Layout,
+    Pointer,
+    Scalar,
+    Sequence,
+    Struct,
+)
 from simbalance.engine.records import Array, Pile, Record
 from simbalance.errors import suggest
 
 I8, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 BYTES = I8.as_pointer()
+PILE_LENGTH = "length of a pile"
 _STORED = {"int": I32, "bool": I32, "long": I64, "float": F64}
 _LOADED = {"int": types.int64, "bool": types.boolean, "long": types.int64, "float": types.float64}
 
@@ -41,6 +50,9 @@ class RecordType(types.Type):
     def __init__(self, layout: Struct, readonly: bool = False) -> None:
         self.layout, self.readonly, self.cls = layout, readonly, layout.cls
         super().__init__(layout.cls.__name__)
+
+    def region(self, field: str) -> str:
+        return f"{self.cls.__name__}.{field}"
 
     @property
     def key(self) -> object:
@@ -54,6 +66,8 @@ class ArrayType(types.IterableType):
         self.cls, self.item, self.readonly = cls, item, readonly
         self.is_pile = issubclass(cls, Pile)
         self.item_type = type_of(item, readonly)
+        kind = item.kind if isinstance(item, Scalar) else "array"
+        self.region = "" if item == ANY_WORD else f"{kind} of a {'list' if readonly else 'state'}"
         super().__init__(f"{'list' if readonly else cls.__name__}[{self.item_type}]")
 
     @property
@@ -133,7 +147,7 @@ def parts(builder: Any, array_type: ArrayType, array: Any) -> tuple[Any, Any]:
     """The address of an array's items, and their number."""
     items = builder.extract_value(array, 0)
     if array_type.is_pile:
-        return items, builder.load(at(builder, items, -PILE_HEADER, I64))
+        return items, _load(builder, at(builder, items, -PILE_HEADER, I64), PILE_LENGTH)
     return items, builder.extract_value(array, 1)
 
 
@@ -142,26 +156,46 @@ def fail_if(context: Any, builder: Any, condition: Any) -> None:
         context.call_conv.return_exc(builder)
 
 
-def load(builder: Any, layout: Layout, pointer: Any) -> Any:
+def tagged(builder: Any, access: Any, region: str) -> Any:
+    """Tell LLVM that a load or store never overlaps one in another region.
+
+    Fields then stay in registers while arrays are written. An empty region overlaps all.
+    """
+    if region:
+        add = builder.module.add_metadata
+        node = add([region, add(["simbalance"]), I64(0)])
+        access.set_metadata("tbaa", add([node, node, I64(0)]))
+    return access
+
+
+def _load(builder: Any, pointer: Any, region: str) -> Any:
+    return tagged(builder, builder.load(pointer), region)
+
+
+def load(builder: Any, layout: Layout, pointer: Any, region: str = "") -> Any:
     if isinstance(layout, Struct):
         return pointer
     if isinstance(layout, Pointer):
-        return builder.load(at(builder, pointer, 0, BYTES))
+        return _load(builder, at(builder, pointer, 0, BYTES), region)
     if isinstance(layout, Sequence):
         if layout.length == "span":
-            distance, length = (builder.load(at(builder, pointer, n, I64)) for n in (0, 8))
+            distance, length = (
+                _load(builder, at(builder, pointer, n, I64), region) for n in (0, 8)
+            )
             # Through an integer, as the items need not lie in the same object as the span.
             items = builder.add(builder.ptrtoint(pointer, I64), distance)
             return make_array(builder, builder.inttoptr(items, BYTES), length)
         skip = PILE_HEADER if layout.length == "pile" else 0
         return make_array(builder, at(builder, pointer, skip), I64(layout.capacity))
-    value = builder.load(at(builder, pointer, 0, _STORED[layout.kind]))
+    value = _load(builder, at(builder, pointer, 0, _STORED[layout.kind]), region)
     if layout.kind == "bool":
         return builder.icmp_signed("!=", value, I32(0))
     return builder.sext(value, I64) if layout.kind == "int" else value
 
 
-def store(context: Any, builder: Any, layout: Scalar, pointer: Any, value: Any) -> None:
+def store(
+    context: Any, builder: Any, layout: Scalar, pointer: Any, value: Any, region: str
+) -> None:
     if layout.choices:
         fail_if(context, builder, builder.icmp_signed("<", value, I64(0)))
     if layout.kind == "bool":
@@ -170,7 +204,7 @@ def store(context: Any, builder: Any, layout: Scalar, pointer: Any, value: Any) 
         whole, value = value, builder.trunc(value, I32)
         if context.enable_boundscheck:
             fail_if(context, builder, builder.icmp_signed("!=", builder.sext(value, I64), whole))
-    builder.store(value, at(builder, pointer, 0, _STORED[layout.kind]))
+    tagged(builder, builder.store(value, at(builder, pointer, 0, _STORED[layout.kind])), region)
 
 
 def can_store(layout: Layout, value: Any) -> bool:
@@ -214,7 +248,7 @@ class _ArrayAttributes(AttributeTemplate):
 def _get_field(context: Any, builder: Any, record: RecordType, pointer: Any, name: str) -> Any:
     fields = record.layout.fields
     layout = fields[name].layout
-    value = load(builder, layout, at(builder, pointer, fields[name].offset))
+    value = load(builder, layout, at(builder, pointer, fields[name].offset), record.region(name))
     if isinstance(layout, Sequence) and layout.length == "seats":
         value = builder.insert_value(
             value, _get_field(context, builder, record, pointer, "players"), 1
@@ -231,7 +265,8 @@ def _get_field(context: Any, builder: Any, record: RecordType, pointer: Any, nam
 @lower_setattr_generic(RecordType)
 def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     field = sig.args[0].layout.fields[name]
-    store(context, builder, field.layout, at(builder, args[0], field.offset), args[1])
+    pointer = at(builder, args[0], field.offset)
+    store(context, builder, field.layout, pointer, args[1], sig.args[0].region(name))
 
 
 def _is_index(index: Any) -> bool:
@@ -282,7 +317,8 @@ def _item(context: Any, builder: Any, array_type: ArrayType, array: Any, index: 
 
 @lower_builtin(operator.getitem, ArrayType, types.Integer)
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return load(builder, sig.args[0].item, _item(context, builder, sig.args[0], *args))
+    array = sig.args[0]
+    return load(builder, array.item, _item(context, builder, array, *args), array.region)
 
 
 @lower_builtin(operator.getitem, ArrayType, types.SliceType)
@@ -303,7 +339,7 @@ def _get_slice(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     pointer = _item(context, builder, sig.args[0], args[0], args[1])
-    store(context, builder, sig.args[0].item, pointer, args[2])
+    store(context, builder, sig.args[0].item, pointer, args[2], sig.args[0].region)
     return context.get_dummy_value()
 
 
@@ -326,7 +362,8 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
     valid = builder.icmp_signed("<", index, length)
     result.set_valid(valid)
     with builder.if_then(valid):
-        result.yield_(load(builder, item, at(builder, items, builder.mul(index, I64(item.size)))))
+        pointer = at(builder, items, builder.mul(index, I64(item.size)))
+        result.yield_(load(builder, item, pointer, sig.args[0].array.region))
         builder.store(builder.add(index, I64(1), flags=["nsw"]), counter)
 
 
