@@ -103,7 +103,7 @@ def test_a_script_without_a_main_guard_sends_its_function_to_the_workers():
 import simbalance
 
 print("started")
-LIMITS = {{"at": 12}}
+LIMITS = {{"at": 12, "only in Python": None}}
 
 def mine(state, moves, me):
     return int(state.turn_total >= min(LIMITS["at"], 100 - state.banked[me.seat]))
