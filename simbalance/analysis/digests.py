@@ -40,7 +40,7 @@ def digest(cell: CellRows, columns: Sequence[str]) -> str | None:
         names = [each.partition(".")[2] for each in columns if each.startswith(f"{table}.")]
         if not set(names) <= set(cell.read(table, 0, 1).columns):
             return None
-        for start, stop in cell.windows():
+        for start, stop in cell.windows() if names else ():
             for series in cell.read(table, start, stop, names):
                 hashes[f"{table}.{series.name}"].update(_canonical(series))
     return sha256(b"".join(each.digest() for each in hashes.values())).hexdigest()[:32]

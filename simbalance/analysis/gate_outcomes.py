@@ -35,6 +35,8 @@ class Outcome:
     """Sentences."""
     baseline_games_needed: int = 0
     """If the baseline is too small for its tolerances: the games that a cell needs."""
+    what_if: bool = False
+    """Whether settings were given beside the file, which a new baseline would not have."""
     renew: str
     """The command that writes the baseline."""
 

@@ -64,7 +64,7 @@ def _eventful(one: Outcome | Failure) -> bool:
 def _tally(results: Sequence[Outcome | Failure]) -> str:
     counts = Counter[str](one.verdict for one in results)
     if counts["pass"] == len(results):
-        return f"All {len(results)} files pass."
+        return f"Each of the {len(results)} files passes."
     said = ("could not be checked", "drifted", "stayed inconclusive", "passed")
     parts = [f"{counts[v]} {text}" for v, text in zip(SEVERITY, said, strict=True) if counts[v]]
     return f"Of {len(results)} files, {words.listed(parts)}."
@@ -128,7 +128,7 @@ def _drifted(outcome: Outcome) -> Iterator[str]:
     if any(check.tolerance is None for _, _, check in failed):
         yield "A broken limit needs other rules or another limit: a new baseline does not lift it."
     else:
-        yield f"If that is intended, run `{outcome.renew}` and commit the new baseline."
+        yield f"If that is intended, {_accept(outcome)}."
 
 
 def _undecided(outcome: Outcome) -> Iterator[str]:
@@ -150,8 +150,13 @@ def _undecided(outcome: Outcome) -> Iterator[str]:
     else:
         yield (
             "That is so near the edge that more games cannot settle it against this baseline. "
-            f"Undo the change, widen the tolerance, or accept it with `{outcome.renew}`."
+            f"Undo the change or widen the tolerance; or, to accept it, {_accept(outcome)}."
         )
+
+
+def _accept(outcome: Outcome) -> str:
+    first = "put it in the file, " if outcome.what_if else ""
+    return f"{first}run `{outcome.renew}` and commit the new baseline"
 
 
 def describe(outcome: Outcome, cell: CellOutcome, check: Check) -> str:

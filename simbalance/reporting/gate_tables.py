@@ -112,7 +112,7 @@ def drift_plot(outcome: Outcome, name: str, title: str) -> Figure | None:
     return dot_chart(
         name,
         title,
-        [f"{label}, {allowed(check)}" for label, _, check in shown],
+        [label.replace(" player", "\u00a0player") for label, _, _ in shown],
         series,
         axis="Change since the baseline, in tolerances",
         band=(-1, 1, "within tolerance"),

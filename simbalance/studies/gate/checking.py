@@ -72,6 +72,7 @@ def check_file(experiment: Experiment, file: Path, chosen: Path | None, *, repla
         changes=changed,
         notes=_notes(baseline, changed) if replay and not all(same) else [],
         baseline_games_needed=_games_lacking(watched, stored, found),
+        what_if=any(not experiment.where("settings", key) for key in experiment.settings),
         renew=renew,
     )
     for cell, check in outcome.checks if outcome.verdict != "drift" else ():

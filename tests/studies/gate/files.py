@@ -1,0 +1,33 @@
+"""Small gates on Pig, in the current folder."""
+
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+import simbalance
+from simbalance.cli.main import app
+
+SEATS = '[gate]\n"win.seat.*" = 0.05\n'
+
+
+def write(tables=SEATS, top="", name="pig"):
+    """Games to 20 points are over in a few turns."""
+    Path(f"{name}.toml").write_text(f'game = "pig"\nsettings.target = 20\n{top}\n{tables}', "utf-8")
+    return f"{name}.toml"
+
+
+def recorded(tables=SEATS, top="", name="pig"):
+    simbalance.baseline(file := write(tables, top, name))
+    return file
+
+
+def limit(metric, **keys):
+    return f'[[limits]]\nmetric = "{metric}"\n' + "".join(f"{k} = {v}\n" for k, v in keys.items())
+
+
+def check(*files, **options):
+    return simbalance.check(*files, report=False, **options)
+
+
+def command(line):
+    return CliRunner().invoke(app, line.split(), catch_exceptions=False)
