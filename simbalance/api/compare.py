@@ -87,19 +87,20 @@ def _compare_stored(arguments: Sequence[object], options: Mapping[str, Any]) -> 
             "variants within one folder, use `simbalance report DIR`."
         )
     runs = [with_pace(load_run(folder), options) for folder in folders]
+    matched = [(run, matches(run, runs[0])) for run in runs[1:]]
     out = None
     if options.get("report") is not False:
         digest = blake2b(str([run.manifest.hash for run in runs]).encode(), digest_size=4)
         out = folder_for_report(options.get("out") or Path("runs", f"compare-{digest.hexdigest()}"))
     command = command_line("compare", arguments, options)
-    result = Result(None, _stored_answer(runs, command, out))
+    result = Result(None, _stored_answer(runs[0], matched, command, out))
     publish(result, out)
     return result
 
 
-def _stored_answer(runs: Sequence[Run], command: str, out: Path | None) -> Answer:
-    first, *later = runs
-    matched = [(run, matches(run, first)) for run in later]
+def _stored_answer(
+    first: Run, matched: Sequence[tuple[Run, list[tuple[int, int]]]], command: str, out: Path | None
+) -> Answer:
     rows = named_cells(first)
     used = sorted({old for _, found in matched for _, old in found})
     before = {old: Measurement(rows[old]) for old in used}

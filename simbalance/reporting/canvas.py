@@ -10,7 +10,7 @@ import matplotlib.figure
 from matplotlib.text import Text
 
 from simbalance.reporting.document import Figure
-from simbalance.reporting.words import printable
+from simbalance.reporting.words import printable, unbroken
 
 # Narrow, with large type, so that the figure can still be read at the width of a phone.
 WIDTH_INCHES = 6.6
@@ -42,7 +42,7 @@ class _ShownInNotebooks(matplotlib.figure.Figure):
 
 
 def draw(figure: Figure) -> matplotlib.figure.Figure:
-    title = textwrap.wrap(figure.title, TITLE_LETTERS, max_lines=4, placeholder="…")
+    title = textwrap.wrap(unbroken(figure.title), TITLE_LETTERS, max_lines=4, placeholder="…")
     with matplotlib.rc_context(_STYLE):
         size = WIDTH_INCHES, figure.height + 0.25 * len(title)
         drawn = _ShownInNotebooks(figsize=size, layout="constrained")
@@ -58,5 +58,5 @@ def png(drawn: matplotlib.figure.Figure) -> bytes:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # A letter that the font lacks is drawn as a box; the alt text still has it.
         warnings.filterwarnings("ignore", message="Glyph .* missing|Matplotlib currently does not")
-        drawn.savefig(buffer, format="png", dpi=DOTS_PER_INCH, metadata={"Software": None})
+        drawn.savefig(buffer, format="png", dpi=DOTS_PER_INCH, metadata={"Software": "simbalance"})
     return buffer.getvalue()

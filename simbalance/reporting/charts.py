@@ -217,7 +217,7 @@ def shorten(text: str, width: int = LABEL_LETTERS) -> str:
     """A label that leaves room for the plot. Where names are long, their ends tell them apart."""
     if len(text) > 3 * width:
         text = f"{text[:width]}…{text[-width:]}"
-    return "\n".join(textwrap.wrap(re.sub(r",(?=\w+=)", ", ", text), width))
+    return "\n".join(textwrap.wrap(words.unbroken(re.sub(r",(?=\w+=)", ", ", text)), width))
 
 
 def _bins(distributions: list[Distribution]) -> tuple[NDArray[np.float64], bool]:

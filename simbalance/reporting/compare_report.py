@@ -20,8 +20,10 @@ from simbalance.reporting.run_report import overview
 
 # A designer wants to hear about these even when nothing happens to them.
 ALWAYS_TOLD = {"length": "game length", "seats": "the seats' chances"}
+# These explain a change rather than being one that players feel, so they come last.
+MINOR_TOPICS = ("counters", "choices")
 MOST_FULL_TABLES = 12
-MOST_CHANGES_DRAWN = 10
+MOST_CHANGES_DRAWN = 8
 
 
 def compare_document(
@@ -62,7 +64,7 @@ def _findings(cells: Sequence[Measurement], shifts: Sequence[Shift]) -> list[str
     sizes = {name: size for name, (size, text) in told.items() if text}
 
     def priority(name: str) -> tuple[bool, bool, float]:
-        return name not in ALWAYS_TOLD, name in ("counters", "choices"), -sizes[name]
+        return name not in ALWAYS_TOLD, name in MINOR_TOPICS, -sizes[name]
 
     chosen = sorted(sizes, key=priority)[: MOST_FINDINGS - len(first) - 1]
     return [*first, *(told[name][1] for name in sorted(chosen, key=lambda n: -sizes[n])), last]
@@ -188,7 +190,9 @@ def _largest_changes(shifts: Sequence[Shift]) -> list[Figure]:
         return []
     figures = []
     for place, (shift, name) in enumerate(changes.full_names(shifts).items(), 1):
-        ranked = largest(shift.plain_measures())[:MOST_CHANGES_DRAWN]
+        ranked = largest(shift.plain_measures())
+        major = [one for one in ranked if topic(one.metric, shift.table.game) not in MINOR_TOPICS]
+        ranked = (major or ranked)[:MOST_CHANGES_DRAWN]
         title = f"With {name}, no measure is shown to change"
         if ranked:
             title = f"With {name}, the {shift.label(ranked[0].metric)} changes most"

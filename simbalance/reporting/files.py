@@ -48,12 +48,16 @@ def _linked_figures(folder: Path) -> list[Path]:
     return [folder / link for link in links]
 
 
+def _is_foreign(image: Path) -> bool:
+    return image.exists() and b"Software\0simbalance" not in image.read_bytes()
+
+
 def _image_paths(names: list[str], folder: Path) -> dict[str, str]:
     """A figure's name may hold a user's text, which must not choose where a file goes."""
     paths: dict[str, str] = {}
     for name in names:
         stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60] or "figure"
-        while (path := f"{FIGURES}/{stem}.png") in paths.values() or (folder / path).exists():
+        while (path := f"{FIGURES}/{stem}.png") in paths.values() or _is_foreign(folder / path):
             stem += f"-{len(paths)}"
         paths[name] = path
     return paths

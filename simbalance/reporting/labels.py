@@ -4,6 +4,7 @@ import re
 
 from simbalance.analysis.rows import GameFacts
 
+LONGEST_DESCRIPTION = 40
 TOPICS = {
     "seats": "Who wins",
     "strategies": "Who wins",
@@ -86,7 +87,7 @@ def label(metric: str, game: GameFacts) -> str:
     if rest == "mean" and column.startswith("points_"):
         return column_label(column)
     if rest == "mean" and column in game.counters:
-        return f"count of {column_label(column)}"
+        return f"count of {counter_label(column, game)}"
     if rest in _STATISTICS:
         return _STATISTICS[rest].format(column_label(column))
     return f"{_ordinal(rest[1:].lstrip('0'))} percentile of {column_label(column)}"
@@ -96,6 +97,14 @@ def column_label(column: str) -> str:
     if column.startswith("points_"):
         return f"score from {source_name(column)}"
     return _COLUMNS.get(column, column.replace("_", " "))
+
+
+def counter_label(column: str, game: GameFacts) -> str:
+    """The game's own description, where that is short: "stones delivered (temple)"."""
+    family, _, member = game.counters[column].partition(": ")
+    if not 0 < len(family) <= LONGEST_DESCRIPTION or not family[:2].istitle():
+        return column_label(column)
+    return family[0].lower() + family[1:] + f" ({member.replace('_', ' ')})" * bool(member)
 
 
 def source_name(metric: str) -> str:

@@ -15,7 +15,7 @@ from simbalance.reporting.charts import (
     line_chart,
 )
 from simbalance.reporting.document import Figure
-from simbalance.reporting.labels import column_label, label, source_name
+from simbalance.reporting.labels import column_label, counter_label, label, source_name
 from simbalance.reporting.words import count, number, plain
 
 Named = Mapping[str, Measurement]
@@ -60,7 +60,7 @@ def ranking(series: Named, metric: str, name: str = "") -> list[Figure]:
     return [
         dot_chart(
             name or metric,
-            f"The {what} runs from {plain(values[0])} to {plain(values[-1])}",
+            f"The {what} runs from {plain(values[0])} to {plain(values[0], values[-1].value)}",
             [cell for cell, _ in ranked],
             {what: values},
             axis=words.capital(what),
@@ -227,24 +227,39 @@ def points_by_source(series: Named) -> list[Figure]:
 
 
 def counters(series: Named) -> list[Figure]:
+    """A figure for each array that the game counts, and one for each table's other counters."""
+    groups: dict[tuple[str, str], dict[str, str]] = {}
+    for one in series.values():
+        game = one.cell.game
+        for column, description in game.counters.items():
+            mean = one.estimates.get(f"{column}.mean")
+            if mean and mean.value and not column.startswith("points_"):
+                family, _, member = description.partition(": ")
+                in_array = sum(d.startswith(f"{family}: ") for d in game.counters.values()) > 1
+                group = groups.setdefault((one.cell.columns[column], family * in_array), {})
+                row = member.replace("_", " ") if in_array else counter_label(column, game)
+                group[mean.metric] = row
     figures = []
-    for table, unit in (("games", "in a game"), ("seats", "for a player in a game")):
-        means = {
-            f"{column}.mean": one[f"{column}.mean"].value
+    for (table, family), rows in groups.items():
+        unit = "in a game" if table == "games" else "for a player in a game"
+        tops = {
+            max(rows, key=lambda name: one[name].value if name in one else 0)
             for one in series.values()
-            for column in one.cell.game.counters
-            if one.cell.columns.get(column) == table and f"{column}.mean" in one
-            if not column.startswith("points_")
         }
-        if not means:
-            continue
-        names = list(means)[:MOST_ROWS]
-        rows = [words.capital(column_label(name.removesuffix(".mean"))) for name in names]
-        top = max(names, key=means.__getitem__)
-        title = f"Of the things counted {unit}, the largest is {rows[names.index(top)].lower()}"
-        if len(names) == 1:
-            title = f"{rows[0]}: about {number(means[top], 2)} {unit}"
-        figures.append(_bars(series, f"counters-{table}", title, names, rows, f"Mean {unit}"))
+        most = words.listed((rows[name] for name in rows if name in tops), most=3)
+        title = (
+            f"{family or f'Of what is counted {unit}'}: the most is {most.replace(' and ', ' or ')}"
+        )
+        if len(rows) == 1:
+            means = sorted(
+                one[name].value for one in series.values() for name in rows if name in one
+            )
+            span = " to ".join(dict.fromkeys(number(means[end], 2) for end in (0, -1)))
+            title = f"{words.capital(f'{family} {most}'.strip())}: about {span} {unit}"
+        names = list(rows)[:MOST_ROWS]
+        labels = [words.capital(rows[name]) for name in names]
+        name = f"counters-{table}" + f"-{family}" * bool(family)
+        figures.append(_bars(series, name, title, names, labels, f"Mean {unit}"))
     return figures
 
 

@@ -247,12 +247,14 @@ def lead(one: Measurement) -> str:
         "times a game."
     )
     unequal = len(one.cell.labels) > 1 or len(one.cell.role_names) > 1
-    return f"{text} Unequal players also make leads last." if unequal else text
+    lasting = one["leader_won_50.mean"].low > leader_baseline(one, 50)
+    return f"{text} Unequal players also make leads last." if unequal and lasting else text
 
 
 def point_sources(one: Measurement) -> list[str]:
-    """The metrics of the sources of points, largest first."""
-    return sorted(matching("points_*.mean", one.estimates), key=lambda name: -one[name].value)
+    """The metrics of the sources that gave or took any points, largest first."""
+    scoring = [name for name in matching("points_*.mean", one.estimates) if one[name].value]
+    return sorted(scoring, key=lambda name: -one[name].value)
 
 
 def points(one: Measurement) -> str:

@@ -55,7 +55,7 @@ def sweep_document(
             *_rankings(cells),
         ],
         tables=[
-            *_effect_tables(main),
+            *_effect_tables(main, len(keys)),
             *_standout_tables(standouts),
             *changes.agreement_tables(main),
             *_differing("Main effects that matter", main),
@@ -185,19 +185,21 @@ def _curves(cells: Sequence[Measurement], keys: Sequence[str]) -> list[Figure]:
     winning = "win.seat.1" if contested(cells[0]) else "outcome.sole"
     figures = []
     for metric in ("turns.mean", winning, "score.mean", "margin.mean", "comeback"):
-        found = [one[metric] for one in cells if metric in one]
-        if not found:
+        if not all(metric in one for one in groups[0]):
             continue
-        least, *_, most = sorted([*found, found[0]], key=lambda one: one.value)
+        first, last = (groups[0][order[end]][metric] for end in (0, -1))
         what = label(metric, cells[0].cell.game)
+        title = (
+            f"As {keys[0]} goes from {min(values):g} to {max(values):g}, the {what} goes from "
+            f"{words.plain(first)} to {words.plain(first, last.value)}"
+        ) + f" ({names[0]})" * (len(groups) > 1)
         fair = None
         if metric == "win.seat.1" and len({one.cell.players for one in cells}) == 1:
             fair = {"Fair share": [1 / cells[0].cell.players] * len(values)}
         figures.append(
             line_chart(
                 f"curve-{metric}",
-                f"As {keys[0]} varies, the {what} runs from {words.plain(least)} to "
-                f"{words.plain(most)}",
+                title,
                 sorted(values),
                 {
                     name: [group[place].estimates.get(metric) for place in order]
@@ -233,7 +235,7 @@ def _short_names(group: Sequence[Measurement]) -> tuple[Named, str]:
     return by_values, f". Rows give: {', '.join(group[0].cell.settings)}"
 
 
-def _effect_tables(main: Sequence[Shift]) -> list[Table]:
+def _effect_tables(main: Sequence[Shift], settings: int) -> list[Table]:
     """The key measures in columns; of the win shares, the one that moves most."""
     names = changes.table_names(main)
     columns = {"turns.mean": "Turns", "score.mean": "Score", "margin.mean": "Margin"}
@@ -241,7 +243,7 @@ def _effect_tables(main: Sequence[Shift]) -> list[Table]:
     rows = []
     for shift in main[:MOST_TABLE_ROWS]:
         shares = [one for one in shift.key_measures() if one.metric.startswith(("win", "outcome"))]
-        top = max(shares, key=lambda one: (one.size, one.high - one.low))
+        top = max(shares, key=lambda one: (round(one.size, 9), one.verdict != "same", one.value))
         who = "" if top.verdict != "differs" else f"{shift.label(top.metric)} "
         rows.append(
             [
@@ -255,7 +257,7 @@ def _effect_tables(main: Sequence[Shift]) -> list[Table]:
             ]
         )
     table = Table(
-        title="What each change does, averaged over the other settings",
+        title="What each change does" + ", averaged over the other settings" * (settings > 1),
         columns=["Change", *(columns[name] for name in shown), "Wins"],
         rows=rows,
         headline=len(rows) <= MOST_TERMINAL_ROWS,

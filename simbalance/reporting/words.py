@@ -110,6 +110,11 @@ def cell_names(cells: Sequence[CellRows]) -> list[str]:
     return [", ".join(part[place] for place in varying or [1]) for part in parts]
 
 
+def unbroken(text: str) -> str:
+    """Keeps a number on the same line as its unit when the text is wrapped."""
+    return re.sub(r"(?<=\d) (?=(point|player|minute|round|turn)s?\b)", "\u00a0", text)
+
+
 def printable(text: str) -> str:
     """On one line, without the control characters that a terminal or a page would act on."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", " ", text)
