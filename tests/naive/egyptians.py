@@ -36,7 +36,8 @@ if it has a single option, but not if that would be None.
 
 `counts` holds, for the whole table:
 
-    laps                 forward moves onto or over Start, paid or not, the exact finish included
+    laps                 forward moves onto or over Start, the exact finish included, but not
+                         those that only make up for going back over it
     barters, battles     those carried out, so not the refused ones
     raids                those that found a victim
     deck_resets, questions_asked, questions_answered (rightly)
@@ -91,7 +92,7 @@ class Egyptians:
         self.pyramids = [[] for _ in self.seats]
         self.missing_turn = set()
         self.paid_on_leaving = set()  # seats on Start whose card is still to come
-        self.next_pass_unpaid = set()  # seats that went backwards over Start
+        self.unpaid_passes = Counter()  # by seat: one for each time backwards over Start
         self.pharaoh_deck = Deck(dict.fromkeys(TYPES, self.settings.copies_per_type))
         self.quiz_deck = Deck(self.settings.quiz_deck)
 
@@ -195,10 +196,11 @@ class Egyptians:
         return True
 
     def _reach_start(self, seat):
+        if self.unpaid_passes[seat]:
+            self.unpaid_passes[seat] -= 1
+            return
         self.counts["laps"] += 1
-        unpaid = seat in self.next_pass_unpaid
-        self.next_pass_unpaid.discard(seat)
-        if unpaid or self.complete(seat):
+        if self.complete(seat):
             return
         if self.settings.start_landing_pays:
             self._pay_start_card(seat)
@@ -216,8 +218,7 @@ class Egyptians:
         if not self.settings.back_crosses_start:
             target = max(target, 1)
         # A camel that stops on Start itself has a whole lap to its next pass, and earns that one.
-        if target < 0:
-            self.next_pass_unpaid.add(seat)
+        self.unpaid_passes[seat] -= target // len(self.settings.board)
         self.positions[seat] = target % len(self.settings.board)
 
     # Squares

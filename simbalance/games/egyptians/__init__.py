@@ -4,7 +4,7 @@ Strategies import what they need from here; `docs/games/egyptians.md` explains e
 """
 
 from simbalance.games.egyptians import hidden, turn, view
-from simbalance.games.egyptians.components import TYPES, Card, Grade, Profile, Square
+from simbalance.games.egyptians.components import MOST_PLAYERS, TYPES, Card, Grade, Profile, Square
 from simbalance.games.egyptians.exchanges import largest_stake
 from simbalance.games.egyptians.invariants import invariants
 from simbalance.games.egyptians.movement import stopping_resolves
@@ -38,6 +38,7 @@ from simbalance.kit import Game, Roles
 
 __all__ = [
     "GAME",
+    "MOST_PLAYERS",
     "NO",
     "TYPES",
     "YES",

@@ -69,7 +69,7 @@ class PharaohRow(_Row):
     """Some cards of the Pharaoh deck. Rows of one type add up."""
 
     card: Literal["soldier", "priest", "artisan", "supplies", "entertainment", "ras_blessing"] = (
-        setting(..., "The type")  # type: ignore[arg-type]
+        setting(..., "The type")
     )
     copies: int = setting(1, "How many there are", low=0, high=MOST_PHARAOH_CARDS)
 
@@ -90,7 +90,7 @@ Action = Literal[
 class QuestionRow(_Row):
     """Some like cards of the Question/Action deck."""
 
-    card: Action = setting(..., "What the card does")  # type: ignore[arg-type]
+    card: Action = setting(..., "What the card does")
     copies: int = setting(1, "How many there are", low=0, high=MOST_QUESTION_CARDS)
     amount: int = setting(
         1, "Squares forward or back, cards to draw or turns to miss", low=1, high=MOST_SQUARES

@@ -31,13 +31,15 @@ def gather_stakes(state: State) -> int:
     """Fill the challenger's stake and then the opponent's, stopping where an owner must choose."""
     for seat in (state.active, state.opponent):
         hand, stake = state.hand[seat], state.stake[seat]
-        if stake.size + hand.size == state.stake_size:
+        wanted = state.stake_size - stake.size
+        if state.rules.stake_pick == "random":
+            for _ in range(wanted):
+                stake.add(hand.take_blind(state.blind))
+        elif wanted == hand.size:
             stake.take_all(hand)
-        while stake.size < state.stake_size:
-            if state.rules.stake_pick == "owner":
-                state.seat = seat
-                return Step.STAKE
-            stake.add(hand.take_blind(state.blind))
+        elif wanted:
+            state.seat = seat
+            return Step.STAKE
     state.seat = state.active
     return Step.SETTLE
 

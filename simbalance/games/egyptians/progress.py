@@ -47,8 +47,8 @@ def spare_cards(state: State, seat: int) -> int:
 
 
 def standing(state: State, seat: int) -> float:
-    """1 for each type entombed and a half for each other in hand; 6 to 7 on the way home; 8 at Ra."""
-    if state.cards_hidden:
+    """1 for each type entombed, a half for each useful card; 6 to 7 on the way home; 8 at Ra."""
+    if state.cards_hidden and seat != state.viewer and not state.complete[seat]:
         world = clone(state)
         deal_hidden(world)
         return _progress(world, seat)

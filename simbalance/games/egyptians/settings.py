@@ -31,7 +31,7 @@ def _chances(who: str, *chances: float) -> list[float]:
 
 class Rules(Settings):
     # Components
-    board: str = setting(BOARD, f"The loop, a letter for each of 2 to {MOST_SQUARES}: {LEGEND}")
+    board: str = setting(BOARD, f"A letter for each square, up to {MOST_SQUARES}: {LEGEND}")
     copies_per_type: int = setting(
         COPIES_PER_TYPE, "Pharaoh cards of each type", low=1, high=MOST_PHARAOH_CARDS // TYPES
     )
