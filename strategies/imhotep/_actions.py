@@ -2,14 +2,13 @@
 
 from simbalance.games.imhotep import Card, Site, State, can_sail, is_dock_free, on_side_b
 from simbalance.games.imhotep.components import SHIPS, SITES, SLOTS
-from simbalance.games.imhotep.ships import stones_aboard, stones_ahead, stones_on_offer
+from simbalance.games.imhotep.ships import stones_aboard, stones_on_offer
 from simbalance.kit import NOBODY, Array, clone, count_bits, scratch_floats
 
 from ._outlook import Outlook, blue_card_worth, survey
 from ._weights import Weights
 
 WORST = -1e9
-_PLACES = SLOTS + 1  # one to spare, to interpolate towards
 
 
 def look_around(state: State, view: Outlook, weights: Weights) -> None:
@@ -33,24 +32,15 @@ def look_around(state: State, view: Outlook, weights: Weights) -> None:
 
 
 def _judge_prospects(state: State, view: Outlook, weights: Weights) -> None:
-    """What an own stone is worth on each slot, before anybody knows where its ship will go."""
-    by_place = scratch_floats(_PLACES)
-    each = weights.load_mean / count_bits(state.free_sites)
-    for place in range(SLOTS):
-        total, best = 0.0, WORST
-        for site in range(SITES):
-            worth = view.worth[site][0 if site == Site.OBELISKS else place][view.seat]
-            worth += view.covering[place] if site == Site.TEMPLE else 0.0
-            free = int(is_dock_free(state, site))
-            total += free * worth
-            best = max(best, worth + (1 - free) * WORST)
-        by_place[place] = each * total + weights.load_best * best
+    """What an own stone is worth on each slot, if the ship fills up and goes to any free site."""
+    each = weights.load_worth / count_bits(state.free_sites)
     for slot in range(SLOTS):
-        for ahead in range(slot + 1):
-            likely_place = ahead + weights.fill_chance * (slot - ahead)
-            place = int(likely_place)
-            between = (likely_place - place) * (by_place[place + 1] - by_place[place])
-            view.prospect[slot][ahead] = by_place[place] + between + weights.load_astern * slot
+        total = 0.0
+        for site in range(SITES):
+            worth = view.worth[site][0 if site == Site.OBELISKS else slot][view.seat]
+            worth += view.covering[slot] if site == Site.TEMPLE else 0.0
+            total += int(is_dock_free(state, site)) * worth
+        view.prospect[slot] = each * total + weights.load_astern * slot
 
 
 def _boarding_gain(state: State, view: Outlook, weights: Weights, number: int) -> float:
@@ -103,8 +93,8 @@ def taking_gain(state: State, view: Outlook, weights: Weights) -> float:
     return gain + (weights.take_late if state.round == state.rules.rounds else 0.0)
 
 
-def loading_gain(state: State, view: Outlook, number: int, slot: int) -> float:
-    return view.boarding[number] + view.prospect[slot][stones_ahead(state, number, slot)]
+def loading_gain(view: Outlook, number: int, slot: int) -> float:
+    return view.boarding[number] + view.prospect[slot]
 
 
 def sailing_gain(state: State, view: Outlook, weights: Weights, number: int, site: int) -> float:
@@ -172,7 +162,7 @@ def blue_card_gain(state: State, view: Outlook, weights: Weights, card: int) -> 
                 if card == Card.SAIL:
                     best = max(best, load_and_sail_gain(state, view, weights, number, slot))
                 else:
-                    best = max(best, loading_gain(state, view, number, slot))
+                    best = max(best, loading_gain(view, number, slot))
     if card == Card.LEVER:
         best += weights.lever
     elif card == Card.HAMMER:

@@ -41,8 +41,7 @@ class Outlook(Record):
     worth: Annotated[Array[Array[Floats]], Size(Site, SLOTS, MOST_PLAYERS)]
     covering: Annotated[Floats, Size(SLOTS)]  # by place: the gain from covering a Temple stone
     free_sites: int  # those that `prospect` was made for
-    # By slot and by the stones ahead of it: an own stone whose site is not yet known.
-    prospect: Annotated[Array[Floats], Size(SLOTS, SLOTS)]
+    prospect: Annotated[Floats, Size(SLOTS)]  # by slot: an own stone whose site is still open
     # Made for each decision.
     boarding: Annotated[Floats, Size(SHIPS)]
     voyages: Annotated[Array[Floats], Size(SHIPS, Site)]  # the gain over leaving the ship waiting

@@ -42,7 +42,7 @@ def choose(state: State, moves: Sequence[int], me: RememberingPlayer[Weights, Ou
         actions.look_around(state, view, weights)
     best, best_gain = moves[0], actions.WORST
     for move in moves:
-        gain = _gain(state, view, weights, move)
+        gain = _gain(state, view, weights, move) + weights.whim * me.rng.uniform()
         best, best_gain = move if gain > best_gain else best, max(gain, best_gain)
     return best
 
@@ -52,7 +52,7 @@ def _gain(state: State, view: Outlook, weights: Weights, move: int) -> float:
     if kind == Kind.LOAD:
         if step == Step.LOAD_TO_SAIL:
             return actions.load_and_sail_gain(state, view, weights, ship_of(move), slot_of(move))
-        return actions.loading_gain(state, view, ship_of(move), slot_of(move))
+        return actions.loading_gain(view, ship_of(move), slot_of(move))
     if kind == Kind.SAIL:
         if step == Step.SAIL_BY_LEVER:
             return actions.lever_gain(state, view, weights, ship_of(move), site_of(move))

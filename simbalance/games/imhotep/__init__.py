@@ -24,7 +24,7 @@ from simbalance.games.imhotep.moves import (
     slot_of,
 )
 from simbalance.games.imhotep.settings import Rules
-from simbalance.games.imhotep.ships import can_sail, is_dock_free, stones_aboard, stones_ahead
+from simbalance.games.imhotep.ships import can_sail, is_dock_free, stones_aboard
 from simbalance.games.imhotep.state import State, Step, on_side_b
 from simbalance.kit import Game
 
@@ -51,7 +51,6 @@ __all__ = [
     "site_of_card",
     "slot_of",
     "stones_aboard",
-    "stones_ahead",
 ]
 
 GAME = Game(

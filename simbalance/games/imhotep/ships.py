@@ -11,7 +11,7 @@ from simbalance.games.imhotep.moves import (
     slots_of_ships,
 )
 from simbalance.games.imhotep.state import State
-from simbalance.kit import NOBODY, count_bits
+from simbalance.kit import NOBODY
 
 
 def stones_on_offer(state: State, seat: int, most: int) -> int:
@@ -64,11 +64,6 @@ def filled_slots(state: State, number: int) -> int:
 
 def stones_aboard(state: State, number: int, seat: int) -> int:
     return state.ships[number].slots.count(seat)
-
-
-def stones_ahead(state: State, number: int, slot: int) -> int:
-    """The stones that are nearer the bow than this slot, and so are unloaded first."""
-    return count_bits(first_slots(number, slot) & ~state.free_slots)
 
 
 def can_sail(state: State, number: int) -> bool:
