@@ -90,7 +90,7 @@ class Option:
         return near and self.verdict == "unsettled"
 
 
-def options(evidence: Evidence) -> list[Option]:
+def _options(evidence: Evidence) -> list[Option]:
     def cost(probe: Probe) -> Share | None:
         edge = evidence.edge(probe)
         return edge.times(-1) if edge else None
@@ -101,23 +101,12 @@ def options(evidence: Evidence) -> list[Option]:
     ]
 
 
-def open_probes(evidence: Evidence) -> list[Probe]:
-    """The probes of options whose verdict more games could still change."""
-    found = []
-    for probe, option in zip(evidence.probes("never"), options(evidence), strict=True):
-        if option.may_be_useless or option.may_be_dominant:
-            found.append(probe)
-        if option.may_be_dominant:
-            found.append(replace(probe, kind="always"))
-    return found
-
-
 class Diagnosis:
     """`checks` has the problems first, the worst of them first."""
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.options = options(evidence)
+        self.options = _options(evidence)
         self.gains = {
             probe: evidence.gain(probe)
             for probe in evidence.cells
@@ -141,6 +130,28 @@ class Diagnosis:
     def check(self, name: str) -> Check | None:
         return next((check for check in self.checks if check.name == name), None)
 
+    @property
+    def open_probes(self) -> set[Probe]:
+        """Where more games could still change a verdict."""
+        evidence = self.evidence
+        unsettled = {check.name: check for check in self.checks if check.verdict == "unsettled"}
+        found = {check.probe for check in unsettled.values() if check.probe}
+        if "skill" in unsettled:
+            found.update(self._against_random)
+        if "style" in unsettled:
+            found.update(evidence.probes("style"))
+        for probe, option in zip(evidence.probes("never"), self.options, strict=True):
+            if option.may_be_useless or option.may_be_dominant:
+                found.add(probe)
+            if option.may_be_dominant:
+                found.add(replace(probe, kind="always"))
+        return found
+
+    @property
+    def _against_random(self) -> dict[Probe, Share | None]:
+        gains = self.gains.items()
+        return {p: gain for p, gain in gains if p.against == "random" and p.kind != "style"}
+
     def _fairness(self) -> list[Check]:
         """Judged among those who try to win: the usual player, and the search."""
         evidence, base = self.evidence, self.evidence.base
@@ -156,15 +167,13 @@ class Diagnosis:
 
     def _skill(self) -> Check:
         """A problem only if neither the usual player nor the search gets far ahead of `random`."""
-        limit = MARGINS["skill"]
-        asked = {p: gain for p, gain in self.gains.items() if p.against == "random"}
-        asked = {p: gain for p, gain in asked.items() if p.kind != "style"}
+        limit, asked = MARGINS["skill"], self._against_random
         found = {probe: gain for probe, gain in asked.items() if gain}
         if not found:
             return Check("skill", "unsettled", None, limit)
-        probe = max(found, key=lambda one: found[one].low)
-        if found[probe].low > limit:
-            return Check("skill", "fine", found[probe], limit, probe=probe)
+        for probe, gain in found.items():
+            if gain.low > limit:
+                return Check("skill", "fine", gain, limit, probe=probe)
         probe = max(found, key=lambda one: found[one].high)
         if len(found) == len(asked) and found[probe].high < limit:
             return Check(

@@ -142,8 +142,9 @@ def preferred(candidates: Sequence[Candidate], *, proven: bool = False) -> Candi
     """Of those that meet the goals, the smallest change; failing that, the nearest miss.
 
     Fewer changed keys come first, then nearness to a target, then shorter steps. Candidates
-    within one standard error of the best tie with it (Breiman and others, 1984). With `proven`,
-    those whose intervals meet the goals come before those whose estimates only do.
+    within half a standard error of the best tie with it: on shared luck, differences are known
+    better than the values are. With `proven`, those whose intervals meet the goals come before
+    those whose estimates only do.
     """
     pool = [one for one in candidates if proven and one.verdict == "met"]
     pool = pool or [one for one in candidates if not one.miss]
@@ -159,7 +160,7 @@ def _level_with_best(
     pool: Sequence[Candidate], loss: Callable[[Candidate], tuple[float, float]]
 ) -> list[Candidate]:
     least, se = min(map(loss, pool))
-    return [one for one in pool if loss(one)[0] <= least + se]
+    return [one for one in pool if loss(one)[0] <= least + se / 2]
 
 
 def shortlist(candidates: Sequence[Candidate], size: int) -> list[Candidate]:

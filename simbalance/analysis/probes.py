@@ -20,8 +20,8 @@ from simbalance.analysis.tally import Tally, read_windows
 Kind = Literal["table", "rung", "skill", "luck", "never", "always", "style"]
 
 LUCK_REPEATS = 8
-# Options that one look leaves open get a second, so each is judged twice.
-OPTION_LOOKS = 2
+# What one look leaves open gets a second, so everything may be judged twice.
+_LOOKS = 2
 _PACE_INTERVALS = 2 + len(LEADER_STAGES)
 
 
@@ -71,9 +71,8 @@ class Evidence:
         self.usual, self.base = probes[0], cells[0]
         self.contested = self.base.players > 1 and not self.base.game.cooperative
         table = self.base.players + len(self.base.role_names) + 1
-        counts = {"table": table, "never": OPTION_LOOKS, "always": OPTION_LOOKS}
-        self.intervals = _PACE_INTERVALS + sum(counts.get(probe.kind, 1) for probe in probes)
-        self.z = bonferroni(Z95, self.intervals)
+        self.intervals = _PACE_INTERVALS + sum(table if p.kind == "table" else 1 for p in probes)
+        self.z = bonferroni(Z95, _LOOKS * self.intervals)
         self._measured: dict[Probe, Measurement] = {}
 
     def probes(self, kind: Kind) -> list[Probe]:
@@ -84,8 +83,7 @@ class Evidence:
 
     def measured(self, probe: Probe) -> Measurement:
         if probe not in self._measured:
-            wanted = None if probe.kind == "table" else ["outcome.sole"]
-            self._measured[probe] = Measurement(self.cells[probe], wanted)
+            self._measured[probe] = Measurement(self.cells[probe])
         return self._measured[probe]
 
     def metric(self, name: str, probe: Probe | None = None) -> Share | None:
@@ -129,9 +127,12 @@ class Evidence:
             for other, rows in self.cells.items()
             if other.kind in ("table", "rung", "style") and rows.labels == (probe.against,)
         )
-        if not self.played(rival):
+        if not (blocks := min(cell.blocks, self.cells[rival].blocks)):
             return None
-        contrast = {self.measured(probe): 1.0, self.measured(rival): -1.0}
+        contrast = {
+            Measurement(rows.part(0, blocks), ["outcome.sole"]): weight
+            for rows, weight in ((cell, 1.0), (self.cells[rival], -1.0))
+        }
         found = differences([contrast], ["outcome.sole"], z=self.z)[0]["outcome.sole"]
         return Share(found.value, found.low, found.high)
 

@@ -74,11 +74,12 @@ def _all_clear(diagnosis: Diagnosis) -> str:
 
 def _unsettled(diagnosis: Diagnosis) -> str:
     evidence = diagnosis.evidence
-    parts = [
+    doubts = [
         NAMES[check.name]
         for check in diagnosis.checks
         if check.verdict == "unsettled" and check.name not in ("dominant", "useless")
     ]
+    parts = [f"whether the game has {', or '.join(doubts)}"] if doubts else []
     for name in ("dominant", "useless"):
         if left := [spoken(o.name) for o in diagnosis.options if getattr(o, f"may_be_{name}")]:
             parts.append(f"whether {listed(left, 3)} {'is' if len(left) == 1 else 'are'} {name}")
@@ -109,7 +110,9 @@ def _fairness(diagnosis: Diagnosis, check: Check, spread: Share) -> str:
     opening = {
         "problem": f"The {check.name} are unfair, by {points(spread)}",
         "fine": f"The {check.name} are fair to within {words.gap(check.limit, True)}",
-        "unsettled": f"The {check.name} differ by {points(spread)}",
+        "unsettled": f"The {check.name} differ by {points(spread)}"
+        if spread.low
+        else f"No {group} shows an edge, though {words.gap(spread.high, True)} could hide",
     }[check.verdict]
     who = "" if probe == evidence.usual else f" when everybody plays {probe.subject}"
     base = evidence.base
@@ -161,11 +164,10 @@ def _skill(diagnosis: Diagnosis, check: Check, gain: Share) -> str:
         opening = "Skill counts" if check.verdict == "fine" else "Skill is not shown to count"
         return f"{opening}: {result}.{_ladder(diagnosis)}"
     luck = diagnosis.luck.get("")
-    choices = evidence.measured(evidence.usual)["choices.mean"].value
     opening = "It is all luck and no skill" if luck else "Skill makes no difference"
     if gain.low > 0:
         opening = "Skill hardly counts"
-    if not choices:
+    if evidence.idle_turns.value == 1:
         return f"{opening}: the players never have a choice, so {result}."
     searched = any(p.iterations and p.against == "random" for p in diagnosis.gains)
     both = f" Neither {evidence.usual.subject} nor a search does better." if searched else ""

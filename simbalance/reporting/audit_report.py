@@ -73,6 +73,11 @@ def audit_document(diagnosis: Diagnosis, source: Provenance) -> Document:
 
 def _method(diagnosis: Diagnosis) -> Iterator[str]:
     yield "A check shows a problem only if its whole interval lies past its limit."
+    if any(probe.iterations for probe in diagnosis.gains):
+        yield (
+            "mcts-N imagines N games at each decision, and plays them out at random. It knows "
+            "nothing of the game, so it may well be weaker than a heuristic."
+        )
     if diagnosis.luck:
         yield (
             f"For luck, each deal or run of dice is played {LUCK_REPEATS} times by players who "

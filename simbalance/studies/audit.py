@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, permutations
-from pathlib import Path
 
-from simbalance.analysis.diagnosis import open_probes
+from simbalance.analysis.diagnosis import Diagnosis
 from simbalance.analysis.estimates import estimate
 from simbalance.analysis.probes import LUCK_REPEATS, Evidence, Kind, Probe
 from simbalance.analysis.rows import CellRows
@@ -25,13 +24,18 @@ from simbalance.studies.budget import budget_of, duration
 from simbalance.studies.rows import cell_rows
 
 SEARCH_ITERATIONS = (32, 64, 128, 256)
+# Random playouts cost about the same in any game, and owe nothing to its heuristic.
+_SEARCH = "mcts-{0}=mcts:iterations={0},playout=random"
 # Games on the same luck differ only if the players vary.
 LUCK_MISTAKES = 0.1
 MOST_STYLES = 6
 
-# How the budget is split among the kinds of probe that the game has.
-_SHARES = {"usual": 16, "table": 6, "rung": 4, "skill": 4, "luck": 12, "style": 10}
-_SHARES |= {"never": 36, "always": 24}
+# The first look has this much of the budget, split among the kinds of probe that the game has.
+_FIRST_LOOK = 0.6
+_SHARES = {"usual": 16, "table": 6, "rung": 3, "search": 4, "skill": 3, "luck": 12, "style": 8}
+_SHARES |= {"never": 24, "always": 16}
+# A search may get this many times its first games for the second look.
+_MOST_GROWTH = 4
 # A search imagines many moves for each that it makes. All the searches together may imagine
 # this many times the moves of the whole budget.
 _SEARCH_WORK = 16
@@ -85,11 +89,7 @@ class Audit:
     def _skill(self) -> Iterator[tuple[Probe, Cell]]:
         usual, random = self._base.contenders[0], self._table_of("random").contenders[0]
         budgets = SEARCH_ITERATIONS if self._base.game.game.legal_moves else ()
-        searches = [self._table_of(f"mcts:iterations={count}").contenders[0] for count in budgets]
-        # The cost of a search is reckoned for random playouts.
-        searches = [
-            replace(one, parameters=one.parameters | {"playout": "random"}) for one in searches
-        ]
+        searches = [self._table_of(_SEARCH.format(count)).contenders[0] for count in budgets]
         iterations = {one.label: count for one, count in zip(searches, budgets, strict=True)}
         ladder = list({one.label: one for one in [random, usual, *searches]}.values())
 
@@ -157,10 +157,11 @@ class Audit:
 
     def _portions(self) -> list[float]:
         """Each probe's part of the budget, before searches are cut down to what they may cost."""
-        kinds = ["usual", *(probe.kind for probe in self.probes[1:])]
+        kinds = ["search" if p.kind == "rung" and p.iterations else p.kind for p in self.probes]
+        kinds[0] = "usual"
         counts = Counter(kinds)
         total = sum(_SHARES[kind] for kind in counts)
-        return [_SHARES[kind] / counts[kind] / total for kind in kinds]
+        return [_FIRST_LOOK * _SHARES[kind] / counts[kind] / total for kind in kinds]
 
     def play(self, runner: Runner) -> Run:
         sizes = [cell.block_size for cell in runner.run.cells]
@@ -175,26 +176,30 @@ class Audit:
             pilot[index] = _worth_playing(min(games[index] // sizes[index], _PILOT_GAMES))
         rows = cell_rows(runner.play(pilot))
         games = self._affordable(games, [rows[index] for index in tables if pilot[index]])
-        whole = [_worth_playing(count // size) for count, size in zip(games, sizes, strict=True)]
-        # Half of the options' games are kept back for those that the first half leaves open.
-        first = [
-            _worth_playing(count // 2) or count if probe.kind in ("never", "always") else count
-            for probe, count in zip(self.probes, whole, strict=True)
+        first = [_worth_playing(count // size) for count, size in zip(games, sizes, strict=True)]
+        runner.play([max(a, -(-b // _TASTE)) for a, b in zip(pilot, first, strict=True)])
+        cheap = {probe for probe in self.probes if not probe.iterations}
+        self._announce(runner, self._grown(first, sizes, cheap))
+        diagnosis = Diagnosis(Evidence(self.probes, cell_rows(runner.play(first))))
+        return runner.play(self._grown(first, sizes, diagnosis.open_probes))
+
+    def _grown(self, blocks: list[int], sizes: list[int], growing: set[Probe]) -> list[int]:
+        """The rest of the budget is shared evenly among the growing probes that were played."""
+        grown = dict(zip(self.probes, blocks, strict=True))
+        left = self.budget - sum(count * size for count, size in zip(blocks, sizes, strict=True))
+        takers = [
+            (p, size)
+            for p, size in zip(self.probes, sizes, strict=True)
+            if p in growing and grown[p]
         ]
-        runner.play(
-            [max(done, -(-count // _TASTE)) for done, count in zip(pilot, first, strict=True)]
-        )
-        self._announce(runner, whole)
-        run = runner.play(first)
-        left = sum((a - b) * size for a, b, size in zip(whole, first, sizes, strict=True))
-        evidence = Evidence(self.probes, cell_rows(run))
-        unsettled = [probe for probe in open_probes(evidence) if evidence.played(probe)]
-        return runner.play(
-            [
-                count + (left // len(unsettled) // size if probe in unsettled else 0)
-                for probe, count, size in zip(self.probes, first, sizes, strict=True)
-            ]
-        )
+        # Searches come first, so that the others get what those cannot afford.
+        takers.sort(key=lambda taker: -taker[0].iterations)
+        for served, (probe, size) in enumerate(takers):
+            more = left // (len(takers) - served) // size
+            more = min(more, _MOST_GROWTH * grown[probe]) if probe.iterations else more
+            grown[probe] += more
+            left -= more * size
+        return list(grown.values())
 
     def _affordable(self, games: list[float], pilots: list[CellRows]) -> list[float]:
         """Cut down the cells that cost many moves a game, by the length of the pilots' games."""
@@ -222,12 +227,11 @@ class Audit:
             sum(gap.stop - gap.start for gap in run.missing(index, count))
             for index, count in enumerate(blocks)
         ]
-        games = sum(count * cell.block_size for count, cell in zip(blocks, run.cells, strict=True))
-        plan = f"Auditing {self._base.game.game.title} with up to {games:,} games"
+        plan = f"Auditing {self._base.game.game.title} with up to {self.budget:,} games"
         if seconds := runner.seconds_for(missing):
             notice(f"{plan}: {duration(seconds)}. --budget makes it shorter or longer.")
         else:
-            notice(f"{plan}, going on from those in {Path(run.folder or '')}.")
+            notice(f"{plan}, going on from those in {run.folder}.")
 
 
 def _with(contender: Contender, parameter: str, value: str | float) -> Contender:

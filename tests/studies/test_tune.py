@@ -1,0 +1,190 @@
+import json
+import sys
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import simbalance
+from simbalance import InputError
+from simbalance.cli.main import app
+
+STALLS = Path(__file__).parents[1] / "samples" / "stalls.py"
+HEAD_STARTS = range(31)
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def tune(game, vary, goals, budget=10_000, **options):
+    options = {"report": False, "jobs": 1} | options
+    return simbalance.tune(game, vary=vary, goals=goals, budget=budget, **options)
+
+
+@cache
+def one_turn(enough):
+    """The chance of banking each total, for a player who holds at `enough`."""
+    chances, bust = np.zeros(enough + 6), 0.0
+    chances[0] = 1
+    for total in range(enough):
+        bust += chances[total] / 6
+        chances[total + 2 : total + 7] += chances[total] / 6
+        chances[total] = 0
+    chances[0] = bust
+    return chances
+
+
+@cache
+def finishing_turn(start):
+    """The chance that hold-at-20 reaches 100 on each turn."""
+    banked, finishes = np.zeros(106), []
+    banked[start] = 1
+    for _ in range(100):
+        after = np.zeros(106)
+        for score in range(100):
+            gains = one_turn(min(20, 100 - score))
+            after[score : score + len(gains)] += banked[score] * gains
+        finishes.append(after[100:].sum())
+        banked = after
+    return np.array(finishes)
+
+
+def first_player_wins(head_start):
+    second = finishing_turn(head_start)
+    return float(finishing_turn(0) @ (1 - np.cumsum(second) + second))
+
+
+def finds_the_even_head_start(seed, budget):
+    even = sorted(HEAD_STARTS, key=lambda points: abs(first_player_wins(points) - 0.5))[:2]
+    found = tune("pig", {"head_start.2": "0..30"}, {"win.seat.1": 0.5}, budget, seed=seed).to_json()
+    # A grid does not know the winner beforehand, so every value needs the winner's games.
+    grid = len(HEAD_STARTS) * found["goals"][0]["games"]
+    print(seed, found["best"], found["verdict"], f"{found['games'] / grid:.3f} of the grid")
+    assert found["games"] <= min(budget, grid / 4)
+    return found["best"]["head_start.2"] in even
+
+
+def test_the_exact_calculation_gives_the_published_figure():
+    assert first_player_wins(0) == pytest.approx(0.534698, abs=1e-6)
+
+
+def test_it_finds_the_head_start_that_evens_pig():
+    assert finds_the_even_head_start(seed=0, budget=1_000_000)
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize("budget", [250_000, 1_000_000])
+def test_it_finds_that_head_start_for_9_of_10_seeds(budget):
+    assert sum(finds_the_even_head_start(seed, budget) for seed in range(10)) >= 9
+
+
+def test_of_many_ways_it_takes_the_smallest_change_and_repeats():
+    """Two players take 14 turns in 7 rounds, whatever the other settings are."""
+    vary = {"head_start": "0..20", "rounds": "1..40", "interest": "0..9", "blind": [True, False]}
+    first, again = (tune(STALLS, vary, {"turns.mean": "..15"}, 40_000, out=out) for out in "ab")
+    found = first.to_json()
+    assert found["best"] == {"head_start": 0, "rounds": 7, "interest": 0, "blind": False}
+    assert first.findings[0].startswith("To meet the goal, change rounds from 12 to 7.")
+    assert found["candidates"] == again.to_json()["candidates"]
+    assert found["games"] <= 40_000
+
+
+def test_several_goals_hold_at_every_player_count():
+    vary = {"rounds": "1..12", "closed": "0..1"}
+    goals = {"turns.mean": "..15", "real_choices": 0.5}
+    found = tune(STALLS, vary, goals, 150_000, players=[2, 3]).to_json()
+    assert found["best"]["rounds"] <= 5
+    assert found["best"]["closed"] == pytest.approx(0.5, abs=0.011)
+
+
+def test_rules_that_meet_the_goal_are_left_alone():
+    result = tune(STALLS, {"rounds": "5..20"}, {"turns.mean": "20..30"})
+    assert result.to_json()["best"] == {"rounds": 12}
+    assert result.findings[0].startswith("Change nothing")
+
+
+def test_a_goal_out_of_reach_is_said_to_be():
+    result = tune(STALLS, {"rounds": "5..20"}, {"turns.mean": 100}, 20_000)
+    assert (result.to_json()["verdict"], result.to_json()["best"]) == ("missed", {"rounds": 20})
+    assert result.findings[0].startswith("The goal cannot be met within these ranges.")
+    assert "reached the end of the range" in result.findings[1]
+
+
+def test_seats_are_not_made_fair_by_games_that_never_end():
+    options = {"settings": {"head_start": 5}, "max_rounds": 13}
+    result = tune(STALLS, {"endless": [0, 0.5, 1]}, {"seat_spread": "min"}, **options)
+    assert result.to_json()["best"] == {"endless": 0}
+
+
+def test_values_that_the_game_refuses_are_passed_over():
+    result = tune("pig", {"head_start.2": "90..110"}, {"win.seat.1": "min"}, 20_000)
+    assert result.to_json()["best"]["head_start.2"] < 100
+    assert any("refused 11 combinations" in text for text in result.to_json()["basis"])
+
+
+def test_the_best_is_confirmed_on_fresh_seeds_and_written_as_an_experiment(monkeypatch, capsys):
+    Path("mine.py").write_text((Path(__file__).parents[2] / "strategies/pig/hold.py").read_text())
+    key, goal = "strategy.mine.py:at=2.at", "win.strategy.mine.py:at=2"
+    options = {"strategies": ["mine.py:at=2", "default"], "settings": {"head_start.1": 1}}
+    result = tune("pig", {key: [2, 20, 70]}, {goal: "max"}, **options)
+    found = result.to_json()
+    assert found["best"] == {key: 20}
+    assert result.games["block"].min() >= max(each["games"] for each in found["candidates"])
+    assert simbalance.load(result.out).to_json()["goals"] == found["goals"]
+    capsys.readouterr()
+    assert tune("pig", {key: [2, 20, 70]}, {goal: "max"}, **options).to_json() == found
+    assert "Tuning" not in capsys.readouterr().err  # the stored search was taken up
+
+    file = Path(found["experiment"]).resolve()
+    monkeypatch.chdir(result.out)
+    played = simbalance.run(file, games=10, report=False)
+    cell = json.loads((played.out / "manifest.json").read_text())["cells"][0]
+    assert cell["strategies"][0]["parameters"] == {"at": 20}
+    assert cell["settings"]["head_start"] == [1, 0, 0, 0]
+
+
+def command(*words):
+    return CliRunner().invoke(app, ["tune", "pig", "--budget", "10k", *words])
+
+
+def test_the_command_writes_a_report():
+    done = command("--vary", "target=20..60", "--goal", "rounds.p50=5", "-o", "out")
+    assert done.exit_code == 0, done.output
+    assert "the goal is 5" in Path("out/report.md").read_text("utf-8")
+    assert Path("out/figures/goal-1.png").is_file()
+
+
+@pytest.mark.parametrize(
+    ("vary", "goal", "cure"),
+    [
+        ("target=20..60", "round.p50=5", 'Did you mean "rounds.p50"'),
+        ("target=60..20", "rounds.p50=5", "Did you mean 20..60"),
+        ("target=20..60", "rounds.p50=9..5", "Did you mean 5..9"),
+        ("traget=20..60", "rounds.p50=5", 'Did you mean "target"'),
+        ("target=-9..0", "rounds.p50=5", "the nearest valid value is 1"),
+        ("target=a,b", "rounds.p50=5", "it takes numbers"),
+        ("target=20..60", "win.seat.1=50", "Write 0.5 or 50%"),
+    ],
+)
+def test_bad_input_exits_2_with_the_cure(vary, goal, cure):
+    done = command("--vary", vary, "--goal", goal)
+    assert (done.exit_code, cure in done.stderr) == (2, True), done.stderr
+    assert not Path("runs").exists()
+
+
+def test_a_missing_extra_exits_2_with_the_cure(monkeypatch):
+    monkeypatch.setitem(sys.modules, "optuna", None)
+    done = command("--vary", "target=20..60", "--goal", "rounds.p50=5")
+    assert done.exit_code == 2
+    assert 'pip install ".[tune]"' in done.stderr
+
+
+def test_a_folder_in_use_is_refused_before_the_search(capsys):
+    simbalance.run("pig", games=10, out="taken", report=False)
+    with pytest.raises(InputError, match="--overwrite"):
+        tune("pig", {"target": "20..60"}, {"rounds.p50": 5}, out="taken")
+    assert "Tuning" not in capsys.readouterr().err
