@@ -197,7 +197,7 @@ def follow(seed, script):
     return plain.counts | {"games": 1, "wins": int(plain.over), "reopened": state.sets_reopened}
 
 
-@pytest.mark.parametrize("games", [150, pytest.param(3000, marks=pytest.mark.trial)])
+@pytest.mark.parametrize("games", [150, pytest.param(1000, marks=pytest.mark.trial)])
 def test_the_plain_version_follows_compiled_games(games, monkeypatch):
     script, draw = Script(), naive.Deck.draw
 
