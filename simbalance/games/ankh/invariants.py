@@ -83,7 +83,7 @@ def _check_side(state: State, side: int) -> None:
     rules = state.rules
     assert has(state.army[side], god_figure(side)), "a god has left the board"
     assert count_bits(state.owned[side] & WARRIORS) == rules.warriors, "a warrior is missing"
-    assert count_bits(state.held[side]) <= rules.ankh_tokens, "too few ankh tokens"
+    assert count_bits(state.held[side]) == state.monuments[side] <= rules.ankh_tokens
     assert 0 <= state.devotion[side] < rules.winning_devotion + state.has_won(side)
     assert max(state.bid[side], 0) <= state.followers[side], "followers are overspent"
     assert state.power[side].count(True) == state.unlocks[side]

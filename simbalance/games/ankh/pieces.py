@@ -105,6 +105,7 @@ def hand_over(state: State, monument: int, side: int) -> None:
         state.neutral |= 1 << monument
     else:
         state.held[side] |= 1 << monument
+        state.monuments[side] += 1
 
 
 def destroy_monument(state: State, monument: int) -> None:
@@ -118,11 +119,12 @@ def destroy_monument(state: State, monument: int) -> None:
 def _release(state: State, monument: int) -> None:
     state.neutral &= ~(1 << monument)
     for side in range(state.players):
+        state.monuments[side] -= has(state.held[side], monument)
         state.held[side] &= ~(1 << monument)
 
 
 def has_ankh_token(state: State, side: int) -> bool:
-    return count_bits(state.held[side]) < state.rules.ankh_tokens
+    return state.monuments[side] < state.rules.ankh_tokens
 
 
 def monuments_beside(state: State, figures: int) -> int:

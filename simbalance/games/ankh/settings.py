@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Literal
 
+from pydantic import field_validator
+
 from simbalance.games.ankh.board import LONGEST_MOVE
 from simbalance.games.ankh.components import (
     MOST_COPIES,
@@ -221,6 +223,13 @@ class Rules(Settings):
         "Pharaoh: the political deck. These cards are invented",
         max_length=MOST_POLITICAL_CARDS,
     )
+
+    @field_validator("scenario", mode="before")
+    @classmethod
+    def _is_a_name(cls, value: object) -> object:
+        if isinstance(value, dict):
+            raise ValueError("it takes a name; give your own file as custom_scenario=@FILE.toml")
+        return value
 
     @cached_property
     def layouts(self) -> list[Layout]:

@@ -141,6 +141,7 @@ class State(GameState):
     battles_won: Annotated[PerSeat[int], Counter("Battles won")]
     figures_lost: Annotated[PerSeat[int], Counter("Own figures killed")]
     played: Annotated[PerSeat[Ints], Size(Card), Counter("Times the card was played")]
+    monuments: Annotated[PerSeat[int], Counter("Monuments controlled at the end")]
     monuments_claimed: Annotated[PerSeat[int], Counter("Monuments taken in Control events")]
     monuments_built: Annotated[PerSeat[int], Counter("Monuments built")]
     trailing: Annotated[

@@ -217,7 +217,7 @@ def show(state: State) -> str:
     tracks = (f"{_words(action)} {uses_left(state, action)}" for action in Action)
     lines = [
         *_map(state),
-        _LEGEND,
+        *([_LEGEND] if state.turn == 1 else []),
         f"Events: {state.events} of {len(events)}{coming}. Uses until then: {_listed(tracks)}",
         f"Guardians: {_listed(_words(each) for each in Guardian if state.in_play[each])}",
     ]

@@ -54,6 +54,7 @@ def test_a_faulty_scenario_is_refused(changes, message):
     ("settings", "message"),
     [
         ({"custom_scenario": custom()}, "no set-up for 3 players"),
+        ({"scenario": custom()}, "as custom_scenario=@FILE"),
         ({"gods": ["ra", "isis"]}, "3 or more gods"),
         ({"gods": ["ra", "isis", "amun", "ra"]}, "none of them twice"),
         ({"last_red_space": 31}, "below winning_devotion"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simbalance.games.ankh import GAME, Card, God, Guardian, Power
+from simbalance.games.ankh import GAME, Card, God, Guardian, Power, Rules
 from simbalance.games.ankh.counters import Effect, Ending, Source
 from simbalance.games.ankh.flow import apply
 from simbalance.games.ankh.invariants import check_invariants
@@ -58,6 +58,30 @@ def test_invariants_hold_in_careless_play(players):
             game.step()
             check_invariants(game.state)
         assert game.state.over
+
+
+def extreme_settings(rng):
+    """A third of the numbers at the least or the most that is allowed."""
+    settings = {"pharaoh": True, "longest_caravan": int(rng.integers(1, 9))}
+    for name, field in Rules.model_fields.items():
+        if field.annotation in (int, list[int]) and rng.random() < 1 / 3:
+            bounds = Rules.bounds(name)
+            picked = rng.choice([bounds.low, bounds.high], np.shape(field.default))
+            settings[name] = picked.tolist()
+    return settings
+
+
+def test_extreme_settings_are_refused_or_played_to_the_end():
+    rng, played = np.random.default_rng(0), 0
+    while played < 40:
+        players, settings = int(rng.integers(2, 6)), extreme_settings(rng)
+        try:
+            Rules(**settings).check(players)
+        except ValueError:
+            continue
+        columns = play(table(["default"] * players, mistakes=0.3, **settings), 20)
+        assert (sum(columns[f"ending_{each.name.lower()}"] for each in Ending) == 1).all()
+        played += 1
 
 
 def test_the_invariants_notice_a_broken_position():
