@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,11 @@ Contrast = Mapping[Measurement, float]
 
 _CONTRASTS_AT_ONCE = 16
 _FLOATS_AT_ONCE = 16_000_000
+
+
+class _Error(NamedTuple):
+    se: float
+    skew: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +80,7 @@ def differences(
         for contrast in contrasts
     ]
     z = bonferroni(Z95, sum(map(len, names))) if z is None else z
-    errors: list[dict[str, float]] = []
+    errors: list[dict[str, _Error]] = []
     for first in range(0, len(contrasts), _CONTRASTS_AT_ONCE):
         batch = slice(first, first + _CONTRASTS_AT_ONCE)
         errors += _paired_errors(contrasts[batch], names[batch])
@@ -87,7 +92,7 @@ def differences(
 
 def _paired_errors(
     contrasts: Sequence[Contrast], names: Sequence[list[str]]
-) -> list[dict[str, float]]:
+) -> list[dict[str, _Error]]:
     """The standard errors of the means and sds, from the differences within each block.
 
     A block that only some cells have played adds their error alone, so counts may differ.
@@ -105,7 +110,7 @@ def _paired_errors(
         max(1, WINDOW_GAMES // max(measured.cell.block_size for measured in cells)),
         _FLOATS_AT_ONCE // (len(contrasts) * len(rows)),
     )
-    squares = np.zeros((len(contrasts), len(rows)))
+    squares, cubes = np.zeros((2, len(contrasts), len(rows)))
     for start in range(0, blocks, size):
         combined = np.zeros((len(contrasts), len(rows), min(size, blocks - start)))
         for measured in cells:
@@ -116,9 +121,14 @@ def _paired_errors(
                     if measured in contrast:
                         combined[index, :, : stop - start] += contrast[measured] * influence
         squares += np.einsum("cmb,cmb->cm", combined, combined)
+        cubes += np.einsum("cmb,cmb,cmb->cm", combined, combined, combined)
+
+    def error(index: int, row: int) -> _Error:
+        se = math.sqrt(squares[index, row])
+        return _Error(se, intervals.skewness(float(cubes[index, row]), se))
+
     return [
-        {name: math.sqrt(squares[index, rows[name]]) for name in shared}
-        for index, shared in enumerate(smooth)
+        {name: error(index, rows[name]) for name in shared} for index, shared in enumerate(smooth)
     ]
 
 
@@ -133,18 +143,18 @@ def _influences(measured: Measurement, rows: Mapping[str, int], start: int, stop
 
 
 def _difference(
-    contrast: Contrast, name: str, se: float | None, z: float, tolerances: Tolerances
+    contrast: Contrast, name: str, error: _Error | None, z: float, tolerances: Tolerances
 ) -> Difference:
     # Without a paired error (quantiles, the seat spread) the cells' own intervals are combined.
     own_z = bonferroni(z, len(contrast))
     parts = [
-        (weight, measured[name] if se is not None else measured.estimate(name, own_z))
+        (weight, measured[name] if error else measured.estimate(name, own_z))
         for measured, weight in contrast.items()
     ]
     reach = sum(weight for weight, _ in parts if weight > 0)
     after = math.fsum(weight * one.value for weight, one in parts if weight > 0)
     before = -math.fsum(weight * one.value for weight, one in parts if weight < 0)
-    low, high = _interval(parts, after - before, se, z, reach)
+    low, high = _interval(parts, after - before, error, z, reach)
 
     reference = next(one for weight, one in parts if weight < 0)
     margin = tolerance_for(reference, tolerances)
@@ -159,6 +169,7 @@ def _difference(
     verdict = judge(lowest, highest, margin)
     games = min(measured.cell.games for measured in contrast)
     undecided = verdict == "undecided" and not hidden
+    unpaired = sum((weight * one.se) ** 2 for weight, one in parts)
     distance = max(lowest, -highest, 0.0)
     return Difference(
         metric=name,
@@ -173,22 +184,23 @@ def _difference(
         size=distance / margin if margin else (math.inf if distance else 0.0),
         capped=bool(hidden),
         games_needed=_games_needed(games, high - low, margin) if undecided else None,
-        gain=sum((weight * one.se) ** 2 for weight, one in parts) / se**2 if se else None,
+        gain=unpaired / error.se**2 if error and error.se**2 else None,
     )
 
 
 def _interval(
-    parts: list[tuple[float, Estimate]], value: float, se: float | None, z: float, reach: float
+    parts: list[tuple[float, Estimate]], value: float, error: _Error | None, z: float, reach: float
 ) -> Interval:
-    if se is None:
+    if error is None:
         return (
             sum(weight * (one.low if weight > 0 else one.high) for weight, one in parts),
             sum(weight * (one.high if weight > 0 else one.low) for weight, one in parts),
         )
     blocks = min(one.blocks for _, one in parts)
     if parts[0][1].share:
-        return intervals.share_difference_interval(value, se, blocks, z, reach)
-    return intervals.mean_interval(value, se, blocks, z, reach * max(one.step for _, one in parts))
+        return intervals.share_difference_interval(value, error.se, blocks, z, reach)
+    step = reach * max(one.step for _, one in parts)
+    return intervals.mean_interval(value, error.se, blocks, z, step, error.skew)
 
 
 def judge(low: float, high: float, margin: float) -> Verdict:

@@ -246,7 +246,7 @@ def _mean(tally: Tally, z: float) -> tuple[float, Interval, float]:
     if tally.source.share:
         return mean, intervals.share_interval(mean, se, tally.blocks, z), se
     step = float(tally.whole_numbers)
-    return mean, intervals.mean_interval(mean, se, tally.blocks, z, step), se
+    return mean, intervals.mean_interval(mean, se, tally.blocks, z, step, tally.mean_skew), se
 
 
 def _sd(tally: Tally, z: float) -> tuple[float, Interval, float]:

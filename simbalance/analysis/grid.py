@@ -62,13 +62,17 @@ def effects(
     cells: Sequence[Measurement], keys: Sequence[str], tolerances: Tolerances | None = None
 ) -> list[Effect]:
     """The main effects and two-way interactions in every mean, with one correction for all."""
-    planned = [(table, changes) for table in tables(cells) for changes in _plan(table, keys)]
-    contrasts = [_contrast(table, changes) for table, changes in planned]
+    planned = [
+        (table, changes, contrast)
+        for table in tables(cells)
+        for changes in _plan(table, keys)
+        if (contrast := _contrast(table, changes))
+    ]
     means = {name for measured in cells for name in comparable_metrics([measured], means_only=True)}
-    found = differences(contrasts, list(means), tolerances=tolerances)
+    found = differences([each for *_, each in planned], list(means), tolerances=tolerances)
     return [
         Effect(changes, table[0].cell, each)
-        for (table, changes), each in zip(planned, found, strict=True)
+        for (table, changes, _), each in zip(planned, found, strict=True)
     ]
 
 
@@ -102,6 +106,9 @@ def _contrast(table: Sequence[Measurement], changes: tuple[Change, ...]) -> Cont
             for measured in table
             if all(measured.cell.settings[key] == value for key, value in wanted.items())
         ]
+        if not corner:
+            # One varied setting overrides part of another, so this combination cannot occur.
+            return {}
         weights |= dict.fromkeys(corner, (-1) ** made.count(False) / len(corner))
     return weights
 

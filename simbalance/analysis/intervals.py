@@ -53,18 +53,32 @@ def share_difference_interval(
     return min(difference, (2 * low - 1) * reach), max(difference, (2 * high - 1) * reach)
 
 
-def mean_interval(mean: float, se: float, blocks: int, z: float, step: float) -> Interval:
-    """Student's interval, widened for events too rare to have been seen.
+def mean_interval(
+    mean: float, se: float, blocks: int, z: float, step: float, skew: float = 0.0
+) -> Interval:
+    """Student's interval, widened for a long tail and for events too rare to have been seen.
 
-    `se` is without Bessel's correction, which is applied here. A count that was 0 in every game
-    has no spread, but its mean is not known to be 0: like Wilson's interval, this one allows for
-    z² more blocks that differ by one `step`. With any real spread the allowance vanishes.
+    `se` is without Bessel's correction, which is applied here. `skew` is the skewness of the
+    estimate itself. A sample that misses a long tail has both a low mean and a low error, so that
+    side is lengthened by the Cornish-Fisher term of a studentised mean (Johnson 1978).
+
+    A count that was 0 in every game has no spread, but its mean is not known to be 0: like
+    Wilson's interval, this one allows for z² more blocks that differ by one `step`. With any real
+    spread that allowance vanishes.
     """
     if blocks < 2:
         return UNBOUNDED
-    spread = student(z, blocks) * se * math.sqrt(blocks / (blocks - 1))
-    half = math.hypot(spread, step * z * z / blocks)
-    return mean - half, mean + half
+    t, lean = student(z, blocks), skew * (2 * z * z + 1) / 6
+    se *= math.sqrt(blocks / (blocks - 1))
+    unseen = step * z * z / blocks
+    below, above = (math.hypot((t + max(0.0, side * lean)) * se, unseen) for side in (-1, 1))
+    return mean - below, mean + above
+
+
+def skewness(cubes: float, se: float) -> float:
+    """Of an estimate, from the summed cubes of what each block adds to its error."""
+    # It cannot pass ±1, but rounding can make it seem to when the error is all but 0.
+    return max(-1.0, min(1.0, cubes / se**3)) if se**3 else 0.0
 
 
 def quantile_ranks(count: int, q: float, design_effect: float, z: float) -> tuple[int, int]:

@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from simbalance.analysis.histogram import Histogram
+from simbalance.analysis.intervals import skewness
 from simbalance.analysis.metrics import Source
 from simbalance.analysis.rows import TABLES, CellRows
 
@@ -96,6 +97,7 @@ class Tally:
         self._sum = self._squares = 0.0
         size = 3 if squares else 2
         self._products = np.zeros((size, size))
+        self._cubes = np.zeros(4)  # of sum³, sum² × count, sum × count² and count³
 
     def add(self, window: Window) -> None:
         series = window.series
@@ -117,6 +119,9 @@ class Tally:
             for j in range(i + 1):
                 self._products[i, j] += dot(first, by_block[j])
                 self._products[j, i] = self._products[i, j]
+        if not self.source.share:
+            counts, sums = by_block[:2]
+            self._cubes += [dot(a, b) for a in (sums**2, counts**2) for b in (sums, counts)]
         self.count += float(by_block[0].sum())
         self.blocks += int(np.count_nonzero(by_block[0] > 0))
         self._sum += float(by_block[1].sum())
@@ -137,6 +142,12 @@ class Tally:
     def mean_se(self) -> float:
         """By the delta method for a ratio of block sums, without Bessel's correction."""
         return self._error([-self._sum / self.count, 1.0])
+
+    @property
+    def mean_skew(self) -> float:
+        centre = self._sum / self.count
+        cubes = self._cubes @ [1, -3 * centre, 3 * centre**2, -(centre**3)]
+        return skewness(float(cubes) / self.count**3, self.mean_se)
 
     @property
     def variance(self) -> float:

@@ -24,7 +24,7 @@ from simbalance.studies.stored_runs import changes_between, matches, named_cells
 
 answer = compare_answer
 
-_FOR_STORED_RUNS = ("out", "report", "seconds_per_turn")
+_FOR_STORED_RUNS = ("out", "report", "seconds_per_turn", "jobs", "overwrite")
 
 
 def compare(target: Target, *others: Variant, **options: Unpack[Options]) -> Result:

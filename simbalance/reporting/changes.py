@@ -240,20 +240,29 @@ def metric_figure(shifts: Sequence[Shift], metric: str) -> list[Figure]:
             series[tables[shift]][rows.index(shift.name)] = shift.differences[metric]
     else:
         rows, series = list(names.values()), {what: [s.differences[metric] for s in shifts]}
-    margin = min(shift.differences[metric].margin for shift in shifts)
-    return [
-        dot_chart(
-            f"change-{metric}",
-            title,
-            rows,
-            series,
-            axis=f"Change in the {what}",
-            reference=(0, "No change"),
-            band=(-margin, margin, "Too small to matter"),
-            changes=True,
-            note=CORRECTED,
-        )
-    ]
+    return [change_chart(f"change-{metric}", title, rows, series, what)]
+
+
+def change_chart(
+    name: str,
+    title: str,
+    rows: Sequence[str],
+    series: Mapping[str, Sequence[Difference | None]],
+    what: str,
+) -> Figure:
+    """Changes in one unit, over the band of those too small to matter."""
+    margin = min(change.margin for each in series.values() for change in each if change)
+    return dot_chart(
+        name,
+        title,
+        rows,
+        series,
+        axis=f"Change in the {what}",
+        reference=(0, "No change"),
+        band=(-margin, margin, "Too small to matter"),
+        changes=True,
+        note=CORRECTED,
+    )
 
 
 def _most_moved(shifts: list[Shift], metric: str) -> list[Shift]:

@@ -11,7 +11,6 @@ from simbalance.analysis.estimates import Measurement
 from simbalance.reporting import changes, words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
 from simbalance.reporting.changes import Shift, largest
-from simbalance.reporting.charts import MOST_SERIES
 from simbalance.reporting.document import MOST_FINDINGS, Document, Figure, Table
 from simbalance.reporting.labels import topic
 from simbalance.reporting.run_figures import run_figures
@@ -20,9 +19,11 @@ from simbalance.reporting.run_report import overview
 
 # A designer wants to hear about these even when nothing happens to them.
 ALWAYS_TOLD = {"length": "game length", "seats": "the seats' chances"}
+WHO_WINS = ("strategies", "roles")
 # These explain a change rather than being one that players feel, so they come last.
 MINOR_TOPICS = ("counters", "choices")
 MOST_FULL_TABLES = 12
+MOST_SHIFTS_DRAWN = 4
 MOST_CHANGES_DRAWN = 8
 
 
@@ -46,7 +47,12 @@ def compare_document(
         findings=_findings(cells, shifts),
         basis=basis([one.cell for one in cells], replace(source, notes=notes)),
         method=[changes.method(judged)],
-        figures=[*_largest_changes(shifts), *changes.key_figures(shifts), *run_figures(cells)],
+        figures=[
+            *_win_changes(shifts),
+            *_largest_changes(shifts),
+            *changes.key_figures(shifts),
+            *run_figures(cells),
+        ],
         tables=_tables(cells, shifts),
         replays=extreme_games(cells),
         command=source.command,
@@ -64,7 +70,7 @@ def _findings(cells: Sequence[Measurement], shifts: Sequence[Shift]) -> list[str
     sizes = {name: size for name, (size, text) in told.items() if text}
 
     def priority(name: str) -> tuple[bool, bool, float]:
-        return name not in ALWAYS_TOLD, name in MINOR_TOPICS, -sizes[name]
+        return name not in (*ALWAYS_TOLD, *WHO_WINS), name in MINOR_TOPICS, -sizes[name]
 
     chosen = sorted(sizes, key=priority)[: MOST_FINDINGS - len(first) - 1]
     return [*first, *(told[name][1] for name in sorted(chosen, key=lambda n: -sizes[n])), last]
@@ -80,6 +86,9 @@ def _topic_finding(
     if not differing:
         watched = [(shift, change) for shift, change in found if change.metric in key[shift]]
         return 0, _no_change(ALWAYS_TOLD[name], watched) if name in ALWAYS_TOLD and watched else ""
+
+    if name in WHO_WINS:
+        return max(change.size for _, change in differing), _gains_and_losses(differing, shifts)
 
     def interest(pair: tuple[Shift, Difference]) -> tuple[bool, bool, float, float]:
         shift, change = pair
@@ -106,6 +115,27 @@ def _topic_finding(
         each = [f"{shift.label(other.metric)} {words.signed(other)}" for other in others]
         beyond = f" Also: {words.listed(each, most=5)}."
     return max(each.size for _, each in differing), text + beyond
+
+
+def _gains_and_losses(differing: list[tuple[Shift, Difference]], shifts: Sequence[Shift]) -> str:
+    """Who wins more and who less, under the variant that changes this most."""
+    variant = max(differing, key=lambda pair: pair[1].size)[0].name
+    tables = changes.table_names(shifts)
+    tables_of = Counter(name for s in shifts if s.name == variant for name in s.differences)
+    moved = [(shift, change) for shift, change in differing if shift.name == variant]
+    # A strategy that sits at every table is the yardstick of the others, and only mirrors them.
+    own = [pair for pair in moved if tables_of[pair[1].metric] < len(set(tables.values()))]
+    told = []
+    for verb, sign in (("Winning more", 1), ("Winning less", -1)):
+        each = [
+            f"{change.metric.split('.', 2)[2]} {words.change(change)}"
+            + f" with {tables[shift]}" * (tables_of[change.metric] > 1)
+            for shift, change in sorted(own or moved, key=lambda pair: -abs(pair[1].value))
+            if sign * change.value > 0
+        ]
+        if each:
+            told.append(f"{verb} under {variant}: {words.listed(each, most=5)}.")
+    return " ".join(told)
 
 
 def _in_minutes(shift: Shift, change: Difference) -> str:
@@ -185,8 +215,36 @@ def _left_out(comparisons: Sequence[Comparison]) -> list[str]:
     return [f"Not compared, since only one side has them: {words.listed(lone)}."] if lone else []
 
 
+def _win_changes(shifts: Sequence[Shift]) -> list[Figure]:
+    """The change in every strategy's and role's win share, on one axis."""
+    names = changes.full_names(shifts)
+    found = [
+        (name.split(".", 2)[2], f" ({names[shift]})" * (len(shifts) > 1), change)
+        for shift in shifts
+        for name, change in shift.differences.items()
+        if topic(name, shift.table.game) in WHO_WINS
+    ]
+    found = sorted(found, key=lambda row: -abs(row[2].value))[: changes.MOST_ROWS]
+    if len(found) < 2:
+        return []
+    title = "No strategy or role is shown to gain or lose"
+    for who, _, change in reversed(found):
+        if change.verdict == "differs":
+            title = f"The win share of {who} changes most: {words.signed(change)}"
+    found.sort(key=lambda row: -row[2].value)
+    return [
+        changes.change_chart(
+            "win-changes",
+            title,
+            [who + where * (where != f" ({who})") for who, where, _ in found],
+            {"Change": [change for _, _, change in found]},
+            f"win share, against {shifts[0].against}",
+        )
+    ]
+
+
 def _largest_changes(shifts: Sequence[Shift]) -> list[Figure]:
-    if len(shifts) > MOST_SERIES:
+    if len(shifts) > MOST_SHIFTS_DRAWN:
         return []
     figures = []
     for place, (shift, name) in enumerate(changes.full_names(shifts).items(), 1):

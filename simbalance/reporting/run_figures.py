@@ -246,10 +246,8 @@ def counters(series: Named) -> list[Figure]:
             max(rows, key=lambda name: one[name].value if name in one else 0)
             for one in series.values()
         }
-        most = words.listed((rows[name] for name in rows if name in tops), most=3)
-        title = (
-            f"{family or f'Of what is counted {unit}'}: the most is {most.replace(' and ', ' or ')}"
-        )
+        most = " or ".join([rows[name] for name in rows if name in tops][:3])
+        title = f"{family or f'Counted {unit}'}. Highest: {most}"
         if len(rows) == 1:
             means = sorted(
                 one[name].value for one in series.values() for name in rows if name in one

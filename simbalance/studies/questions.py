@@ -41,17 +41,22 @@ def at_every_count(experiment: Experiment) -> Experiment:
 
 
 def with_variants(experiment: Experiment, given: Sequence[Variant]) -> Experiment:
-    """The experiment with just these variants. One alone is set against the game as it is."""
+    """The experiment with just these variants.
+
+    One alone, or other files of the game, are set against the game as it is.
+    """
     variants: dict[str, Mapping[str, object]] = {}
     for variant in given:
         name, settings = _variant(experiment, variant)
         if name in variants:
             raise InputError(f'The variant "{name}" comes twice. Keep one.')
         variants[name] = settings
-    if len(variants) == 1 and BASE not in variants:
-        two_files = is_code_file(name) and isinstance(experiment.game, str | Path)
-        first = str(experiment.game) if two_files and str(experiment.game) != name else BASE
-        variants = {first: {}, **variants}
+    all_files = all(settings == {"game": name} for name, settings in variants.items())
+    if variants and all_files and str(experiment.game) not in variants:
+        named = isinstance(experiment.game, str | Path)
+        variants = {str(experiment.game) if named else BASE: {}, **variants}
+    elif len(variants) == 1:
+        variants = {BASE: {}, **variants}
     return experiment.replace(variants=variants) if variants else experiment
 
 

@@ -25,10 +25,11 @@ def costs(values, **more):
     return cell_of(games={"cost": values}, **more)
 
 
-def test_a_paired_mean_matches_the_paired_t_test():
+def test_a_symmetric_paired_mean_matches_the_paired_t_test():
     rng = np.random.default_rng(1)
     a = rng.normal(50, 10, 200)
-    b = a + rng.normal(2, 1, 200)
+    noise = rng.normal(0, 1, 100)
+    b = a + 2 + np.concatenate([noise, -noise])
     found = change(costs(a), costs(b), "cost.mean")
     assert (found.low, found.high) == pytest.approx(
         tuple(stats.ttest_rel(b, a).confidence_interval())

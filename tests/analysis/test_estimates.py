@@ -54,8 +54,19 @@ def test_seats_are_simultaneous_unless_z_is_given():
     assert (found["win.seat.3"].low, found["win.seat.3"].high) == pytest.approx(tuple(expected))
 
 
-def test_a_mean_gets_students_interval_over_blocks():
-    values = np.random.default_rng(1).normal(1e9, 3, 120)
+def test_a_long_tail_lengthens_its_own_side_of_the_interval():
+    values = np.random.default_rng(1).exponential(size=300) ** 2
+    values[::7] = np.nan
+    found = one(cell_of(games={"cost": values}), "cost.mean")
+    known = values[~np.isnan(values)]
+    low, high = stats.t.interval(0.95, len(known) - 1, known.mean(), stats.sem(known))
+    johnson = stats.skew(known) * (2 * Z95**2 + 1) / (6 * math.sqrt(len(known)))
+    assert (found.low, found.high) == pytest.approx((low, high + johnson * stats.sem(known)))
+
+
+def test_a_symmetric_mean_gets_students_interval_over_blocks():
+    noise = np.random.default_rng(1).normal(0, 3, 60)
+    values = 1e9 + np.concatenate([noise, -noise])
     means = values.reshape(40, 3).mean(axis=1)
     found = one(cell_of(games={"cost": values}, block_size=3), "cost.mean")
     expected = stats.t.interval(0.95, 39, means.mean(), stats.sem(means))

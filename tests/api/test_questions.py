@@ -169,6 +169,13 @@ def test_a_sweep_gives_known_effects_and_the_extremes():
     assert all("target=60" in name for name in [shortest["variant"], *shortest["ties"]])
 
 
+def test_a_sweep_survives_settings_that_overlap():
+    vary = {"head_start": [[0, 0], [9, 0]], "head_start.2": [0, 9]}
+    assert set(simbalance.sweep("pig", vary=vary, **QUIET).scan("effects").collect()["kind"]) == {
+        "main"
+    }
+
+
 def test_each_lineup_is_asked_the_question():
     lineups = ["hold", "hold random"]
     result = simbalance.compare("pig", "target=50", lineups=lineups, games=2000, report=False)

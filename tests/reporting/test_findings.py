@@ -88,6 +88,17 @@ def test_a_comparison_says_what_depends_on_who_plays():
     assert re.search(r"win share of seat 1[^.]*depends on who plays", last)
 
 
+def test_a_comparison_says_which_styles_gain_and_lose():
+    cells = [
+        walk(1000, variant=variant, skills={style: skill, "usual": 1})
+        for style, skills in (("bold", (1, 2)), ("shy", (1, 0)))
+        for variant, skill in zip("AB", skills, strict=True)
+    ]
+    text = said(of_compare(*cells))
+    assert re.search(r"Winning more under B: bold \+[^:]*Winning less under B: shy −", text)
+    assert "usual +" not in text and "usual −" not in text
+
+
 def grid(blocks, players=(4,), **more):
     return [
         walk(
