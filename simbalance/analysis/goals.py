@@ -25,7 +25,7 @@ class Goal:
     low: float | None = None
     high: float | None = None
     target: float | None = None
-    """Where given, `low` and `high` lie one margin to each side."""
+    """Where given, `low` and `high` lie a margin to each side."""
     sense: Literal["min", "max"] | None = None
     margin: float = 1.0
     """The least difference that matters. It puts goals of different units on one scale."""
@@ -53,7 +53,10 @@ class Goal:
         goal = replace(self, metric=now.metric, table=table, margin=margin)
         if self.target is None:
             return goal
-        return replace(goal, low=round(low - margin, 12), high=round(high + margin, 12))
+        # A quantile of whole numbers moves by whole steps.
+        stepped = now.step and re.search(r"\.p\d", now.metric) and low % now.step == 0
+        slack = margin // now.step * now.step if stepped else margin
+        return replace(goal, low=round(low - slack, 12), high=round(high + slack, 12))
 
     def verdict(self, found: Estimate) -> Verdict:
         """Nothing bounds a minimum or a maximum, so any value meets it."""

@@ -26,6 +26,11 @@ def list_moves(state: GameState, moves: Moves) -> None:
         _keep(state, moves, state._always[state.seat], True)
 
 
+def is_restricted(state: GameState) -> bool:
+    """Whether the seat to decide is denied an option, or made to take one."""
+    return state._never[state.seat] != 0 or state._always[state.seat] != 0
+
+
 def _keep(state: GameState, moves: Moves, option_from_1: int, wanted: bool) -> None:
     """Narrow `moves` to those that use, or do not use, an option, unless that leaves none."""
     if option_from_1 == 0 or len(moves) == 1:

@@ -3,7 +3,7 @@
 from simbalance.engine import hooks
 from simbalance.engine.bits import fraction, mix, scale
 from simbalance.engine.job import GameInt, Job, is_stopped, set_current
-from simbalance.engine.lookahead import imagine, list_moves, play
+from simbalance.engine.lookahead import imagine, is_restricted, list_moves, play
 from simbalance.engine.moves import AUTO, Moves
 from simbalance.engine.records import clone
 from simbalance.engine.rows import note_standings, put_int, write_rows
@@ -55,6 +55,9 @@ def _consult(player: Player[object], state: GameState, moves: Moves) -> int:
     move = ask(player, world, moves)
     player.seat = state.seat
     if moves.count(move) == 0:
+        # A rule of thumb may name its move without looking at what a restriction has left.
+        if is_restricted(state):
+            return moves[scale(player.rng._bits(), len(moves))]
         raise ValueError(f"the strategy chose {move}, which is not legal")
     return move
 

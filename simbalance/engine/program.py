@@ -209,9 +209,10 @@ def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], in
             seed = me.rng._below(2**32)
             random.seed(seed)
             np.random.seed(seed)
+        restricted = lookahead.is_restricted(state)
         try:
             move = strategy.choose(state, moves, me)
-            if not isinstance(move, int | np.integer) or move not in moves:
+            if not isinstance(move, int | np.integer) or not (restricted or move in moves):
                 raise IllegalMove(f"it chose {move!r}, but the legal moves are {list(moves)}")
         except Exception as error:
             # A bad answer is noticed after the strategy has returned, so no traceback shows it.

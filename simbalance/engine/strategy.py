@@ -9,7 +9,14 @@ from typing import Any, Generic, TypeVar
 
 from simbalance.engine.fields import Long, Scope, members_of, record_layout
 from simbalance.engine.layout import Pointer, Struct, arrange
-from simbalance.engine.lookahead import imagine, list_moves, luck_used, mid_action, play
+from simbalance.engine.lookahead import (
+    imagine,
+    is_restricted,
+    list_moves,
+    luck_used,
+    mid_action,
+    play,
+)
 from simbalance.engine.moves import Moves
 from simbalance.engine.records import Record, address_of, clone, view_at
 from simbalance.engine.settings import Settings, settings_layout
@@ -116,7 +123,10 @@ def default_move(state: GameState, moves: Moves | Sequence[int], me: Player[Any]
         return moves[adviser.rng._below(len(moves))]
     world = clone(state)
     imagine(world, state.seat, adviser.rng)
-    return ask(adviser, world, moves)
+    move = ask(adviser, world, moves)
+    if is_restricted(state) and moves.count(move) == 0:
+        return moves[adviser.rng._below(len(moves))]
+    return move
 
 
 def _by_move_scores(score_move: Callable[..., float]) -> Callable[..., int]:

@@ -1,5 +1,6 @@
 """The report of a tuning: what to change, whether that meets the goals, and what else it does."""
 
+import math
 import shlex
 from collections.abc import Iterator
 
@@ -82,7 +83,8 @@ def _wanted(goal: Goal, share: bool) -> str:
     if goal.sense:
         return f"as {'low' if goal.sense == 'min' else 'high'} as can be"
     if goal.target is not None:
-        return f"{say(goal.target)}, give or take {words.gap(goal.margin, share)}"
+        slack = goal.ends[1] - goal.target
+        return say(goal.target) + f", give or take {words.gap(slack, share)}" * (slack > 0)
     if goal.low is None or goal.high is None:
         return f"at most {say(goal.ends[1])}" if goal.low is None else f"at least {say(goal.low)}"
     return f"{say(goal.low)} to {say(goal.high)}"
@@ -266,7 +268,7 @@ def _figures(finals: Finals) -> Iterator[Figure]:
         if not found:
             continue
         low, high = goal.ends
-        line = goal.target if goal.target is not None else None
+        line = goal.target
         if (goal.low is None) != (goal.high is None):
             line = goal.high if goal.low is None else goal.low
         best, measure = finals.best.estimates[index], _measure(finals, goal)
@@ -278,5 +280,5 @@ def _figures(finals: Finals) -> Iterator[Figure]:
             {"": list(found.values())},
             axis=capital(measure),
             reference=None if line is None else (line, "goal"),
-            band=(low, high, "meets the goal") if None not in (goal.low, goal.high) else None,
+            band=(low, high, "meets the goal") if 0 < high - low < math.inf else None,
         )

@@ -101,6 +101,16 @@ def test_an_option_that_the_player_overlooks_is_dominant_and_not_useless():
     assert (options[0]["never_estimate"], options[0]["verdict"]) == (0, "dominant")
 
 
+@pytest.mark.parametrize("compiles", [True, False])
+def test_a_strategy_that_names_its_move_unseen_can_be_restricted(compiles):
+    body = "return 0" if compiles else "return {0: 0, 1: None}[0]"
+    Path("fishy.py").write_text(f"def choose(state, moves, me):\n    {body}\n")
+    lineup = ["denied=fishy.py:never=fish", "fishy.py"]
+    options = {"settings": {"bonus.1": 20}, "report": False, "jobs": 1}
+    seats = simbalance.run(STALLS, games=10, strategies=lineup, **options).seats
+    assert seats.filter(strategy="denied")["win_share"].to_list() == [0] * 10
+
+
 def test_pig_has_its_known_edge_two_real_options_and_a_dominant_style():
     result = audit("pig", strategies=["default", "hold:at=5", "hold:at=60"], budget=40_000)
     checks = {one["check"]: one for one in result.to_json()["checks"]}

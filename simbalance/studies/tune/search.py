@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from simbalance.analysis.goals import Candidate, shortlist
@@ -69,23 +71,46 @@ def _best(trials: Trials, points: list[Point], size: int) -> list[Point]:
 
 
 def _explore(space: Space, trials: Trials, count: int, games: int, seed: int) -> None:
-    """Single changes first, since those are wanted most; then Optuna's proposals, in batches."""
+    """Changes to one key and then to two, since those are wanted most; then Optuna's proposals."""
     import optuna
 
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed % 2**32))
-    for point in space.single_changes(max(2, count // (3 * len(space.axes))))[:count]:
-        places = {f"value {index}": place for index, place in enumerate(point)}
-        study.enqueue_trial(
-            places | {f"keep {i}": at == space.nearest[i] for i, at in enumerate(point)}
-        )
-    for _ in range(_MOST_PROPOSALS_FOR_EACH * count // _BATCH + 1):
-        asked = [study.ask() for _ in range(min(_BATCH, count - len(trials.found)))]
+
+    def try_next(size: int) -> None:
+        asked = [study.ask() for _ in range(size)]
         points = [_propose(space, trial) for trial in asked]
         trials.play([point for point in dict.fromkeys(points) if point not in trials.tried], games)
         for trial, point in zip(asked, points, strict=True):
-            study.tell(
-                trial, _objective(trials.found[point]) if point in trials.found else math.inf
-            )
+            found = trials.found.get(point)
+            study.tell(trial, _objective(found) if found else math.inf)
+
+    def try_these(points: list[Point]) -> None:
+        for point in points:
+            places = {f"value {index}": place for index, place in enumerate(point)}
+            kept = {f"keep {index}": at == space.nearest[index] for index, at in enumerate(point)}
+            study.enqueue_trial(places | kept)
+        try_next(len(points))
+
+    try_these(space.single_changes(max(2, count // (3 * len(space.axes))))[:count])
+    try_these(_likely_pairs(space, trials)[: (count - len(trials.found)) // 3])
+    for _ in range(_MOST_PROPOSALS_FOR_EACH * count // _BATCH + 1):
+        try_next(min(_BATCH, count - len(trials.found)))
+
+
+def _likely_pairs(space: Space, trials: Trials) -> list[Point]:
+    """Two single changes at once, the best first if their effects were to add up."""
+    if space.nearest not in trials.found:
+        return []
+    start, forecasts = trials.found[space.nearest], {}
+    for (a, first), (b, second) in combinations(trials.found.items(), 2):
+        places = list(zip(a, b, space.nearest, strict=True))
+        point = tuple(x + y - home for x, y, home in places)
+        if point not in (a, b) and all(home in (x, y) for x, y, home in places):
+            parts = zip(start.estimates, first.estimates, second.estimates, strict=True)
+            sums = [replace(x, value=x.value + y.value - now.value) for now, x, y in parts]
+            forecast = replace(first, estimates=sums, distance=space.distance(point))
+            forecasts[point] = _objective(forecast)
+    return sorted(forecasts, key=forecasts.__getitem__)
 
 
 def _propose(space: Space, trial: "optuna.Trial") -> Point:
