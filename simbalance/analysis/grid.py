@@ -98,7 +98,7 @@ def _plan(table: Sequence[Measurement], keys: Sequence[str]) -> list[tuple[Chang
 
 def _contrast(table: Sequence[Measurement], changes: tuple[Change, ...]) -> Contrast:
     """Each corner (every change made or not) counts equally, shared among its cells."""
-    weights = {}
+    weights: dict[Measurement, float] = {}
     for made in product((False, True), repeat=len(changes)):
         wanted = {c.key: c.value if m else c.first for c, m in zip(changes, made, strict=True)}
         corner = [
