@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from simbalance.api.options import StrategyLike, Target
 from simbalance.api.result import Answer, Result
@@ -34,7 +34,8 @@ def replay(
     `game` and `strategies` are needed only for files that have moved, and for objects from a
     script. With `debug`, everything is interpreted, and pdb opens at an error or at Ctrl-C.
     """
-    given = strategies if isinstance(strategies, list | tuple) else [strategies] * bool(strategies)
+    one = isinstance(strategies, str | Path) or callable(strategies)
+    given: Any = [strategies] if one else strategies or []
     found = replay_game(Path(folder).expanduser(), int(game_id), game, given, debug)
     story, record = found.story, found.record
     result = f"The game failed: {found.fault.rstrip('.')}." if found.fault else None

@@ -50,7 +50,7 @@ class Story:
         ]
         seats = range(state.players) if game.has_score else ()
         self.steps[-1]["scores"] = [_plain(lookahead.score(state, seat)) for seat in seats]
-        self.steps[-1]["board"] = str(game.show(state)) if game.show else repr(state)
+        self.steps[-1]["board"] = str(game.show(state)) if game.show else _fields(play)
 
     def _note_result(self, state: GameState) -> None:
         last, moves = self.steps[-1], self.steps[1:]
@@ -68,6 +68,13 @@ class Story:
         for counter in self.table.counters:
             for seat, row in enumerate(self.seats if counter.per_seat else [self.row]):
                 row[counter.name] = state._words[counter.word + seat * counter.stride]
+
+
+def _fields(play: Playthrough[GameState]) -> str:
+    """The state's own fields, for a game without `show`."""
+    left_out = {"rules", *GameState.__annotations__, *play.game.streams}
+    names = (name for name in play.game.layout.fields if name not in left_out)
+    return ", ".join(f"{name}={getattr(play.state, name)!r}" for name in names)
 
 
 def _plain(score: float) -> float | None:

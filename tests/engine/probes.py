@@ -285,6 +285,33 @@ def generators_stop_where_python_stops(s):
     say(s, any(all(cell == 0 for cell in line) for line in s.grid))
 
 
+@gives(4, 40, -10, 0.5, 1, False, True, False, True)
+def the_games_functions_answer_strategies(s):
+    s.coins.copy_from((4, 9, 5))
+    s.eliminate(1)
+    say(s, kit.score(s, 0), kit.standing(s, 0), kit.lead(s, 0), kit.evaluate(s, 0))
+    say(s, kit.team(s, 1))
+    say(s, kit.is_secret(s))
+    s.flag = True
+    say(s, kit.is_secret(s), kit.mid_action(s), kit.uses_option(s, 7, 0))
+
+
+@gives(0, 99, True)
+def imagining_changes_the_hidden_and_the_luck_of_a_copy(s):
+    world = kit.clone(s)
+    kit.imagine(world, 0, s.fate)
+    say(s, s.number, world.number)
+    say(s, world.dice.uniform() != s.dice.uniform())
+
+
+@gives(0.5, 0, 0.5, True)
+def everybody_who_is_left_wins(s):
+    s.eliminate(1)
+    s.everybody_wins()
+    say(s, kit.reward(s, 0), kit.reward(s, 1), kit.reward(s, 2))
+    say(s, s.over)
+
+
 @fails(KeyError, "0")
 def a_key_must_be_there(s):
     say(s, HEIGHTS[s.seat])
@@ -391,11 +418,23 @@ def legal_moves(state, moves):
         moves.add(move)
 
 
+def imagine(state, seat, rng):
+    state.number = 99
+
+
 GAME = Game(
     name="probes",
     state=State,
     players=(3, 4),
     setup=lambda state: state.row.copy_from((3, 1, 4, 1)),
     legal_moves=legal_moves,
+    score=lambda state, seat: state.coins[seat],
+    standing=lambda state, seat: 10 * state.coins[seat],
+    evaluate=lambda state, seat: 0.5,
+    imagine=imagine,
+    is_secret=lambda state: state.flag,
+    mid_action=lambda state: not state.flag,
+    options=["seven"],
+    uses_option=lambda state, move, option: move == 7,
     apply=_either([probe for probe, _ in PROBES]),
 )

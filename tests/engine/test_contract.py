@@ -1,11 +1,13 @@
 """What `docs/game-contract.md` promises about settings, states and the code that compiles."""
 
+import random
 from typing import Annotated
 
 import pytest
 from pydantic import ValidationError
 
 from simbalance.errors import InputError
+from simbalance.games.classic import pig
 from simbalance.kit import (
     Counter,
     Game,
@@ -14,10 +16,12 @@ from simbalance.kit import (
     PerSeat,
     Playthrough,
     Record,
+    Roles,
     Rows,
     Size,
     Stream,
 )
+from tests.docs.examples import ROOT
 from tests.engine.probes import GAME, PROBES, Rules, State
 
 both_ways = pytest.mark.parametrize("compiled", [False, True], ids=["interpreted", "compiled"])
@@ -125,6 +129,28 @@ def test_a_wrong_field_is_explained(field, hint, message):
 def test_a_wrong_fact_is_explained(facts, message):
     with pytest.raises(InputError, match=message):
         Game(**{"name": "wrong", "state": State, "players": (2,), "apply": GAME.apply} | facts)
+
+
+def test_pinned_roles_keep_their_seats():
+    roles = Roles(names=["adult", "child"], in_play=lambda *_: ["child", "adult"], pinned=True)
+    game = Game(name="family", state=State, players=(2,), apply=GAME.apply, roles=roles)
+    assert all(Playthrough.of(game, block=block).state.role == [1, 0] for block in range(4))
+    assert game.seating(Rules(), ("a", "b"), False).block_size == 2
+
+
+def test_chance_that_ignores_the_seed_is_refused():
+    def apply(state, move):
+        state.number = random.randint(1, 6)
+
+    with pytest.raises(InputError, match="apply uses `random`, which ignores the seed"):
+        Playthrough.of(Game(name="unseeded", state=State, players=(2,), apply=apply))
+
+
+def test_the_example_of_testing_the_rules():
+    page = (ROOT / "docs/game-contract.md").read_text("utf-8")
+    names = {"GAME": pig.GAME, "Playthrough": Playthrough}
+    exec(page.split("```python\n")[-1].split("```")[0], names)
+    assert names["game"].state.over
 
 
 def test_facts_have_defaults():

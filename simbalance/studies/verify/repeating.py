@@ -9,6 +9,7 @@ from joblib.externals import loky
 
 from simbalance.engine.chunk import play_chunk
 from simbalance.engine.table import Sitting, Table
+from simbalance.errors import RunError
 from simbalance.runs.cells import Cell
 
 
@@ -33,4 +34,11 @@ def digests_in_new_process(cells: list[Cell]) -> list[str]:
 
 def _digests(cells: bytes) -> list[str]:
     """The cells come as bytes, so that a failure to load them is an ordinary error."""
-    return [digest_of(cell.table()) for cell in pickle.loads(cells)]
+    try:
+        loaded = pickle.loads(cells)
+    except RunError:
+        raise RunError(
+            "the game's code or globals differ each time that it is loaded. Look for the clock or "
+            "chance outside the functions, or a file that was saved meanwhile"
+        ) from None
+    return [digest_of(cell.table()) for cell in loaded]

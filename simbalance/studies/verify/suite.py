@@ -52,7 +52,10 @@ def verify_game(experiment: Experiment) -> Verification:
     try:
         return interruptibly(suite.run)
     except KeyboardInterrupt:
-        raise Interrupted(f"Interrupted ({suite.log.where or 'while compiling'}).") from None
+        raise Interrupted(
+            f"Interrupted ({suite.log.where or 'while compiling'}). If it seemed stuck, "
+            "`simbalance run` with -s random names the game that loops when you press Ctrl-C."
+        ) from None
 
 
 def cells_to_check(experiment: Experiment) -> list[Cell]:
@@ -225,6 +228,7 @@ class _Suite:
         if not digests:
             return
         self.log.where = "in a new process"
+        self.log.table = None
         with self.log.catching("repeats"):
             again = digests_in_new_process(list(digests))
             for (cell, digest), other in zip(digests.items(), again, strict=True):
