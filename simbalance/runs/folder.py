@@ -15,7 +15,7 @@ from simbalance.runs.store import PARTIAL, TABLES, Run, own_files
 
 _LOCK = ".lock"
 _LEFTOVERS = {_LOCK, PARTIAL, ".DS_Store", "Thumbs.db", "desktop.ini"}
-# Measured at 0.3 to 0.5 for the shipped games.
+# A little more than the shipped games take.
 _BYTES_FOR_EACH_VALUE = 0.5
 _USUAL_COLUMNS = 20, 6
 

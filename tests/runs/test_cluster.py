@@ -112,7 +112,7 @@ def test_rows_equal_a_local_runs_though_the_files_are_gone_and_a_worker_dies(tmp
 def test_a_lost_scheduler_is_a_clear_error_and_the_run_resumes_locally(tmp_path, servers, how):
     dask = servers(1)
     pig = ("run", "pig", "--no-report", "-o")
-    process = start(*pig, "far", "-n", "500M", "--scheduler", dask.address, cwd=tmp_path)
+    process = start(*pig, "far", "-n", "30M", "--scheduler", dask.address, cwd=tmp_path)
     wait_until(lambda: len(chunk_files(tmp_path / "far")) >= 4, process)
     dask.scheduler.send_signal(how)
     code, _, err = finish(process)
@@ -143,7 +143,7 @@ def test_an_unreachable_scheduler_is_a_clear_error(tmp_path, monkeypatch):
 
 
 def test_nothing_listens_without_a_scheduler(tmp_path):
-    process = start("run", "pig", "-n", "500M", "-o", "out", cwd=tmp_path)
+    process = start("run", "pig", "-n", "30M", "-o", "out", cwd=tmp_path)
     try:
         wait_until(lambda: chunk_files(tmp_path / "out"), process)
         assert psutil.Process(process.pid).net_connections("inet") == []

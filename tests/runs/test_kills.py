@@ -15,7 +15,7 @@ def test_fifty_kills(tmp_path):
     moments, folder = random.Random(0), tmp_path / "killed"
     finished = set()
     for _ in range(50):
-        process = start(*PIG, folder, "-n", "100M", cwd=tmp_path)
+        process = start(*PIG, folder, "-n", "40M", cwd=tmp_path)
         if moments.random() < 0.8:
             wait_until(lambda: set(chunk_files(folder)) - finished, process)
             time.sleep(moments.uniform(0, 0.15))

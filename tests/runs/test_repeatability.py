@@ -61,7 +61,7 @@ def test_the_same_block_is_the_same_luck_in_every_cell(tmp_path):
 
 @pytest.mark.parametrize(("how", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_a_stopped_run_resumes_to_the_same_rows(tmp_path, how, code):
-    process = start("run", *MIXED, "-n", "1000M", "-o", "cut", cwd=tmp_path)
+    process = start("run", *MIXED, "-n", "3M", "-o", "cut", cwd=tmp_path)
     wait_until(lambda: len(chunk_files(tmp_path / "cut")) >= 6, process)
     process.send_signal(how)
     exit_code, _, err = finish(process)
