@@ -1,5 +1,6 @@
 """Rebuild this folder from `experiments/`: every report, or those named. Run by `make reports`."""
 
+import re
 import sys
 import time
 from contextlib import chdir
@@ -16,16 +17,16 @@ question and its first finding. The players are programs, and people may play ot
 
 
 def build(experiment: Path) -> None:
-    """A file's name begins with its command, unless `run` can tell the question from the file."""
+    """A file's first line or name gives its command, unless `run` can tell the question."""
     commands = {
         "audit": simbalance.audit,
         "tournament": simbalance.tournament,
         "tune": simbalance.tune,
     }
     began = time.monotonic()
-    result = commands.get(experiment.stem.partition("-")[0], simbalance.run)(
-        experiment, report=False
-    )
+    named = re.match(r".* For `simbalance (\w+)`", experiment.read_text("utf-8"))
+    command = named[1] if named else experiment.stem.partition("-")[0]
+    result = commands.get(command, simbalance.run)(experiment, report=False)
     assert result.out
     page = simbalance.report(result.out, out=Path("reports", experiment.stem)).report
     assert page

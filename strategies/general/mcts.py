@@ -1,7 +1,7 @@
 """Searches ahead through imagined games, in which every seat learns to play for itself.
 
 This is information-set Monte Carlo tree search with one tree for each seat (Cowling, Powley and
-Whitehouse, 2012). Each iteration imagines the hidden cards and the dice anew. A place in a seat's
+Whitehouse, 2012). The hidden cards and the dice are imagined anew many times. A place in a seat's
 tree is named by a hash of the moves that the seat has seen, so no reply can depend on another
 seat's secret choice. All the trees share one hash table of edges.
 """
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from simbalance.kit import (
+    MAX_MOVES,
     MAX_PLAYERS,
     Array,
     GameState,
@@ -41,6 +42,8 @@ Edges = np.ndarray[Any, np.dtype[np.float64]]
 LONGEST_PATH = 256
 # The visits to a place after which the search trusts itself there as much as the heuristic.
 TRUST = 200
+# About two standard deviations of a playout's worth.
+DOUBT = 0.7
 # A prime, and a factor whose product with it still fits in 63 bits.
 MODULUS, FACTOR = (1 << 40) - 87, 6_700_417
 START = 679_535_556_937
@@ -60,29 +63,43 @@ def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> in
     seen = np.empty(state.players, np.int64)
     path, movers = scratch_ints(LONGEST_PATH), scratch_ints(LONGEST_PATH)
     history, values = scratch_floats(HISTORY_SIZE), scratch_floats(MAX_PLAYERS)
-    world = clone(state)
+    root, sampled, world = _extend(START, me.seat), clone(state), clone(state)
+    # How many worlds were imagined, and the last one in which each move was tried.
+    worlds, last_world = 0, scratch_ints(MAX_MOVES)
     for _ in range(me.params.iterations):
-        world.copy_from(state)
-        imagine(world, me.seat, me.rng)
-        length = _descend(world, edges, seen, path, movers, me)
+        # The first moves share each imagined world, so that luck does not pick between them.
+        first = _select(edges, root, moves, me)
+        if last_world[first] == worlds:
+            sampled.copy_from(state)
+            imagine(sampled, me.seat, me.rng)
+            worlds += 1
+        last_world[first] = worlds
+        world.copy_from(sampled)
+        length = _descend(world, moves[first], edges, seen, path, movers, me)
         play_out(world, me)
         for seat in range(state.players):
             values[seat] = worth(world, seat, me.params.margin, history)
         for step in range(length):
             edges[path[step], VISITS] += 1
             edges[path[step], TOTAL] += values[movers[step]]
-    return _most_visited(edges, _extend(START, me.seat), moves)
+    best = _most_visited(edges, root, moves)
+    if is_advised(me):
+        advice = default_move(state, moves, me)
+        if not _is_clearly_better(edges, root, best, advice):
+            return advice
+    return best
 
 
 def _descend(
     world: GameState,
+    first: int,
     edges: Edges,
     seen: np.ndarray[Any, np.dtype[np.int64]],
     path: Array[int],
     movers: Array[int],
     me: Player[Parameters],
 ) -> int:
-    """Play down the trees until a move is new to them. Returns the number of edges in `path`."""
+    """Play `first`, and on down the trees until a move is new. Returns the length of `path`."""
     for seat in range(world.players):
         seen[seat] = START
     moves = Moves()
@@ -90,15 +107,16 @@ def _descend(
     for _ in range(LONGEST_PATH):
         if world.over:
             break
-        list_moves(world, moves)
-        if len(moves) == 1:
-            play(world, moves[0])
-            continue
-        mover = world.seat
+        mover, move = world.seat, first
         place = _extend(int(seen[mover]), mover)
-        move = _select(edges, place, moves, me)
-        if length > 0 and is_advised(me):
-            move = _advised(world, edges, place, moves, me, move)
+        if length > 0:
+            list_moves(world, moves)
+            if len(moves) == 1:
+                play(world, moves[0])
+                continue
+            move = moves[_select(edges, place, moves, me)]
+            if is_advised(me):
+                move = _advised(world, edges, place, moves, me, move)
         key = _extend(place, move)
         row = _find(edges, key)
         path[length], movers[length] = row, mover
@@ -114,17 +132,17 @@ def _descend(
     return length
 
 
-def _select(edges: Edges, place: int, moves: Moves, me: Player[Parameters]) -> int:
-    """A move that has not been tried here, or else the one with the highest upper bound (UCB1)."""
-    best, best_bound, untried = moves[0], -1.0, 0
+def _select(edges: Edges, place: int, moves: Moves | Sequence[int], me: Player[Parameters]) -> int:
+    """The index of a move not yet tried here, or else of the highest upper bound (UCB1)."""
+    best, best_bound, untried = 0, -1.0, 0
     offers, bonus = 1.0, 0.0
-    for move in moves:
-        row = _find(edges, _extend(place, move))
+    for index in range(len(moves)):
+        row = _find(edges, _extend(place, moves[index]))
         visits = edges[row, VISITS]
         if visits == 0:
             untried += 1
             if me.rng.below(untried) == 0:
-                best = move
+                best = index
             continue
         edges[row, OFFERS] += 1
         if untried == 0:
@@ -133,7 +151,7 @@ def _select(edges: Edges, place: int, moves: Moves, me: Player[Parameters]) -> i
                 bonus = me.params.exploration * math.sqrt(math.log(offers))
             bound = edges[row, TOTAL] / visits + bonus / math.sqrt(visits)
             if bound > best_bound:
-                best, best_bound = move, bound
+                best, best_bound = index, bound
     return best
 
 
@@ -154,6 +172,16 @@ def _most_visited(edges: Edges, place: int, moves: Sequence[int]) -> int:
         if visits > most or (visits == most and total > highest):
             best, most, highest = move, visits, total
     return best
+
+
+def _is_clearly_better(edges: Edges, place: int, move: int, advice: int) -> bool:
+    """In a game of much luck, the move that did best is often just the luckiest."""
+    own, other = _find(edges, _extend(place, move)), _find(edges, _extend(place, advice))
+    visits = edges[other, VISITS]
+    if visits == 0:
+        return False
+    gain = edges[own, TOTAL] / edges[own, VISITS] - edges[other, TOTAL] / visits
+    return bool(gain > DOUBT / math.sqrt(visits))
 
 
 def _extend(seen: int, number: int) -> int:

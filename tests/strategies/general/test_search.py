@@ -52,10 +52,10 @@ def test_a_partner_is_trusted_and_a_rival_is_not():
 
 @pytest.mark.parametrize("search", ["rollout", "mcts"])
 def test_playouts_by_the_default_strategy_see_what_random_ones_miss(search):
-    # Here `default` is greedy, which takes a win. Two iterations try each move just once.
-    table = puzzle(f"{search}:iterations=2,playout=default", players=3, puzzle="partner")
+    # Here `default` is greedy, which takes a win.
+    table = puzzle(f"{search}:iterations=20,playout=default", players=3, puzzle="partner")
     assert set(first_moves(table)) == {VENTURE}
-    table = puzzle(f"{search}:iterations=2", players=3, puzzle="partner")
+    table = puzzle(f"{search}:iterations=20", players=3, puzzle="partner")
     assert SETTLE in first_moves(table)
 
 
