@@ -6,11 +6,12 @@ from pathlib import Path
 from benchmarks import ours
 from benchmarks.timing import command, one_core, race, rate
 
+SEARCH = "mcts:iterations=300,playout=random"
 # Enough games for about a second.
 GAMES = {
-    "imhotep": {"random": 200_000, "default": 30_000, "mcts": 4},
-    "egyptians": {"random": 20_000, "default": 50_000, "mcts": 1},
-    "ankh": {"random": 10_000, "default": 1_000, "mcts": 1},
+    "imhotep": {"random": 200_000, "default": 30_000, SEARCH: 4},
+    "egyptians": {"random": 20_000, "default": 50_000, SEARCH: 1},
+    "ankh": {"random": 10_000, "default": 1_000, SEARCH: 1},
 }
 
 

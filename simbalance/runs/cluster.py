@@ -65,7 +65,8 @@ class ClusterWorkers:
             raise InputError(
                 '--scheduler needs Dask. In a checkout of simbalance, run: pip install ".[cluster]"'
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):  # our errors say it without tracebacks
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address = address
         self.stuck: list[tuple[Chunk, int]] = []
         self._ours = installation()
