@@ -183,7 +183,8 @@ def _ladder(diagnosis: Diagnosis) -> str:
     text = f" A search of {first.iterations} iterations {relation} {first.against}"
     if not doublings:
         return f"{text}."
-    paying = sum(gain.low > 0 for _, gain in doublings)
+    if not (paying := sum(gain.low > 0 for _, gain in doublings)):
+        return f"{text}; these games do not show whether a larger one does better."
     return (
         f"{text}, and doubling it is shown to pay in {paying} of {count(len(doublings), 'step')}."
     )
@@ -194,6 +195,8 @@ def _luck(diagnosis: Diagnosis, check: Check, share: Share) -> str:
         return "There is no luck: the game has no source of chance."
     opening = "Luck all but settles the game: c" if check.verdict == "problem" else "C"
     text = f"{opening}hance decides at least {amount(share)} of who wins among equal players."
+    if share.high < 0.5:
+        text += " It may be far more: one slip can change what all the later luck does."
     sources = {name: one for name, one in diagnosis.luck.items() if name and one and one.low > 0}
     if sources:
         ranked = sorted(sources, key=lambda name: -sources[name].value)[:3]

@@ -26,7 +26,7 @@ _MEASURES = {
     "seats": "Best seat less worst",
     "roles": "Best role less worst",
     "skill": "Gain over random",
-    "luck": "Share of the outcome",
+    "luck": "Share of the outcome, at least",
     "snowball": "Half-time leader's wins",
     "endgame": "Wins of the leader at 75%",
     "idle": "Share of turns, at least",
@@ -35,6 +35,10 @@ _MEASURES = {
     "style": "Gain in its hardest match",
 }
 _IN_POINTS = ("seats", "roles", "dominant", "useless")
+_LOWER_BOUNDS = ("luck", "idle")
+# The figure of each check, where it has another name.
+_FIGURES = {"skill": "ladder", "snowball": "leads", "endgame": "leads", "style": "styles"}
+_FIGURES |= {"dominant": "options", "useless": "options"}
 _OPTION_VERDICTS = (
     "Dominant: worth over 5 points, and always taking it costs nothing. Useless: being denied it "
     "changes the win share by under 1 point. Underused and overused: the player would do better "
@@ -59,6 +63,8 @@ def audit_document(diagnosis: Diagnosis, source: Provenance) -> Document:
     ]
     figures = [*_fairness(diagnosis), *_skill(diagnosis), *_luck(diagnosis), *_leads(diagnosis)]
     figures += [*_options(diagnosis), *_styles(diagnosis)]
+    worst = [_FIGURES.get(check.name, check.name) for check in diagnosis.problems]
+    figures.sort(key=lambda figure: [*worst, figure.name].index(figure.name))
     return Document(
         title=f"{base.game.title} for {count(base.players, 'player')}: an audit",
         findings=audit_findings(diagnosis),
@@ -75,7 +81,7 @@ def _method(diagnosis: Diagnosis) -> Iterator[str]:
     yield "A check shows a problem only if its whole interval lies past its limit."
     if any(probe.iterations for probe in diagnosis.gains):
         yield (
-            "mcts-N imagines N games at each decision, and plays them out at random. It knows "
+            "mcts-N imagines N games at each decision, and plays them on at random. It knows "
             "nothing of the game, so it may well be weaker than a heuristic."
         )
     if diagnosis.luck:
@@ -155,7 +161,9 @@ def _check_row(alike: list[Check]) -> list[str]:
     if check.name in ("dominant", "useless"):
         named = [spoken(one.probe.subject) for one in alike if one.probe]
         found = f"{named[0]}: {found}" if len(named) == 1 else words.listed(named, 3) or "none"
-    verdict = "PROBLEM" if check.verdict == "problem" else check.verdict
+    verdict: str = "PROBLEM" if check.verdict == "problem" else check.verdict
+    if verdict == "fine" and check.name in _LOWER_BOUNDS and _value(check.measured):
+        verdict = "not shown"
     return [capital(NAMES[check.name]), verdict, _MEASURES[check.name], found, f"{side} {limit}"]
 
 

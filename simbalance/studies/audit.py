@@ -25,7 +25,9 @@ from simbalance.studies.rows import cell_rows
 
 SEARCH_ITERATIONS = (32, 64, 128, 256)
 # Random playouts cost about the same in any game, and owe nothing to its heuristic.
-_SEARCH = "mcts-{0}=mcts:iterations={0},playout=random"
+_SEARCH = "mcts-{0}=mcts:iterations={0},playout=random,depth={1}"
+# Where a position can be judged, short playouts buy many more games of a long game.
+_SHORT_PLAYOUT, _WHOLE_PLAYOUT = 50, 1_000
 # Games on the same luck differ only if the players vary.
 LUCK_MISTAKES = 0.1
 MOST_STYLES = 6
@@ -87,9 +89,12 @@ class Audit:
         return replace(self._base, contenders=contenders, lineup=lineup)
 
     def _skill(self) -> Iterator[tuple[Probe, Cell]]:
+        """The tables of equals, the ladder, and a search against `random`."""
         usual, random = self._base.contenders[0], self._table_of("random").contenders[0]
-        budgets = SEARCH_ITERATIONS if self._base.game.game.legal_moves else ()
-        searches = [self._table_of(_SEARCH.format(count)).contenders[0] for count in budgets]
+        game = self._base.game.game
+        budgets = SEARCH_ITERATIONS if game.legal_moves else ()
+        depth = _SHORT_PLAYOUT if game.has_standings else _WHOLE_PLAYOUT
+        searches = [self._table_of(_SEARCH.format(n, depth)).contenders[0] for n in budgets]
         iterations = {one.label: count for one, count in zip(searches, budgets, strict=True)}
         ladder = list({one.label: one for one in [random, usual, *searches]}.values())
 
