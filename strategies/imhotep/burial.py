@@ -7,4 +7,4 @@ __all__ = ["Memory", "Parameters", "choose"]
 
 
 class Parameters(Weights):
-    burial_taste: float = points(2.0, "Added to each own stone in the Burial Chamber")
+    burial_taste: float = points(1.0, "Added to each own stone in the Burial Chamber")

@@ -7,5 +7,5 @@ __all__ = ["Memory", "Parameters", "choose"]
 
 
 class Parameters(Weights):
-    market_taste: float = points(1.5, "Added to each own stone at the Market")
+    market_taste: float = points(1.0, "Added to each own stone at the Market")
     statue_growth: float = points(4.0, "What a statue may yet add to a set")

@@ -7,5 +7,5 @@ __all__ = ["Memory", "Parameters", "choose"]
 
 
 class Parameters(Weights):
-    rivalry: float = factor(3.0, "How much a point for every rival hurts, against an own point")
-    leader_focus: float = share(0.15, "How much more a rival counts for each point of its lead")
+    rivalry: float = factor(2.4, "How much a point for every rival hurts, against an own point")
+    leader_focus: float = share(0.1, "How much more a rival counts for each point of its lead")

@@ -7,4 +7,4 @@ __all__ = ["Memory", "Parameters", "choose"]
 
 
 class Parameters(Weights):
-    temple_taste: float = points(2.0, "Added to each own stone at the Temple")
+    temple_taste: float = points(1.0, "Added to each own stone at the Temple")

@@ -73,6 +73,6 @@ GAME = Game(
     uses_option=options.uses_option,
     variants=({"sides": "B"}, {"sides": "BABAB", "wrath": True}, {"sides": "B", "stones": 8}),
     games=100_000,
-    seconds_per_turn=25,
-    pace_basis="the box's playing time, recalled as 40 minutes, over about 95 turns; not timed",
+    seconds_per_turn=21,
+    pace_basis="the box's playing time, recalled as 40 minutes, over 115 turns; not timed",
 )
