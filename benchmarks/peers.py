@@ -40,11 +40,14 @@ def rollouts(name: str, games: int) -> Work:
     """The faster C++ route, which gives only an average."""
     import pyspiel
 
-    state = pyspiel.load_game(name).new_initial_state()
-    evaluator = pyspiel.RandomRolloutEvaluator(games, 0)
+    # Python reaches the evaluator only through a search. One simulation calls it once, at the root.
+    game = pyspiel.load_game(name)
+    bot = pyspiel.MCTSBot(
+        game, pyspiel.RandomRolloutEvaluator(games, 0), 1, 1, 100, False, 0, False
+    )
 
     def work() -> float:
-        evaluator.evaluate(state)
+        bot.mcts_search(game.new_initial_state())
         return games
 
     return work

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from simbalance.errors import BaselineError, InputError, RunError, SimbalanceError
+from simbalance.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from simbalance.api.assert_no_drift import assert_no_drift
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
     from simbalance.api.tournament import tournament
     from simbalance.api.tune import tune
     from simbalance.api.verify import verify
-
-__version__ = "0.1.0"
 
 __all__ = [
     "BaselineError",

@@ -11,9 +11,9 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from simbalance import __version__
 from simbalance.cli import advising, designing, gate, questions, run, tournament
 from simbalance.errors import RunError, SimbalanceError
+from simbalance.version import __version__
 
 INTERRUPTED = 130
 

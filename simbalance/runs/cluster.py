@@ -11,10 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from simbalance import __version__
 from simbalance.errors import InputError, RunError, SimbalanceError
 from simbalance.runs.store import Chunk
 from simbalance.runs.tasks import Done, Task, perform
+from simbalance.version import __version__
 
 PATIENCE = 12  # seconds, for any one answer of the scheduler and for a first worker
 TASKS_FOR_EACH_THREAD = 2

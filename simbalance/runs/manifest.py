@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from simbalance import __version__
 from simbalance.errors import InputError
+from simbalance.version import __version__
 
 if TYPE_CHECKING:
     from simbalance.runs.cells import Cell

@@ -13,11 +13,11 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from simbalance import __version__
 from simbalance.analysis.estimates import Estimate
 from simbalance.errors import BaselineError, InputError
 from simbalance.runs.experiment import is_experiment_file
 from simbalance.runs.text import read_text
+from simbalance.version import __version__
 
 FORMAT = 1
 SUFFIX = ".baseline.json"

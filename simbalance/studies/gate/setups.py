@@ -4,12 +4,12 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from simbalance import __version__
 from simbalance.errors import BaselineError
 from simbalance.runs.catalog import GENERAL_PARAMETERS
 from simbalance.runs.manifest import CellRecord
 from simbalance.runs.parsing import typed
 from simbalance.studies.gate.baseline_file import Baseline, Setup, StoredCell
+from simbalance.version import __version__
 
 CODE_DIGESTS_BY = f"Python {sys.version_info[0]}.{sys.version_info[1]}, simbalance {__version__}"
 _LONGEST_VALUE = 40
