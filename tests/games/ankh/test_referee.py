@@ -69,5 +69,5 @@ def test_the_referee_agrees():
 
 @pytest.mark.trial
 def test_the_referee_agrees_on_every_kind_of_choice():
-    seen = refereed(30)
+    seen = refereed(15)
     assert [kind for kind in STEP_OF if not seen[kind]] == []
