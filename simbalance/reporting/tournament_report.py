@@ -80,7 +80,7 @@ def _findings(named: Mapping[League, str], gains: Sequence[Gain]) -> list[str]:
         best = [f"At the top, or too close to it to tell: {'; '.join(each)}."]
     later = dict.fromkeys(gain.league for gain in gains)
     changes = [_changes(named[one], [g for g in gains if g.league is one]) for one in later]
-    return [*best, *changes[:2], _cycles(named)]
+    return [*changes[:2], *best, _cycles(named)]
 
 
 def _best(league: League) -> str:

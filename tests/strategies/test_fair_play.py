@@ -19,7 +19,7 @@ def choose(state, moves, me):
 
 @pytest.fixture(params=["compiled", "python"])
 def strategy(request, tmp_path, capsys):
-    """Writes a strategy with this body. A dict of more than numbers keeps it from being compiled."""
+    """Writes a strategy with this body. A dict of more than numbers does not compile."""
     compiled = request.param == "compiled"
 
     def write(*lines):
