@@ -1,4 +1,4 @@
-"""Gathers followers and powers, looks for empty regions, and worships."""
+"""Gathers followers, hurries through the powers, and turns battles into worship."""
 
 from ._weights import Weights, instead
 from .default import Memory, choose
@@ -7,11 +7,11 @@ __all__ = ["Memory", "Parameters", "choose"]
 
 
 class Parameters(Weights):
-    domination: float = instead("domination", 2.2)
-    battle: float = instead("battle", 0.0)
-    victory: float = instead("victory", 0.9)
-    income: float = instead("income", 0.6)
-    unlock: list[float] = instead("unlock", [1.5, 2.2, 2.5])
+    income: float = instead("income", 0.7)
+    spare_follower: float = instead("spare_follower", 0.3)
+    battle: float = instead("battle", 0.6)
+    victory: float = instead("victory", 1.0)
+    unlock: list[float] = instead("unlock", [1.8, 2.6, 3.0])
     powers: list[float] = instead(
-        "powers", [0.5, 0.5, 3.5, 3.0, 0.5, 0.5, 1.5, 2.0, 0.0, 1.5, 4.0, 4.5]
+        "powers", [0.5, 0.5, 3.5, 3.5, 0.5, 0.5, 1.5, 2.5, 0.0, 3.0, 4.0, 6.0]
     )

@@ -136,7 +136,7 @@ def test_default_players_are_seldom_all_forgotten(players):
     [
         ("warlord", ["battles_won", "power_commanding", "points_glorious"]),
         ("builder", ["monuments_built", "points_majority"]),
-        ("devout", ["points_domination", "points_worshipful"]),
+        ("devout", ["power_revered", "points_magnanimous"]),
     ],
 )
 def test_each_style_is_competent_and_plays_in_its_own_way(style, signs):
