@@ -32,6 +32,7 @@ class Heading:
     seat_counters: Sequence[str]
     has_roles: bool
     whole_scores: bool
+    nullable: frozenset[str]  # the other columns are quicker to write
 
 
 def headings(cells: Sequence[CellRecord]) -> list[Heading]:
@@ -40,6 +41,9 @@ def headings(cells: Sequence[CellRecord]) -> list[Heading]:
     game_counters = list({name: 0 for cell in cells for name in cell.game.game_counters})
     seat_counters = list({name: 0 for cell in cells for name in cell.game.seat_counters})
     seat_counters.sort(key=lambda name: not name.startswith("points_"))
+    owned = [{*cell.game.game_counters, *cell.game.seat_counters} for cell in cells]
+    nullable = {*_FLOATS, "lead_changes", "rank", "score", "role"}
+    nullable |= set.union(*owned) - set.intersection(*owned)
     return [
         Heading(
             index,
@@ -50,6 +54,7 @@ def headings(cells: Sequence[CellRecord]) -> list[Heading]:
             seat_counters,
             any(each.roles for each in cells),
             all(each.game.whole_scores for each in cells),
+            frozenset(nullable),
         )
         for index, cell in enumerate(cells)
     ]
@@ -116,19 +121,21 @@ def tables_of(
         seat_columns["role"] = (
             _labels(sitting.roles.ravel(), roles.names) if roles else pa.nulls(rows, pa.string())
         )
-    tables = {"games": pa.table(game_columns), "seats": pa.table(seat_columns | counters)}
+    tables = {"games": game_columns, "seats": seat_columns | counters}
     if table.checkpoints:
         rounds = ints["rounds"] * bool(len(standings))
         within = np.arange(rounds.sum()) - np.repeat(np.cumsum(rounds) - rounds, rounds)
-        tables["checkpoints"] = pa.table(
-            start(rounds * players)
-            | {
-                "seat": _numbers(np.tile(seats, len(within))),
-                "checkpoint": _numbers(np.repeat(within + 1, players).astype(np.int32)),
-                "standing": _numbers(standings),
-            }
-        )
-    return tables
+        tables["checkpoints"] = start(rounds * players) | {
+            "seat": _numbers(np.tile(seats, len(within))),
+            "checkpoint": _numbers(np.repeat(within + 1, players).astype(np.int32)),
+            "standing": _numbers(standings),
+        }
+    return {name: _table(columns, heading) for name, columns in tables.items()}
+
+
+def _table(columns: Mapping[str, Any], heading: Heading) -> Any:
+    fields = [pa.field(name, each.type, name in heading.nullable) for name, each in columns.items()]
+    return pa.Table.from_arrays(list(columns.values()), schema=pa.schema(fields))
 
 
 def _counters(names: Sequence[str], own: Mapping[Any, Any], rows: int) -> dict[str, Any]:
@@ -181,6 +188,7 @@ def parquet(table: Any) -> bytes:
         compression="zstd",
         write_statistics=["game_id", "block"],
         write_batch_size=16_384,
+        max_rows_per_page=1 << 20,
         store_schema=False,
     )
     return bytes(sink.getvalue())
