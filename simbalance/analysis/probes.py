@@ -71,7 +71,8 @@ class Evidence:
         self.usual, self.base = probes[0], cells[0]
         self.contested = self.base.players > 1 and not self.base.game.cooperative
         table = self.base.players + len(self.base.role_names) + 1
-        self.intervals = _PACE_INTERVALS + sum(table if p.kind == "table" else 1 for p in probes)
+        counts = {"table": table, "rung": 2, "skill": 2, "style": 2}
+        self.intervals = _PACE_INTERVALS + sum(counts.get(probe.kind, 1) for probe in probes)
         self.z = bonferroni(Z95, _LOOKS * self.intervals)
         self._measured: dict[Probe, Measurement] = {}
 
@@ -143,6 +144,15 @@ class Evidence:
             return edge
         gain = edge.times(1 / (1 - 1 / self.base.players))
         return replace(gain, high=min(gain.high, 1.0))
+
+    def lone_wins(self, probe: Probe) -> Share:
+        """The win share of a probe's odd player out."""
+        name = f"win.strategy.{probe.subject}"
+        return share_of(Measurement(self.cells[probe], [name]).estimate(name, self.z))
+
+    def fair_share(self, probe: Probe) -> float:
+        """What each player would win if all were equal, given the games that nobody wins."""
+        return Measurement(self.cells[probe], ["win_share.mean"])["win_share.mean"].value
 
     def luck(self, probe: Probe) -> Share | None:
         found = luck_share(self.cells[probe], LUCK_REPEATS, self.z) if self.played(probe) else None

@@ -58,13 +58,6 @@ def points(one: Share) -> str:
     return f"{words.plain(one).removesuffix('%')} points ({words.interval(one)})"
 
 
-def gain_as_wins(evidence: Evidence, gain: Share) -> Share:
-    """The win share that a gain stands for, where every game has a winner."""
-    fair = 1 / evidence.base.players
-    value, low, high = (fair + each * (1 - fair) for each in (gain.value, gain.low, gain.high))
-    return Share(max(value, 0.0), max(low, 0.0), high)
-
-
 def _all_clear(diagnosis: Diagnosis) -> str:
     fine = sum(check.verdict == "fine" for check in diagnosis.checks)
     if fine == len(diagnosis.checks):
@@ -79,7 +72,9 @@ def _unsettled(diagnosis: Diagnosis) -> str:
         for check in diagnosis.checks
         if check.verdict == "unsettled" and check.name not in ("dominant", "useless")
     ]
-    parts = [f"whether the game has {', or '.join(doubts)}"] if doubts else []
+    parts = (
+        [f"the check{'s' * (len(doubts) > 1)} for {listed(doubts, len(doubts))}"] if doubts else []
+    )
     for name in ("dominant", "useless"):
         if left := [spoken(o.name) for o in diagnosis.options if getattr(o, f"may_be_{name}")]:
             parts.append(f"whether {listed(left, 3)} {'is' if len(left) == 1 else 'are'} {name}")
@@ -132,7 +127,10 @@ def levels(evidence: Evidence) -> list[Probe]:
 
 def trend(evidence: Evidence, group: str) -> str:
     """Whether the gap grows with skill."""
-    spreads = {p.subject: one for p in levels(evidence) if (one := evidence.spread(group, p))}
+    # Where fewer games have a winner, every gap is smaller for that reason alone.
+    usual = evidence.fair_share(evidence.usual)
+    alike = [p for p in levels(evidence) if abs(evidence.fair_share(p) - usual) <= usual / 10]
+    spreads = {p.subject: one for p in alike if (one := evidence.spread(group, p))}
     if len(spreads) < 2:
         return ""
     (weak, least), *stronger = spreads.items()
@@ -152,7 +150,7 @@ def match(evidence: Evidence, probe: Probe, gain: Share) -> str:
         return f"playing {probe.subject} for {probe.against} changes the wins by {change(gain)}"
     others = evidence.base.players - 1
     rivals = probe.against if others == 1 else f"{others} {probe.against} players"
-    wins, fair = gain_as_wins(evidence, gain), percent(1 / evidence.base.players)
+    wins, fair = evidence.lone_wins(probe), percent(evidence.fair_share(probe))
     return f"{probe.subject} wins {amount(wins)} against {rivals}, where {fair} is fair"
 
 
@@ -193,10 +191,13 @@ def _ladder(diagnosis: Diagnosis) -> str:
 def _luck(diagnosis: Diagnosis, check: Check, share: Share) -> str:
     if not diagnosis.luck:
         return "There is no luck: the game has no source of chance."
-    opening = "Luck all but settles the game: c" if check.verdict == "problem" else "C"
-    text = f"{opening}hance decides at least {amount(share)} of who wins among equal players."
-    if share.high < 0.5:
-        text += " It may be far more: one slip can change what all the later luck does."
+    text = f"Chance decides at least {amount(share)} of who wins among equal players."
+    if check.verdict == "problem":
+        text = f"Luck all but settles the game. {text}"
+    elif not share.low:
+        text = f"The same luck is not shown to bring the same winner: it explains {amount(share)}."
+    if share.value < 0.5:
+        text += " Its true part may be far larger: one slip changes what all the later luck does."
     sources = {name: one for name, one in diagnosis.luck.items() if name and one and one.low > 0}
     if sources:
         ranked = sorted(sources, key=lambda name: -sources[name].value)[:3]

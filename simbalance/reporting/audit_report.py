@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from simbalance.analysis.diagnosis import MARGINS, Check, Diagnosis
+from simbalance.analysis.diagnosis import EXACTLY_NONE, MARGINS, Check, Diagnosis
 from simbalance.analysis.metrics import LEADER_STAGES
 from simbalance.analysis.probes import LUCK_REPEATS, Probe, Share
 from simbalance.reporting import words
 from simbalance.reporting.audit_findings import (
     NAMES,
     audit_findings,
-    gain_as_wins,
     levels,
     points,
     spoken,
@@ -17,7 +16,6 @@ from simbalance.reporting.audit_findings import (
 from simbalance.reporting.basis import INTERVALS, Provenance, basis, extreme_games
 from simbalance.reporting.charts import dot_chart, line_chart
 from simbalance.reporting.document import Document, Figure, Table
-from simbalance.reporting.run_findings import fair_share
 from simbalance.reporting.words import amount, capital, count, percent
 
 NOT_PLAYED = "not measured"
@@ -35,7 +33,6 @@ _MEASURES = {
     "style": "Gain in its hardest match",
 }
 _IN_POINTS = ("seats", "roles", "dominant", "useless")
-_LOWER_BOUNDS = ("luck", "idle")
 # The figure of each check, where it has another name.
 _FIGURES = {"skill": "ladder", "snowball": "leads", "endgame": "leads", "style": "styles"}
 _FIGURES |= {"dominant": "options", "useless": "options"}
@@ -160,10 +157,12 @@ def _check_row(alike: list[Check]) -> list[str]:
     found = _points(check.measured) if check.name in _IN_POINTS else _amount(check.measured)
     if check.name in ("dominant", "useless"):
         named = [spoken(one.probe.subject) for one in alike if one.probe]
-        found = f"{named[0]}: {found}" if len(named) == 1 else words.listed(named, 3) or "none"
+        found = (
+            f"{named[0]}: {found}" if len(named) == 1 else words.listed(named, 3) or "none shown"
+        )
     verdict: str = "PROBLEM" if check.verdict == "problem" else check.verdict
-    if verdict == "fine" and check.name in _LOWER_BOUNDS and _value(check.measured):
-        verdict = "not shown"
+    if verdict == "fine" and check.name == "luck" and check.measured != EXACTLY_NONE:
+        verdict = "not shown"  # a lower bound cannot clear the game
     return [capital(NAMES[check.name]), verdict, _MEASURES[check.name], found, f"{side} {limit}"]
 
 
@@ -190,6 +189,7 @@ def _fairness(diagnosis: Diagnosis) -> Iterator[Figure]:
         if not diagnosis.check(f"{group}s"):
             continue
         wins = {probe.subject: evidence.wins(group, probe) for probe in levels(evidence)}
+        lowest = min(map(evidence.fair_share, levels(evidence)))
         members = list(wins[evidence.usual.subject])
         states = ("are unfair", "are fair to within 1 point", "show no clear edge")
         yield dot_chart(
@@ -198,7 +198,9 @@ def _fairness(diagnosis: Diagnosis) -> Iterator[Figure]:
             [f"Seat {name}" if group == "seat" else name for name in members],
             {f"all {level}": [each.get(name) for name in members] for level, each in wins.items()},
             axis="Share of games won",
-            reference=(fair_share(evidence.measured(evidence.usual)), "fair"),
+            reference=(evidence.fair_share(evidence.usual), "fair"),
+            note="Games that nobody wins lower every share."
+            * (lowest < 0.99 / evidence.base.players),
         )
 
 
@@ -206,17 +208,24 @@ def _matches(
     diagnosis: Diagnosis, name: str, title: str, gains: Mapping[Probe, Share | None]
 ) -> Iterator[Figure]:
     evidence = diagnosis.evidence
-    found = {f"{p.subject} against {p.against}": gain for p, gain in gains.items() if gain}
+    contested = evidence.contested
+    found = {
+        f"{probe.subject} against {probe.against}": evidence.lone_wins(probe) if contested else gain
+        for probe, gain in gains.items()
+        if gain
+    }
     if not found:
         return
-    contested = evidence.contested
     yield dot_chart(
         name,
         title,
         list(found),
-        {"": [gain_as_wins(evidence, gain) if contested else gain for gain in found.values()]},
+        {"": list(found.values())},
         axis="Win share of the one player" if contested else "Change in the games won",
-        reference=(1 / evidence.base.players if contested else 0.0, "no better"),
+        reference=(
+            1 / evidence.base.players if contested else 0.0,
+            "an even share" if contested else "no change",
+        ),
         changes=not contested,
     )
 
@@ -244,7 +253,9 @@ def _luck(diagnosis: Diagnosis) -> Iterator[Figure]:
         ranked = sorted(found, key=lambda name: (name != "", -found[name].value))
         yield dot_chart(
             "luck",
-            f"Chance decides at least {percent(found[''].value)} of who wins",
+            f"Chance decides at least {percent(found[''].low)} of who wins"
+            if found[""].low
+            else "Chance is not shown to decide who wins",
             [f"{spoken(name)} alone" if name else "all sources" for name in ranked],
             {"": [found[name] for name in ranked]},
             axis="Share of the outcome",

@@ -1,6 +1,7 @@
 """The report of a tuning: what to change, whether that meets the goals, and what else it does."""
 
 import math
+import re
 import shlex
 from collections.abc import Iterator
 
@@ -35,8 +36,9 @@ def tune_document(finals: Finals, source: Provenance, file: str | None) -> Docum
     if search.refused:
         refused = f"The game refused {count(len(search.refused), 'combination')}, such as:"
         rests_on.insert(rests_on.index(INTERVALS), f"{refused} {search.refused[0]}")
+    keys = dict.fromkeys(re.sub(r"\.\d+$", "", key) for key in finals.best.values)
     return Document(
-        title=f"{cells[0].game.title}: tuning {listed(finals.best.values, 4)}",
+        title=f"{cells[0].game.title}: tuning {listed(keys, 4)}",
         findings=[
             _answer(finals),
             _advice(finals),

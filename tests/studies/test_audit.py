@@ -60,7 +60,7 @@ def test_a_planted_fault_is_named_first_by_a_default_audit(fault, players):
 def test_the_fair_game_raises_no_alarm(players):
     result = audit(players=players)
     assert problems(result) == []
-    assert result.findings[-1].startswith("Too costly to settle: whether the game has unfair seats")
+    assert result.findings[-1].startswith("Too costly to settle: the checks for unfair seats")
 
 
 @pytest.mark.trial
@@ -119,6 +119,13 @@ def test_pig_has_its_known_edge_two_real_options_and_a_dominant_style():
     options = result.scan("options").collect()
     assert options["verdict"].to_list() == ["matters", "matters"]
     assert options["never_estimate"].to_list() == [0.5, 0.5]  # either way it never scores
+
+
+def test_wins_are_not_overstated_where_games_go_unwon():
+    result = audit(settings={"endless": 0.5}, budget=8_000)
+    rows = result.seats.filter(lineup="default random", strategy="default")
+    skill = next(text for text in result.findings if text.startswith("Skill counts"))
+    assert f"default wins {rows['win_share'].mean():.1%}" in skill
 
 
 def test_a_game_for_one_is_judged_by_the_games_won():
