@@ -193,7 +193,6 @@ def lone_edge(cell: CellRows, z: float) -> Share:
 
 def _tally(cell: CellRows, source: Source) -> Tally:
     tally = Tally(source, histogram=False, squares=False)
-    for start, stop in cell.windows():
-        for _, window in read_windows(cell, [source], start, stop):
-            tally.add(window)
+    for _, window in read_windows(cell, [source], cell.windows()):
+        tally.add(window)
     return tally
