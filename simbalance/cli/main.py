@@ -72,29 +72,21 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
     return guard
 
 
-COMMANDS = (
-    run.describe,
-    designing.replay,
-    designing.verify,
-    run.run,
-    questions.length,
-    questions.compare,
-    questions.sweep,
-    questions.report,
-    questions.export,
-    tournament.tournament,
-    advising.audit,
-    advising.tune,
-    gate.baseline,
-    gate.check,
-)
-for _command in COMMANDS:
-    app.command()(guarded(_command))
+COMMANDS = {
+    "Ask": (run.describe, run.run, questions.length, questions.compare, questions.sweep),
+    "Improve": (tournament.tournament, advising.audit, advising.tune),
+    "Guard": (gate.baseline, gate.check),
+    "Read a stored run": (questions.report, questions.export, designing.replay),
+    "Write your own": (designing.verify,),
+}
+for _panel, _commands in COMMANDS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_panel)(guarded(_command))
 
 _new = typer.Typer(help="Write a working file to start from.", no_args_is_help=True)
 _new.command("game")(guarded(designing.new_game))
 _new.command("strategy")(guarded(designing.new_strategy))
-app.add_typer(_new, name="new")
+app.add_typer(_new, name="new", rich_help_panel="Write your own")
 
 
 def main() -> None:
