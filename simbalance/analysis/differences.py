@@ -135,7 +135,7 @@ def _paired_errors(
 def _influences(measured: Measurement, rows: Mapping[str, int], start: int, stop: int) -> Floats:
     influence = np.zeros((len(rows), stop - start))
     sources = {name: measured.metrics[name].source for name in rows if name in measured}
-    for source, window in read_windows(measured.cell, sources.values(), start, stop):
+    for source, window in read_windows(measured.cell, sources.values(), [(start, stop)]):
         for name in sources:
             if sources[name] == source:
                 influence[rows[name]] = measured.influence(name, window)

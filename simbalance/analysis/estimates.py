@@ -209,15 +209,14 @@ class Measurement:
         }
         squares = dict.fromkeys(cuts, 0.0)
         sources = [self.metrics[name].source for name in cuts]
-        for start, stop in self.cell.windows():
-            for source, window in read_windows(self.cell, sources, start, stop):
-                names = [name for name in cuts if self.metrics[name].source == source]
-                values = self.histogram(names[0]).rounded(window.minus(0.0))
-                counted = window.counted()
-                for name in names:
-                    below = window.sums((values <= cuts[name]) & counted)
-                    excess = below - shares[name] * window.counts
-                    squares[name] += dot(excess, excess)
+        for source, window in read_windows(self.cell, sources, self.cell.windows()):
+            names = [name for name in cuts if self.metrics[name].source == source]
+            values = self.histogram(names[0]).rounded(window.minus(0.0))
+            counted = window.counted()
+            for name in names:
+                below = window.sums((values <= cuts[name]) & counted)
+                excess = below - shares[name] * window.counts
+                squares[name] += dot(excess, excess)
         return {
             name: squares[name] / (self.histogram(name).total * share * (1 - share))
             for name, share in shares.items()
@@ -235,9 +234,8 @@ def _tally(cell: CellRows, metrics: list[Metric]) -> dict[Source, Tally]:
         )
         for source in dict.fromkeys(sources)
     }
-    for start, stop in cell.windows():
-        for source, window in read_windows(cell, tallies, start, stop):
-            tallies[source].add(window)
+    for source, window in read_windows(cell, tallies, cell.windows()):
+        tallies[source].add(window)
     return tallies
 
 

@@ -1,9 +1,11 @@
 """Sums over blocks, gathered window by window. Every standard error comes from these."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -12,9 +14,11 @@ from numpy.typing import NDArray
 from simbalance.analysis.histogram import Histogram
 from simbalance.analysis.intervals import skewness
 from simbalance.analysis.metrics import Source
-from simbalance.analysis.rows import TABLES, CellRows
+from simbalance.analysis.rows import TABLES, CellRows, TableName
 
 Floats = NDArray[np.float64]
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Window:
@@ -25,21 +29,32 @@ class Window:
         series = frame.select(source.values).to_series()
         self.series = series.cast(pl.Int8) if series.dtype == pl.Boolean else series
         self._weights = None if source.weights is None else frame.select(source.weights).to_series()
+        self.even = self._weights is None and not series.has_nulls()
+        """Whether every block has the same denominator, which saves most of the work."""
+
+    @cached_property
+    def present(self) -> NDArray[Any]:
+        """The values that count."""
+        return (self.series.drop_nulls() if self.series.has_nulls() else self.series).to_numpy()
 
     def minus(self, origin: float) -> Floats:
         """The values less `origin`, and 0 for those that do not count."""
-        series = self.series
-        if series.has_nulls():
-            series = series.cast(pl.Float64).fill_null(origin)
-        values: Floats = np.subtract(series.to_numpy(), origin, dtype=np.float64)
-        return values
+        if self.series.has_nulls():
+            values = self.series.cast(pl.Float64).fill_null(origin).to_numpy()
+        else:
+            values = self.present
+        shifted: Floats = np.subtract(values, origin, dtype=np.float64)
+        return shifted
 
     def sums(self, values: NDArray[Any]) -> Floats:
         """Each block's sum of an array that has one entry for each value."""
-        floats = values.astype(np.float64, copy=False)
-        if len(floats) == self.blocks:
-            return floats
-        sums: Floats = np.einsum("ij->i", floats.reshape(self.blocks, -1))
+        if len(values) == self.blocks:
+            return values.astype(np.float64, copy=False)
+        rows = values.reshape(self.blocks, -1)
+        # numpy is slow at summing short rows, so it is given whole columns.
+        sums: Floats = rows[:, 0].astype(np.float64)
+        for column in rows.T[1:]:
+            sums += column
         return sums
 
     def counted(self) -> NDArray[Any]:
@@ -49,29 +64,46 @@ class Window:
     @cached_property
     def counts(self) -> Floats:
         """Each block's denominator."""
-        if self._weights is not None:
-            return self.sums(self._weights.to_numpy())
-        if self.series.has_nulls():
-            return self.sums(self.counted())
-        return np.full(self.blocks, float(len(self.series) // self.blocks))
+        if self.even:
+            return np.broadcast_to(float(len(self.series) // self.blocks), self.blocks)
+        return self.sums(self.counted() if self._weights is None else self._weights.to_numpy())
 
 
 def read_windows(
-    cell: CellRows, sources: Iterable[Source], start: int, stop: int
+    cell: CellRows, sources: Iterable[Source], spans: Iterable[tuple[int, int]]
 ) -> Iterator[tuple[Source, Window]]:
-    """Each source's values in blocks `start` up to `stop`, reading each table once."""
+    """Each source's values in each span of blocks. A table is read once for all its sources."""
     distinct = list(dict.fromkeys(sources))
-    for table in TABLES:
-        wanted = [source for source in distinct if source.table == table]
-        if not wanted:
-            continue
-        columns = list(dict.fromkeys(column for source in wanted for column in source.columns))
-        frame = cell.read(table, start, stop, columns)
+    wanted = {table: [each for each in distinct if each.table == table] for table in TABLES}
+
+    def read(table: TableName, start: int, stop: int) -> pl.DataFrame:
+        columns = dict.fromkeys(column for source in wanted[table] for column in source.columns)
+        frame = cell.read(table, start, stop, list(columns))
         rows = (stop - start) * cell.block_size * (cell.players if table == "seats" else 1)
         if frame.height != rows:
             raise ValueError(f"blocks {start} to {stop} have {frame.height} {table}, not {rows}")
-        for source in wanted:
-            yield source, Window(source, frame, start, stop)
+        return frame
+
+    def read_span(span: tuple[int, int]) -> dict[TableName, pl.DataFrame]:
+        return {table: read(table, *span) for table in TABLES if wanted[table]}
+
+    for span, frames in _ahead(read_span, list(spans)):
+        for table, frame in frames.items():
+            for source in wanted[table]:
+                yield source, Window(source, frame, *span)
+
+
+def _ahead(work: Callable[[T], R], items: list[T]) -> Iterator[tuple[T, R]]:
+    """Each item and its result. The next is worked out, on a thread, while this one is in use."""
+    if not items:
+        return
+    result = work(items[0])
+    with ThreadPoolExecutor(1) as pool:
+        for item, following in pairwise(items):
+            coming = pool.submit(work, following)
+            yield item, result
+            result = coming.result()
+    yield items[-1], result
 
 
 def dot(a: Floats, b: Floats) -> float:
@@ -103,7 +135,7 @@ class Tally:
         series = window.series
         if series.null_count() == len(series):
             return
-        present = series.drop_nulls().to_numpy()
+        present = window.present
         if not self.count and not self.source.share and self.source.weights is None:
             self._origin = float(present[0])
         self.whole_numbers = series.dtype.is_integer() and self.source.weights is None
@@ -112,19 +144,28 @@ class Tally:
             self.histogram.add(present)
 
         values = window.minus(self._origin)
-        by_block = [window.counts, window.sums(values)]
+        counts, sums = window.counts, window.sums(values)
+        by_block = [counts, sums]
         if len(self._products) == 3:
             by_block.append(window.sums(values * values))
+
+        def by_count(each: Floats) -> float:
+            return float(counts[0] * each.sum()) if window.even else dot(counts, each)
+
+        products = np.zeros_like(self._products)
         for i, first in enumerate(by_block):
             for j in range(i + 1):
-                self._products[i, j] += dot(first, by_block[j])
-                self._products[j, i] = self._products[i, j]
+                products[i, j] = products[j, i] = dot(first, by_block[j]) if j else by_count(first)
+        self._products += products
         if not self.source.share:
-            counts, sums = by_block[:2]
-            self._cubes += [dot(a, b) for a in (sums**2, counts**2) for b in (sums, counts)]
-        self.count += float(by_block[0].sum())
-        self.blocks += int(np.count_nonzero(by_block[0] > 0))
-        self._sum += float(by_block[1].sum())
+            self._cubes[0] += float(np.einsum("i,i,i->", sums, sums, sums))
+            if window.even:
+                self._cubes[1:] += counts[0] * products[[1, 1, 0], [1, 0, 0]]
+            else:
+                self._cubes[1:] += [by_count(sums**2), by_count(sums * counts), by_count(counts**2)]
+        self.count += len(present) if window.even else float(counts.sum())
+        self.blocks += window.blocks if window.even else int(np.count_nonzero(counts > 0))
+        self._sum += float(sums.sum())
         self._squares += dot(values, values)
 
     def _note_extremes(self, window: Window, least: float, most: float) -> None:
