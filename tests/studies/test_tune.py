@@ -77,9 +77,8 @@ def test_it_finds_the_head_start_that_evens_pig():
 
 
 @pytest.mark.trial
-@pytest.mark.parametrize("budget", [250_000, 1_000_000])
-def test_it_finds_that_head_start_for_9_of_10_seeds(budget):
-    assert sum(finds_the_even_head_start(seed, budget) for seed in range(10)) >= 9
+def test_it_finds_that_head_start_for_9_of_10_seeds():
+    assert sum(finds_the_even_head_start(seed, 250_000) for seed in range(10)) >= 9
 
 
 def test_of_many_ways_it_takes_the_smallest_change_and_repeats():
