@@ -8,14 +8,12 @@ from simbalance.analysis.diagnosis import Diagnosis
 from simbalance.analysis.probes import Evidence, Probe
 from simbalance.analysis.records import estimate_records
 from simbalance.api.options import Options, Target, command_line
-from simbalance.api.pipeline import ask, provenance
+from simbalance.api.pipeline import ask, experiment_for, provenance
 from simbalance.api.result import Answer, Result
 from simbalance.reporting.audit_report import audit_document
-from simbalance.runs.experiment import make_experiment
 from simbalance.runs.plan import Planner
 from simbalance.runs.store import Run
 from simbalance.studies.audit import Audit
-from simbalance.studies.budget import refuse_counts
 from simbalance.studies.rows import cell_rows
 
 
@@ -28,8 +26,7 @@ def audit(target: Target, **options: Unpack[Options]) -> Result:
     `budget` is the most games in all. The first of `strategies` stands for a usual player, and
     any others are the styles to set against it. The same call again resumes the audit.
     """
-    refuse_counts("audit", options)
-    experiment = make_experiment(target, options)
+    experiment = experiment_for("audit", target, options)
     study = Audit(Planner(experiment))
     details = {"probes": [asdict(probe) for probe in study.probes]}
     command = command_line("audit", [target], options)

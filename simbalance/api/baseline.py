@@ -5,10 +5,10 @@ from typing import Unpack
 
 from simbalance.analysis.gate_outcomes import current_estimates
 from simbalance.api.options import Options
+from simbalance.api.pipeline import experiment_for
 from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError
 from simbalance.reporting.baseline_report import baseline_document
-from simbalance.runs.experiment import make_experiment
 from simbalance.studies.gate.baseline_file import SUFFIX, baseline_path, gate_file, is_foreign
 from simbalance.studies.gate.recording import record
 
@@ -25,7 +25,7 @@ def baseline(
     """
     path = gate_file(file)
     chosen = Path(baseline).expanduser() if baseline else None
-    experiment = make_experiment(path, options)
+    experiment = experiment_for("baseline", path, options)
     if is_foreign(target := baseline_path(path, chosen)):
         raise InputError(f"{target} exists and is no baseline. Give a name that ends in {SUFFIX}.")
     outcome, renewal = record(experiment, path, chosen, exactly=options.get("games") is not None)

@@ -14,13 +14,13 @@ from simbalance.analysis.gate_outcomes import (
     file_record,
 )
 from simbalance.api.options import Options, command_line
+from simbalance.api.pipeline import experiment_for
 from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError, RunError, SimbalanceError
 from simbalance.reporting.files import HTML, foreign_report, remove_report, write_report
 from simbalance.reporting.gate_files import junit as junit_xml
 from simbalance.reporting.gate_files import summary
 from simbalance.reporting.gate_report import gate_document, overall
-from simbalance.runs.experiment import make_experiment
 from simbalance.runs.manifest import MANIFEST
 from simbalance.runs.notices import notice
 from simbalance.studies.gate.baseline_file import gate_file
@@ -98,7 +98,7 @@ def _checked(name: str | Path, baseline: Path | None, options: Options) -> Outco
     """One file's fault must not hide what the others show."""
     try:
         file = gate_file(name)
-        experiment = make_experiment(file, options)
+        experiment = experiment_for("check", file, options)
         return check_file(experiment, file, baseline, replay=options.get("seed") is None)
     except SimbalanceError as error:
         return Failure(str(name), error)

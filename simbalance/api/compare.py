@@ -10,12 +10,11 @@ from simbalance.analysis import comparisons, records
 from simbalance.analysis.estimates import Measurement
 from simbalance.api.answers import compare_answer, play_and_answer
 from simbalance.api.options import Options, Target, command_line
-from simbalance.api.pipeline import provenance, publish
+from simbalance.api.pipeline import experiment_for, provenance, publish
 from simbalance.api.report import folder_for_report, with_pace
 from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError
 from simbalance.reporting.compare_report import compare_document
-from simbalance.runs.experiment import make_experiment
 from simbalance.runs.manifest import MANIFEST
 from simbalance.runs.plan import Planner
 from simbalance.runs.store import Run, load_run
@@ -49,7 +48,7 @@ def compare(target: Target, *others: Variant, **options: Unpack[Options]) -> Res
             f"{stored[0]} is a results folder, but {target} is not. Give two results folders, "
             "or a game and its variants."
         )
-    experiment = with_variants(make_experiment(target, given), others)
+    experiment = with_variants(experiment_for("compare", target, given), others)
     cells = Planner(experiment).cells()
     if len({cell.variant for cell in cells}) < 2:
         raise experiment.error(

@@ -4,8 +4,8 @@ from typing import Unpack
 
 from simbalance.api.answers import length_answer, play_and_answer
 from simbalance.api.options import Options, Target, command_line
+from simbalance.api.pipeline import experiment_for
 from simbalance.api.result import Result
-from simbalance.runs.experiment import make_experiment
 from simbalance.runs.plan import Planner
 from simbalance.studies.questions import at_every_count
 
@@ -19,6 +19,6 @@ def length(target: Target, **options: Unpack[Options]) -> Result:
 
     The options are those of `run`. `within` asks what share of games is over by those minutes.
     """
-    experiment = at_every_count(make_experiment(target, options))
+    experiment = at_every_count(experiment_for("length", target, options))
     command = command_line("length", [target], options)
     return play_and_answer("length", Planner(experiment).cells(), experiment, command)

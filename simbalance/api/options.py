@@ -38,6 +38,25 @@ class Options(TypedDict, total=False):
     report: bool | None
 
 
+def _without(names: Sequence[str], *unwanted: str) -> tuple[str, ...]:
+    return tuple(name for name in names if name not in unwanted)
+
+
+_ASKING = _without([*Options.__annotations__], "budget", "goals")
+_BUDGETED = (*_without(_ASKING, "games", "precision", "within"), "budget")
+_GATING = _without(_BUDGETED, "budget", "vary", "checkpoints", "out", "overwrite", "report")
+TAKES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("run", "length", "compare", "sweep"), _ASKING),
+    "tournament": _without(_ASKING, "lineups", "fixed_seats", "within"),
+    "audit": _without(_BUDGETED, "lineups", "fixed_seats", "vary"),
+    "tune": (*_BUDGETED, "goals"),
+    "baseline": (*_GATING, "games"),
+    "check": (*_GATING, "budget", "out", "report"),
+    "verify": ("games", "players", "strategies", "settings", "variants", "seed", "max_rounds"),
+    "report": ("seconds_per_turn", "within"),
+}
+"""The options that each command heeds, as flags and as arguments alike."""
+
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}
 _FLAGS |= {"lineups": "--lineup", "goals": "--goal"}
 # These do not change the answer.

@@ -1,24 +1,40 @@
 """The steps that the commands share: play the cells, answer the question, write the report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import simbalance
+from simbalance.api.options import TAKES, Options, Target
 from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError, RunError
 from simbalance.reporting.basis import Provenance
 from simbalance.reporting.files import remove_report, write_report
 from simbalance.runs.cells import Cell
-from simbalance.runs.experiment import Experiment
+from simbalance.runs.experiment import Experiment, given_options, make_experiment
 from simbalance.runs.manifest import CellRecord
+from simbalance.runs.notices import notice
 from simbalance.runs.parsing import typed
 from simbalance.runs.runner import Runner, open_runner
 from simbalance.runs.store import Run
 from simbalance.studies.playing import play_enough
 
 _LONGEST_VALUE = 60
+COMMANDS = [name for name in simbalance.__all__ if name.islower()]
+
+
+def experiment_for(command: str, target: Target, options: Mapping[str, Any]) -> Experiment:
+    """A file may hold keys for other commands, but an argument must not go unheeded."""
+    for key, value in given_options(options).items():
+        if key in Options.__annotations__ and key not in TAKES[command] and value is not False:
+            raise InputError(
+                f"{command} takes no {key}. Its options are {', '.join(TAKES[command])}."
+            )
+    experiment = make_experiment(target, options)
+    for key in experiment.overridden_flags():
+        notice(f"{experiment.file} sets {key} in each variant, and that comes on top of --set.")
+    return experiment
 
 
 def ask(
@@ -49,9 +65,6 @@ def result_of(run: Run) -> Result:
     if answer is None:
         raise InputError(f'{run.folder} was made by "{question}", which is unknown here. Upgrade.')
     return Result(run, lambda: answer(run))
-
-
-COMMANDS = [name for name in simbalance.__all__ if name.islower()]
 
 
 def publish(result: Result, folder: Path | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simbalance.api.options import command_line
+from simbalance.api.options import TAKES, command_line
 from simbalance.api.pipeline import publish, result_of
 from simbalance.api.result import Result
 from simbalance.errors import InputError
@@ -29,6 +29,8 @@ def report(
     """
     folder = Path(folder).expanduser()
     run = with_pace(load_run(folder), {"seconds_per_turn": seconds_per_turn, "within": within})
+    if within is not None and "within" not in TAKES.get(question := run.manifest.question, ()):
+        raise InputError(f"The report of `simbalance {question}` takes no within. Leave it out.")
     elsewhere = out is not None and Path(out).expanduser().resolve() != folder.resolve()
     result = result_of(run)
     publish(result, folder_for_report(out) if out and elsewhere else folder)
@@ -37,7 +39,7 @@ def report(
 
 def with_pace(run: Run, options: Mapping[str, Any]) -> Run:
     """The run as read at another pace or with other time limits. The folder is not changed."""
-    given = {key: options.get(key) for key in ("seconds_per_turn", "within")}
+    given = {key: options.get(key) for key in TAKES["report"]}
     checked, manifest = make_experiment(run.cells[0].game.name, given), run.manifest
     manifest.seconds_per_turn = checked.seconds_per_turn or manifest.seconds_per_turn
     if checked.within:

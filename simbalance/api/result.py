@@ -11,7 +11,7 @@ import polars as pl
 from simbalance.errors import InputError
 from simbalance.reporting.document import Document
 from simbalance.runs.manifest import FORMAT
-from simbalance.runs.store import Run
+from simbalance.runs.store import TABLES, Run
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -93,7 +93,7 @@ class Result:
 
     def scan(self, table: str = "games") -> pl.LazyFrame:
         """`games`, `seats`, `checkpoints`, or any list of records in the JSON."""
-        if table not in ("games", "seats", "checkpoints"):
+        if self._run is None or table not in TABLES:
             records = self._answer.data.get(table)
             if isinstance(records, list) and records:
                 known = _EMPTY["differences"].items()

@@ -4,8 +4,8 @@ from typing import Unpack
 
 from simbalance.api.answers import fitting_answer, play_and_answer
 from simbalance.api.options import Options, Target, command_line
+from simbalance.api.pipeline import experiment_for
 from simbalance.api.result import Result
-from simbalance.runs.experiment import make_experiment
 from simbalance.runs.plan import Planner
 
 answer = fitting_answer
@@ -23,6 +23,6 @@ def run(target: Target, **options: Unpack[Options]) -> Result:
     With `vary` it answers as `sweep` does, with several variants as `compare`, and with `within`
     as `length`.
     """
-    experiment = make_experiment(target, options)
+    experiment = experiment_for("run", target, options)
     cells = Planner(experiment).cells()
     return play_and_answer("run", cells, experiment, command_line("run", [target], options))

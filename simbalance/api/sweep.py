@@ -4,8 +4,8 @@ from typing import Unpack
 
 from simbalance.api.answers import play_and_answer, sweep_answer
 from simbalance.api.options import Options, Target, command_line
+from simbalance.api.pipeline import experiment_for
 from simbalance.api.result import Result
-from simbalance.runs.experiment import make_experiment
 from simbalance.runs.plan import Planner
 
 answer = sweep_answer
@@ -19,7 +19,7 @@ def sweep(target: Target, **options: Unpack[Options]) -> Result:
 
     The options are those of `run`.
     """
-    experiment = make_experiment(target, options)
+    experiment = experiment_for("sweep", target, options)
     cells = Planner(experiment).cells()
     if all(cell.varied == cells[0].varied for cell in cells):
         raise experiment.error(

@@ -7,10 +7,9 @@ from simbalance.analysis.league import gains, leagues_of
 from simbalance.analysis.league_records import league_records
 from simbalance.analysis.records import estimate_records
 from simbalance.api.options import Options, Target, command_line
-from simbalance.api.pipeline import ask, provenance
+from simbalance.api.pipeline import ask, experiment_for, provenance
 from simbalance.api.result import Answer, Result
 from simbalance.reporting.tournament_report import tournament_document
-from simbalance.runs.experiment import make_experiment
 from simbalance.runs.plan import Planner
 from simbalance.runs.store import Run
 from simbalance.studies.rows import cell_rows
@@ -26,7 +25,7 @@ def tournament(target: Target, **options: Unpack[Options]) -> Result:
     The options are those of `run`; `games` is for each table. The overall win shares are the
     estimates whose line-up is "tournament". With several variants, `differences` has their changes.
     """
-    experiment = make_experiment(target, options)
+    experiment = experiment_for("tournament", target, options)
     cells = tournament_cells(Planner(experiment))
     command = command_line("tournament", [target], options)
     return ask("tournament", cells, experiment, command, play=play_tournament)

@@ -5,14 +5,12 @@ from typing import Unpack
 from simbalance.analysis.finalists import Finals, Search
 from simbalance.analysis.records import difference_records, estimate_records
 from simbalance.api.options import Options, Target, command_line
-from simbalance.api.pipeline import ask, provenance
+from simbalance.api.pipeline import ask, experiment_for, provenance
 from simbalance.api.result import Answer, Result
 from simbalance.errors import RunError
 from simbalance.reporting.tune_report import tune_document
-from simbalance.runs.experiment import make_experiment
 from simbalance.runs.plan import Planner
 from simbalance.runs.store import Run
-from simbalance.studies.budget import refuse_counts
 from simbalance.studies.rows import cell_rows
 from simbalance.studies.tune.best_file import BEST, best_file, can_be_written
 from simbalance.studies.tune.tuning import Tuning
@@ -27,8 +25,7 @@ def tune(target: Target, **options: Unpack[Options]) -> Result:
     A goal is a value, a range such as "..60", "min" or "max". `budget` is the most games in all.
     The results folder holds the finalists' games, and `best.toml`. It needs the extra `tune`.
     """
-    refuse_counts("tune", options)
-    planner = Planner(make_experiment(target, options))
+    planner = Planner(experiment_for("tune", target, options))
     tuning = Tuning(planner)
     found = tuning.find()
     written = can_be_written(planner)

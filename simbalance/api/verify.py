@@ -4,9 +4,10 @@ from dataclasses import asdict
 from typing import Unpack
 
 from simbalance.api.options import Options, Target
+from simbalance.api.pipeline import experiment_for
 from simbalance.api.result import Answer, Result
 from simbalance.reporting.document import Document, Table
-from simbalance.runs.experiment import is_experiment_file, make_experiment
+from simbalance.runs.experiment import is_experiment_file
 from simbalance.studies.verify.suite import verify_game
 
 FAULT_FOUND = 1
@@ -21,7 +22,7 @@ def verify(game: Target, **options: Unpack[Options]) -> Result:
     The options are games (followed move by move in each cell; 10), players, strategies
     (`random`), settings, seed and max_rounds. The exit code is 1 if there is a fault.
     """
-    experiment = make_experiment(game, options)
+    experiment = experiment_for("verify", game, options)
     if is_experiment_file(game) and not options.get("games"):
         experiment = experiment.replace(games=None)  # the file's number is meant for a run
     found = verify_game(experiment)

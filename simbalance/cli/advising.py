@@ -3,13 +3,11 @@
 from typing import Any
 
 import simbalance
-from simbalance.cli.options import PLAYING, Json, Target, with_flags
+from simbalance.cli.options import Json, Target, with_flags
 from simbalance.cli.output import show
 
-_BUDGETED = (*(name for name in PLAYING if name not in ("games", "precision")), "budget")
 
-
-@with_flags(*(name for name in _BUDGETED if name not in ("lineups", "fixed_seats")))
+@with_flags
 def audit(target: Target, as_json: Json = False, **options: Any) -> None:
     """Find what is wrong: unfair seats, luck, runaway leaders, dominant and useless options.
 
@@ -20,7 +18,7 @@ def audit(target: Target, as_json: Json = False, **options: Any) -> None:
     show(lambda: simbalance.audit(target, **options), as_json)
 
 
-@with_flags(*_BUDGETED, "vary", "goals")
+@with_flags
 def tune(target: Target, as_json: Json = False, **options: Any) -> None:
     """Search settings, or a strategy's parameters, for the smallest change that meets a goal.
 

@@ -32,7 +32,7 @@ def new_strategy(
     show(lambda: simbalance.new("strategy", name, game=game), as_json)
 
 
-@with_flags("games", "players", "strategies", "settings", "seed", "max_rounds")
+@with_flags
 def verify(game: Target, as_json: Json = False, **options: Any) -> None:
     """Check a game's code at every player count; exit 1 on a fault.
 
@@ -47,7 +47,10 @@ def replay(
     folder: Annotated[str, typer.Argument(help="A results folder.")],
     game_id: Annotated[int, typer.Argument(help="A number from its column game_id.")],
     debug: Annotated[
-        bool, typer.Option("--debug", help="Interpret it all; open pdb at an error or Ctrl-C.")
+        bool,
+        typer.Option(
+            "--debug", metavar="", help="Interpret it all; open pdb at an error or Ctrl-C."
+        ),
     ] = False,
     game: Annotated[
         str | None, typer.Option("--game", metavar="FILE", help="The game, if it has moved.")

@@ -16,7 +16,7 @@ def _file(name: str, text: str) -> Any:
 Baseline = Annotated[str | None, _file("--baseline", "The baseline. Default: FILE.baseline.json.")]
 
 
-@with_flags("games", "settings", "seed", "jobs", "scheduler")
+@with_flags
 def baseline(
     file: Annotated[str, typer.Argument(help="An experiment's .toml file.")],
     baseline: Baseline = None,
@@ -32,7 +32,7 @@ def baseline(
     show(lambda: simbalance.baseline(file, baseline=baseline, **options), as_json)
 
 
-@with_flags("budget", "settings", "seed", "jobs", "scheduler", "report")
+@with_flags
 def check(
     files: Annotated[list[str], typer.Argument(help="Experiments' .toml files.")],
     baseline: Baseline = None,

@@ -6,17 +6,22 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
+from simbalance.api.options import TAKES
+
 F = TypeVar("F", bound=Callable[..., None])
 
 Target = Annotated[
     str, typer.Argument(help="A game's name, a game's .py file, or an experiment's .toml file.")
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Json = Annotated[
+    bool, typer.Option("--json", metavar="", help="Print one JSON object and nothing else.")
+]
 
 _WHAT, _HOW = "What to play", "Where and how"
 
 
-def _flag(kind: Any, names: str, metavar: str | None, text: str, panel: str = _WHAT) -> Any:
+def _flag(kind: Any, names: str, metavar: str, text: str, panel: str = _WHAT) -> Any:
+    """A switch has the metavar "": without one, its help shows "<bool>" as if it took a value."""
     option = typer.Option(
         *names.split(), metavar=metavar, help=text, rich_help_panel=panel, show_default=False
     )
@@ -25,7 +30,7 @@ def _flag(kind: Any, names: str, metavar: str | None, text: str, panel: str = _W
 
 _MANY = list[str]
 FLAGS = {
-    "games": _flag(str, "--games -n", "N", "Games for each cell: 5000, 250k, 1M."),
+    "games": _flag(str, "--games -n", "N", "Games for each cell (set-up): 5000, 250k, 1M."),
     "precision": _flag(
         str, "--precision", "X", "Instead of -n: play until win shares are known to within X."
     ),
@@ -38,7 +43,7 @@ FLAGS = {
         "A name or FILE.py, with :key=value if you like. Repeat it; the last fills the seats.",
     ),
     "lineups": _flag(_MANY, "--lineup", "NAMES", 'Instead of -s: "mcts default". One cell each.'),
-    "fixed_seats": _flag(bool, "--fixed-seats", None, "Keep the strategies in the order given."),
+    "fixed_seats": _flag(bool, "--fixed-seats", "", "Keep the strategies in the order given."),
     "settings": _flag(_MANY, "--set", "KEY=VALUE", "Change a rule; @FILE.csv reads a table."),
     "vary": _flag(_MANY, "--vary", "KEY=VALUES", "Try each of A,B or of LO..HI or LO..HI:STEP."),
     "goals": _flag(_MANY, "--goal", "METRIC=GOAL", "Such as =30, =..60, =0.24.., =min or =max."),
@@ -46,30 +51,24 @@ FLAGS = {
     "max_rounds": _flag(str, "--max-rounds", "N", "Stop a game as unfinished. Default 1000."),
     "seconds_per_turn": _flag(str, "--seconds-per-turn", "S", "The pace, for minutes."),
     "within": _flag(_MANY, "--within", "MINUTES", "What share of games is over by then?"),
-    "checkpoints": _flag(bool, "--checkpoints", None, "Store the standings of every round.", _HOW),
+    "checkpoints": _flag(bool, "--checkpoints", "", "Store the standings of every round.", _HOW),
     "jobs": _flag(str, "--jobs -j", "N", "Workers here. Default: one for each core.", _HOW),
     "scheduler": _flag(str, "--scheduler", "ADDRESS", "Play on this Dask cluster.", _HOW),
     "out": _flag(str, "--out -o", "DIR", "The results folder. Default: runs/GAME-HASH.", _HOW),
-    "overwrite": _flag(bool, "--overwrite", None, "Replace the run that is there.", _HOW),
-    "report": _flag(bool, "--report/--no-report", None, "Write the report (default).", _HOW),
+    "overwrite": _flag(bool, "--overwrite", "", "Replace the run that is there.", _HOW),
+    "report": _flag(bool, "--report/--no-report", "", "Write the report (default).", _HOW),
 }
-# What every command takes that plays an experiment into a results folder.
-PLAYING = tuple(name for name in FLAGS if name not in ("budget", "vary", "goals", "within"))
 
 
-def with_flags(*names: str) -> Callable[[F], F]:
-    """Give a command these flags. They arrive in its `**options`, None where not given."""
-
-    def decorate(command: F) -> F:
-        signature = inspect.signature(command)
-        own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
-        shared = [
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag)
-            for name, flag in FLAGS.items()
-            if name in names
-        ]
-        command.__signature__ = signature.replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
-        command.__annotations__ = {each.name: each.annotation for each in [*own, *shared]}
-        return command
-
-    return decorate
+def with_flags(command: F) -> F:
+    """Give a command its shared flags. They arrive in its `**options`, None where not given."""
+    signature = inspect.signature(command)
+    own = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag)
+        for name, flag in FLAGS.items()
+        if name in TAKES[command.__name__] and name not in signature.parameters
+    ]
+    command.__signature__ = signature.replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in [*own, *shared]}
+    return command

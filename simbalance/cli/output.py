@@ -1,6 +1,7 @@
 """Printing a result, for a person or as JSON."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -17,21 +18,26 @@ _PIPE_WIDTH = 1_000
 
 def show(call: Callable[[], "Result"], as_json: bool) -> None:
     """Make the call, print its result and exit with its code."""
-    from rich.console import Console
-
     # Whatever a user's game prints must not get into the JSON.
     with redirect_stdout(sys.stderr):
         result = call()
         data = result.to_json()
-    if as_json:
-        print(json.dumps(data, indent=1, allow_nan=False))
-    else:
-        console = Console(highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH)
-        with console.capture() as captured:
-            console.print(result)
-        print("\n".join(line.rstrip() for line in captured.get().rstrip().splitlines()))
-        if result.out:
-            print(f"\nResults: {result.out}")
-        if result.report:
-            print(f"Report:  {result.report}")
+    text = json.dumps(data, indent=1, allow_nan=False) if as_json else _for_a_person(result)
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Typer would exit with 1, which means drift.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     raise typer.Exit(result.exit_code)
+
+
+def _for_a_person(result: "Result") -> str:
+    from rich.console import Console
+
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH)
+    with console.capture() as captured:
+        console.print(result)
+    lines = [line.rstrip() for line in captured.get().rstrip().splitlines()]
+    lines += ["", f"Results: {result.out}"] if result.out else []
+    lines += [f"Report:  {result.report}"] if result.report else []
+    return "\n".join(lines)

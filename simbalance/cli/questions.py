@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 import simbalance
-from simbalance.cli.options import PLAYING, Json, Target, with_flags
+from simbalance.cli.options import Json, Target, with_flags
 from simbalance.cli.output import show
 
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="A results folder.")]
@@ -15,7 +15,7 @@ def _out(text: str) -> Any:
     return typer.Option("--out", "-o", metavar="DIR", help=text, show_default=False)
 
 
-@with_flags(*PLAYING, "within")
+@with_flags
 def length(target: Target, as_json: Json = False, **options: Any) -> None:
     """How long is a game? In rounds, turns and minutes, at each player count.
 
@@ -24,7 +24,7 @@ def length(target: Target, as_json: Json = False, **options: Any) -> None:
     show(lambda: simbalance.length(target, **options), as_json)
 
 
-@with_flags(*PLAYING, "within")
+@with_flags
 def compare(
     target: Annotated[
         str, typer.Argument(help="A game, its .py file, an experiment file, or a results folder.")
@@ -46,7 +46,7 @@ def compare(
     show(lambda: simbalance.compare(target, *variants or (), **options), as_json)
 
 
-@with_flags(*PLAYING, "vary", "within")
+@with_flags
 def sweep(target: Target, as_json: Json = False, **options: Any) -> None:
     """Play every combination of some settings, and say what each one does.
 
@@ -55,7 +55,7 @@ def sweep(target: Target, as_json: Json = False, **options: Any) -> None:
     show(lambda: simbalance.sweep(target, **options), as_json)
 
 
-@with_flags("seconds_per_turn", "within")
+@with_flags
 def report(
     folder: Folder,
     out: Annotated[str | None, _out("Where to write it. Default: the results folder.")] = None,

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 import typer
 
 import simbalance
-from simbalance.cli.options import PLAYING, Json, Target, with_flags
+from simbalance.cli.options import Json, Target, with_flags
 from simbalance.cli.output import show
 
 
-@with_flags(*PLAYING, "vary")
+@with_flags
 def run(target: Target, as_json: Json = False, **options: Any) -> None:
     """Play games, store them, and report how the game plays.
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 import simbalance
-from simbalance.cli.options import PLAYING, Json, Target, with_flags
+from simbalance.cli.options import Json, Target, with_flags
 from simbalance.cli.output import show
 
 
-@with_flags(*(name for name in PLAYING if name not in ("lineups", "fixed_seats")), "vary")
+@with_flags
 def tournament(target: Target, as_json: Json = False, **options: Any) -> None:
     """Find out which strategy is best: every table, in every seating. -n is for each table.
 

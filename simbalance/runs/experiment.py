@@ -35,6 +35,8 @@ def _number(value: Any) -> Any:
 
 
 def _numbers(value: Any) -> Any:
+    if any(isinstance(part, str) and not part.strip() for part in _listed(value)):
+        raise ValueError("it is empty. Give a number, or leave it out")
     return [_number(each) for part in _listed(value) for each in parse_values(part)]
 
 
@@ -64,7 +66,11 @@ def _lineups(value: Any) -> Any:
 
     if isinstance(value, Mapping):
         return {name: members(lineup) for name, lineup in value.items()}
-    return {lineup_name(members(each)): members(each) for each in _listed(value)}
+    lineups: dict[str, list[Any]] = {}
+    for strategies in map(members, _listed(value)):
+        if lineups.setdefault(name := lineup_name(strategies), strategies) != strategies:
+            raise ValueError(f'two different ones are labelled "{name}". Change one label')
+    return lineups
 
 
 def lineup_name(strategies: list[Any]) -> str:
@@ -151,6 +157,14 @@ class Experiment(BaseModel):
     def change(self, name: str, value: Any, *key: str) -> Change:
         return Change(name, value, self.where(*key), self.home(*key))
 
+    def overridden_flags(self) -> list[str]:
+        """The keys of --set that the file's variants or its [vary] leave without effect."""
+        variants = self.variants.values() if self.where("variants") else ()
+        varied = self.vary if self.where("vary") else {}
+        each = [set(map(normal_key, [*own, *varied])) for own in variants or [{}]]
+        flags = [key for key in self.settings if not self.where("settings", key)]
+        return [key for key in flags if all(normal_key(key) in keys for keys in each)]
+
     def replace(self, **changes: Any) -> "Experiment":
         """The same with other values, as they are given: they are not checked again."""
         return self.model_copy(update=changes)
@@ -160,16 +174,21 @@ def is_experiment_file(target: object) -> bool:
     return isinstance(target, str | Path) and str(target).casefold().endswith(".toml")
 
 
-def make_experiment(target: object, options: Mapping[str, Any]) -> Experiment:
-    """`target` is a game or an experiment file. An option that is None was not given."""
-    file = Path(str(target)).expanduser() if is_experiment_file(target) else None
-    values, places = read_experiment_file(file, _ALIASES) if file else ({"game": target}, {})
-    stated = _validated(values, file, places)
-    given = {
+def given_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """An option that is None was not given. The others, under their keys in a file."""
+    return {
         _ALIASES.get(normal_key(key), key): value
         for key, value in options.items()
         if value is not None
     }
+
+
+def make_experiment(target: object, options: Mapping[str, Any]) -> Experiment:
+    """`target` is a game or an experiment file."""
+    file = Path(str(target)).expanduser() if is_experiment_file(target) else None
+    values, places = read_experiment_file(file, _ALIASES) if file else ({"game": target}, {})
+    stated = _validated(values, file, places)
+    given = given_options(options)
     flags = _validated({"game": stated.game, **given}, None, {})
     update = {key: getattr(flags, key) for key in given}
     for first, second in (("games", "precision"), ("strategies", "lineups")):

@@ -86,6 +86,7 @@ def _take_up(folder: Path, manifest: Manifest, overwrite: bool) -> Run:
     stored = stored_manifest(folder, manifest, overwrite)
     run = Run(manifest, folder)
     if stored and not overwrite:
+        run.earlier_command = stored.command
         for old, new in zip(stored.cells, manifest.cells, strict=True):
             new.blocks = old.blocks
         for path in run.find_chunks():

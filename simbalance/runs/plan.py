@@ -14,6 +14,7 @@ from simbalance.runs.assignments import Change, applied, value_at
 from simbalance.runs.catalog import FoundGame, find_game, is_code_file
 from simbalance.runs.cells import Cell
 from simbalance.runs.experiment import Experiment, lineup_name
+from simbalance.runs.experiment_file import normal_key
 from simbalance.runs.lineups import Contender, Contenders, StrategyLike, label_of
 from simbalance.runs.parsing import MOST_CELLS, parse_values, typed
 
@@ -68,6 +69,14 @@ class Planner:
             if not grid[key]:
                 raise experiment.error(f"Give {key} some values to vary, as in A,B.", "vary", key)
         named = experiment.variants or {"base": {}}
+        for name, settings in named.items():
+            keys = [normal_key(key) for key in (*settings, *grid)]
+            for key in (key for key in grid if keys.count(normal_key(key)) > 1):
+                raise experiment.error(
+                    f'{key} is varied, and set once more in the variant "{name}". Keep one.',
+                    "vary",
+                    key,
+                )
         size = math.prod(map(len, [named, self.players, self.lineups, *grid.values()]))
         if size > MOST_CELLS:
             raise InputError(

@@ -40,6 +40,13 @@ def revive(
     found = find_game(record.game.name if game is None else game)
     if record.players not in found.game.players:
         raise InputError(f"{found.game.name} is not for {record.players} players, as the run was.")
+    players = [each for one in record.strategies for each in (one, one.adviser) if each]
+    for given in strategies:
+        if not any(_stands_for(given, stored) for stored in players):
+            raise InputError(
+                f'"{label_of(given)}" did not play this game, whose line-up is {record.lineup}. '
+                "Leave it out, or say whom it stands for, as in LABEL=FILE.py."
+            )
     loaded: dict[tuple[str, str], FoundStrategy] = {}
 
     def contender(stored: StrategyRecord) -> Contender:
@@ -87,6 +94,11 @@ def _outside(file: str, folder: Path, cure: str) -> Path:
     return path
 
 
+def _stands_for(given: StrategyLike, stored: StrategyRecord) -> bool:
+    stem = "" if callable(given) else Path(parse_strategy(str(given)).name).stem
+    return label_of(given) == stored.label or stem == stored.played_by
+
+
 def _strategy(
     stored: StrategyRecord,
     record: CellRecord,
@@ -95,9 +107,8 @@ def _strategy(
     given: Sequence[StrategyLike],
 ) -> FoundStrategy:
     for each in given:
-        what = each if callable(each) else parse_strategy(str(each)).name
-        if label_of(each) == stored.label or Path(str(what)).stem == stored.played_by:
-            return find_strategy(what, game)
+        if _stands_for(each, stored):
+            return find_strategy(each if callable(each) else parse_strategy(str(each)).name, game)
     cure = "Name it with -s, or with strategies= in Python."
     if stored.file == record.game.file != "" and game.heuristic:
         return find_strategy("default", game)

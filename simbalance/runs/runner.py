@@ -88,6 +88,7 @@ class Runner:
                 self._fill([gap for each in gaps for gap in each], sum(games))
             for cell, count in zip(run.cells, totals, strict=True):
                 cell.blocks = count
+            run.blocks = list(blocks)
             run.save_manifest()
         except KeyboardInterrupt:
             raise Interrupted(self._interruption()) from None
@@ -96,7 +97,6 @@ class Runner:
                 f"Cannot write to {run.folder} ({error.strerror or error}). Finished games are "
                 "kept: make room, and run the same command again to go on."
             ) from error
-        run.blocks = list(blocks)
         return run
 
     def _games(self, chunk: Chunk) -> int:

@@ -36,6 +36,8 @@ class Run:
     def __init__(self, manifest: Manifest, folder: Path | None = None) -> None:
         self.manifest, self.folder = manifest, folder
         self.blocks = [cell.blocks for cell in manifest.cells]
+        # What played the games that were stored before; it stays until more are asked for.
+        self.earlier_command: str | None = None
         self.tables = TABLES if any(cell.checkpoints for cell in manifest.cells) else TABLES[:2]
         self._chunks: dict[int, dict[Chunk, Mapping[str, Path | bytes]]] = defaultdict(dict)
         self._root = folder.resolve() if folder else None
@@ -55,8 +57,12 @@ class Run:
         self._chunks[chunk.cell][chunk] = files
 
     def save_manifest(self) -> None:
+        """The stored command is one that gives all the stored games, not only the first few."""
+        manifest = self.manifest
+        if self.earlier_command and self.blocks != [cell.blocks for cell in self.cells]:
+            manifest = manifest.model_copy(update={"command": self.earlier_command})
         if self._root:
-            self._write(Path(MANIFEST), self.manifest.model_dump_json(indent=1).encode())
+            self._write(Path(MANIFEST), manifest.model_dump_json(indent=1).encode())
 
     def _write(self, name: Path, content: bytes) -> Path:
         assert self._root

@@ -60,6 +60,10 @@ class Audit:
                     "for each setting with --set, and audit the others in turn.",
                     key,
                 )
+        if len(experiment.lineups) > 1:
+            raise experiment.error(
+                "An audit forms its own line-ups. List the strategies with -s instead.", "lineups"
+            )
         self._planner = planner
         self._variant, self._changes, _ = next(planner.variants())
         first, *self._further = next(iter(planner.lineups.values()))

@@ -1,19 +1,9 @@
 """What `audit` and `tune` share: a budget of games, and a word on how long it will take."""
 
-from collections.abc import Mapping
-
-from simbalance.errors import InputError
 from simbalance.runs.plan import Planner
 
 DEFAULT_IN_RUNS = 10
 """The default budget, as a multiple of the games of a default run."""
-
-
-def refuse_counts(command: str, options: Mapping[str, object]) -> None:
-    """A file may hold these for other commands, but as arguments they would go unheeded."""
-    for key in ("games", "precision"):
-        if options.get(key) is not None:
-            raise InputError(f"{command} takes no {key}. Give budget: the most games in all.")
 
 
 def budget_of(planner: Planner, command: str) -> int:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from simbalance.analysis.rows import CellRows
 from simbalance.errors import InputError
-from simbalance.runs.manifest import CellRecord
+from simbalance.runs.catalog import GENERAL_PARAMETERS
+from simbalance.runs.manifest import CellRecord, StrategyRecord
 from simbalance.runs.parsing import typed
 from simbalance.runs.store import Run
 from simbalance.studies.rows import cell_rows
@@ -40,6 +41,8 @@ def matches(run: Run, first: Run) -> list[tuple[int, int]]:
     for key in _KEYS:
         places = {key(cell): index for index, cell in enumerate(first.cells)}
         found = [(n, places[key(cell)]) for n, cell in enumerate(run.cells) if key(cell) in places]
+        # An audit leaves out the cells that its budget cannot afford.
+        found = [(new, old) for new, old in found if run.blocks[new] and first.blocks[old]]
         if found and len(places) == len(first.cells):
             return found
     raise InputError(
@@ -53,6 +56,9 @@ def changes_between(run: Run, first: Run, pairs: Sequence[tuple[int, int]]) -> l
     changed = dict.fromkeys(
         text for new, old in pairs for text in _changes(first.cells[old], run.cells[new])
     )
+    for new, old in pairs:
+        if (before := _pace(first, old)) != (after := _pace(run, new)):
+            changed[f"the pace from {before:g} to {after:g} seconds a turn"] = None
     what = "; ".join(changed) or "nothing in the rules, settings or strategies"
     notes = [f"Changed from {first.folder} to {run.folder}: {what}."]
     if run.manifest.seed != first.manifest.seed:
@@ -61,6 +67,17 @@ def changes_between(run: Run, first: Run, pairs: Sequence[tuple[int, int]]) -> l
     if unmatched:
         notes.append(f"Set-ups that only one of the two has are left out: {unmatched}.")
     return notes
+
+
+def _pace(run: Run, cell: int) -> float:
+    return run.manifest.seconds_per_turn or run.cells[cell].game.seconds_per_turn
+
+
+def _way_of_playing(strategy: StrategyRecord | None) -> object:
+    if strategy is None:
+        return None
+    own = strategy.model_dump(include={"code", "parameters", *GENERAL_PARAMETERS})
+    return own, _way_of_playing(strategy.adviser)
 
 
 def _changes(old: CellRecord, new: CellRecord) -> list[str]:
@@ -76,7 +93,7 @@ def _changes(old: CellRecord, new: CellRecord) -> list[str]:
         found += [
             f"the strategy {after.label}"
             for before, after in zip(old.strategies, new.strategies, strict=True)
-            if (before.code, before.parameters) != (after.code, after.parameters)
+            if _way_of_playing(before) != _way_of_playing(after)
         ]
     found += ["the cap on rounds"] * (old.max_rounds != new.max_rounds)
     return found + ["the seating"] * (old.fixed_seats != new.fixed_seats)

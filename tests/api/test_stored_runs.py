@@ -1,6 +1,8 @@
 """What can be done with a results folder without playing: compare, report and export."""
 
 import csv
+import json
+import shutil
 from pathlib import Path
 
 import polars as pl
@@ -110,3 +112,22 @@ def test_no_cell_of_a_csv_is_a_formula():
     for cell in cells:
         if cell.lstrip().startswith(("=", "+", "-", "@")):
             assert float(cell) <= 0
+
+
+def test_a_change_of_pace_or_of_mistakes_is_named():
+    stored("a", strategies="hold")
+    stored("b", strategies="hold", seconds_per_turn=30, settings={"strategy.hold.mistakes": 0.5})
+    basis = simbalance.compare("a", "b", report=False).to_json()["basis"]
+    assert "Changed from a to b: the strategy hold; the pace from 10 to 30 seconds a turn." in basis
+
+
+def test_audits_compare_in_the_cells_that_both_played():
+    simbalance.audit("pig", budget=2_000, out="a", report=False)
+    shutil.copytree("a", "b")
+    assert set(simbalance.compare("a", "b", report=False).differences["estimate"]) <= {0, None}
+
+
+def test_the_stored_command_gives_all_the_stored_games():
+    for games, most in [(300, 300), (100, 300), (400, 400)]:
+        stored("run", games=games)
+        assert json.loads(Path("run/manifest.json").read_text())["command"].endswith(f"-n {most}")

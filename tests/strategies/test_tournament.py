@@ -124,8 +124,8 @@ def test_unfinished_games_are_told_first():
         ({"strategies": ["hold"]}, "two or more strategies.*greedy"),
         ({"strategies": ["hold", "hold"]}, "entered twice"),
         ({"strategies": HOLDERS, "players": 1}, "players who compete"),
-        ({"strategies": HOLDERS, "fixed_seats": True}, "every seating"),
-        ({"lineups": ["hold random"]}, "its own line-ups"),
+        ({"strategies": HOLDERS, "fixed_seats": True}, "takes no fixed_seats"),
+        ({"lineups": ["hold random"]}, "takes no lineups"),
         ({"strategies": [f"hold:at={at}" for at in range(1, 60)], "players": 4}, "455,126 tables"),
     ],
 )

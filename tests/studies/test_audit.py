@@ -161,7 +161,7 @@ def test_the_command_writes_a_report():
     [
         ({"budget": 20}, "Give at least"),
         ({"players": [2, 3]}, "Give one player count"),
-        ({"games": 1000}, "Give budget"),
+        ({"games": 1000}, "takes no games.*budget"),
         ({"variants": ["base", "rounds=3"]}, "Keep one"),
         ({"strategies": "default:never=fish"}, "Leave out never="),
     ],

@@ -72,7 +72,7 @@ def check_file(experiment: Experiment, file: Path, chosen: Path | None, *, repla
         changes=changed,
         notes=_notes(baseline, changed) if replay and not all(same) else [],
         baseline_games_needed=_games_lacking(watched, stored, found),
-        what_if=any(not experiment.where("settings", key) for key in experiment.settings),
+        what_if=_is_what_if(experiment),
         renew=renew,
     )
     for cell, check in outcome.checks if outcome.verdict != "drift" else ():
@@ -82,6 +82,14 @@ def check_file(experiment: Experiment, file: Path, chosen: Path | None, *, repla
                 f"If that is intended, stop watching it, and renew the baseline: `{renew}`."
             )
     return outcome
+
+
+def _is_what_if(experiment: Experiment) -> bool:
+    """Whether a flag changes what the file plays."""
+    keys = {"players", "strategies", "lineups", "fixed_seats", "max_rounds", "seconds_per_turn"}
+    stated: list[tuple[str, ...]] = [(key,) for key in keys & experiment.model_fields_set]
+    stated += [("settings", key) for key in experiment.settings]
+    return not all(experiment.where(*key) for key in stated)
 
 
 def _unmatched(experiment: Experiment, rows: CellRows, watch: Watch, stored: StoredCell) -> str:

@@ -76,6 +76,8 @@ def cells_to_check(experiment: Experiment) -> list[Cell]:
                     for lineup, strategies in planner.lineups.items()
                 ]
             except InputError as refusal:  # a variant need not suit every player count
+                if players not in game.players:
+                    raise
                 refusals.append(refusal)
         if len(refusals) == len(counts) and not (cells and experiment.players):
             raise refusals[0]
