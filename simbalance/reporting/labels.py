@@ -87,7 +87,7 @@ def label(metric: str, game: GameFacts) -> str:
     if rest == "mean" and column.startswith("points_"):
         return column_label(column)
     if rest == "mean" and column in game.counters:
-        return f"count of {counter_label(column, game)}"
+        return f'mean of "{counter_label(column, game)}"'
     if rest in _STATISTICS:
         return _STATISTICS[rest].format(column_label(column))
     return f"{_ordinal(rest[1:].lstrip('0'))} percentile of {column_label(column)}"
