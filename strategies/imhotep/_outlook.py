@@ -249,12 +249,9 @@ def _obelisk_heights(state: State, view: Outlook, weights: Weights) -> None:
     prizes = state.rules.obelisks_a_points[state.players]
     step = _place_step(prizes, state.players) * weights.obelisk_race
     doubt = 1 + weights.obelisk_doubt * view.time_left
-    heights = scratch_ints(MOST_PLAYERS)
-    for seat in range(state.players):
-        heights[seat] = state.stones[seat][Site.OBELISKS]
     for more in range(SLOTS):
         for seat in range(MOST_PLAYERS):
-            places = _places_gained(heights, state.players, seat, more, doubt)
+            places = _places_gained(state.obelisks, state.players, seat, more, doubt)
             view.worth[Site.OBELISKS][more][seat] = weights.obelisk_stone + step * places
 
 

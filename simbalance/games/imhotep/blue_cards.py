@@ -1,6 +1,6 @@
 """A blue card takes the place of an action. It needs to be carried out in full."""
 
-from simbalance.games.imhotep.components import BLUE_CARDS, NO_CARD, SHIPS, Card
+from simbalance.games.imhotep.components import BLUE_CARDS, NO_CARD, Card
 from simbalance.games.imhotep.moves import only, slots_of_ships
 from simbalance.games.imhotep.ships import can_take_stones, slots_to_load, take_stones
 from simbalance.games.imhotep.state import State, Step
@@ -9,11 +9,7 @@ from simbalance.kit import count_bits
 
 def slots_to_sail_from(state: State, seat: int) -> int:
     """The set of slots on which the seat's stone would leave a ship able to sail."""
-    ships = 0
-    for number in range(SHIPS):
-        ship = state.ships[number]
-        ships |= only(number) if ship.load + 1 >= ship.minimum else 0
-    return slots_to_load(state, seat) & slots_of_ships(ships)
+    return slots_to_load(state, seat) & slots_of_ships(state.nearly_ready_ships)
 
 
 def playable(state: State, seat: int) -> int:

@@ -57,4 +57,6 @@ def _sets_match_ships(state: State) -> None:
         if state.step != Step.ORDER:
             ready = ship.size > 0 and ship.load >= ship.minimum
             assert has(state.ready_ships, number) == ready, "ready_ships is wrong"
+            nearly = ship.size > 0 and ship.load + 1 >= ship.minimum
+            assert has(state.nearly_ready_ships, number) == nearly, "nearly_ready_ships is wrong"
     assert state.free_slots == free_slots, "free_slots is wrong"

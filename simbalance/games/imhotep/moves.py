@@ -108,6 +108,10 @@ def foremost(slots: int) -> int:
     return slot_of(lowest_bit(slots))
 
 
+def without_foremost(slots: int) -> int:
+    return slots & slots - 1
+
+
 def add_slots(moves: Moves, kind: int, slots: int) -> None:
     moves.add_bits(move_of(kind), slots, SHIPS * SLOTS)
 

@@ -1,14 +1,13 @@
 """The Obelisks: side A ranks the players at the end, and side B is a race to finish towers."""
 
-from simbalance.games.imhotep.components import MOST_PLAYERS, Site, Source
+from simbalance.games.imhotep.components import Site, Source
 from simbalance.games.imhotep.prizes import place_points
 from simbalance.games.imhotep.state import State, on_side_b
-from simbalance.kit import scratch_ints
 
 
 def waiting_stones(state: State, seat: int) -> int:
     """The seat's stones on side B that are in no tower yet."""
-    return state.stones[seat][Site.OBELISKS] % state.rules.tower_height
+    return state.obelisks[seat] % state.rules.tower_height
 
 
 def tower_points(state: State, tower: int) -> int:
@@ -18,10 +17,8 @@ def tower_points(state: State, tower: int) -> int:
 
 
 def receive(state: State, seat: int) -> None:
-    if (
-        on_side_b(state, Site.OBELISKS)
-        and waiting_stones(state, seat) + 1 == state.rules.tower_height
-    ):
+    state.obelisks[seat] += 1
+    if on_side_b(state, Site.OBELISKS) and waiting_stones(state, seat) == 0:
         state.points[seat][Source.OBELISKS] += tower_points(state, state.towers)
         state.towers += 1
 
@@ -29,7 +26,4 @@ def receive(state: State, seat: int) -> None:
 def final_points(state: State, seat: int) -> int:
     if on_side_b(state, Site.OBELISKS):
         return waiting_stones(state, seat) * state.rules.waiting_stone_points
-    heights = scratch_ints(MOST_PLAYERS)
-    for other in range(state.players):
-        heights[other] = state.stones[other][Site.OBELISKS]
-    return place_points(heights, seat, state.rules.obelisks_a_points[state.players])
+    return place_points(state.obelisks, seat, state.rules.obelisks_a_points[state.players])

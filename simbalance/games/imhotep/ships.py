@@ -9,6 +9,7 @@ from simbalance.games.imhotep.moves import (
     only,
     only_slot,
     slots_of_ships,
+    without_foremost,
 )
 from simbalance.games.imhotep.state import State
 from simbalance.kit import NOBODY
@@ -35,17 +36,27 @@ def set_out_ships(state: State) -> None:
     state.round_deck.discard(card)
     sizes = state.rules.round_cards[state.players][card]
     for number in range(len(sizes)):
-        ship = state.ships[number]
-        ship.size = sizes[number]
-        ship.minimum = state.rules.minimum_load[ship.size - 1]
-        state.waiting_ships |= only(number)
-        state.free_slots |= first_slots(number, ship.size)
+        set_out_ship(state, number, sizes[number])
     state.free_sites = ALL_SITES
+
+
+def set_out_ship(state: State, number: int, size: int) -> None:
+    ship = state.ships[number]
+    ship.size, ship.minimum = size, state.rules.minimum_load[size - 1]
+    state.waiting_ships |= only(number)
+    state.free_slots |= first_slots(number, size)
+    _note_readiness(state, number)
+
+
+def _note_readiness(state: State, number: int) -> None:
+    short = state.ships[number].minimum - state.ships[number].load
+    state.ready_ships |= only(number) * (short <= 0)
+    state.nearly_ready_ships |= only(number) * (short <= 1)
 
 
 def slots_to_load(state: State, seat: int) -> int:
     """The set of slots that the seat could put a stone on."""
-    return state.free_slots if state.sled[seat] > 0 else 0
+    return state.free_slots * min(state.sled[seat], 1)
 
 
 def load(state: State, seat: int, number: int, slot: int) -> None:
@@ -54,7 +65,7 @@ def load(state: State, seat: int, number: int, slot: int) -> None:
     ship.slots[slot] = seat
     ship.load += 1
     state.free_slots &= ~only_slot(number, slot)
-    state.ready_ships |= only(number) if ship.load >= ship.minimum else 0
+    _note_readiness(state, number)
 
 
 def filled_slots(state: State, number: int) -> int:
@@ -94,24 +105,28 @@ def line_up(state: State, slot: int) -> None:
 
 
 def line_up_from_bow(state: State) -> None:
-    for _ in range(state.ships[state.ship].load):
-        line_up(state, foremost(filled_slots(state, state.ship)))
+    ship = state.ships[state.ship]
+    slots = filled_slots(state, state.ship)
+    for _ in range(ship.load):
+        state.cargo.append(ship.slots[foremost(slots)])
+        slots = without_foremost(slots)
+    _remove(state, state.ship)
 
 
 def abandon_ships(state: State) -> None:
     """When nobody can act, the stones on the waiting ships go back to their quarries."""
     for number in range(SHIPS):
-        ship = state.ships[number]
-        for owner in ship.slots:
+        for owner in state.ships[number].slots:
             if owner != NOBODY:
                 state.quarry[owner] += 1
-        ship.slots.fill(NOBODY)
-        ship.load = 0
         _remove(state, number)
 
 
 def _remove(state: State, number: int) -> None:
-    state.ships[number].size = 0
+    ship = state.ships[number]
+    ship.size = ship.load = 0
+    ship.slots.fill(NOBODY)
     state.waiting_ships &= ~only(number)
     state.ready_ships &= ~only(number)
+    state.nearly_ready_ships &= ~only(number)
     state.free_slots &= ~slots_of_ships(only(number))

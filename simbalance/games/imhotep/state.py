@@ -84,6 +84,7 @@ class State(GameState):
     # Sets of bits, which `moves.py` explains. They make the list of moves quick.
     waiting_ships: int
     ready_ships: int
+    nearly_ready_ships: int  # at most one stone short
     free_slots: int
     free_sites: int
 
@@ -109,6 +110,7 @@ class State(GameState):
     burial: Annotated[Pile[int], Size(MOST_PLAYERS * MOST_STONES)]  # owners, in order of arrival
     row_ends: Annotated[Array[RowEnd], Size(MOST_ROWS)]
     row_stones: Annotated[Array[Ints], Size(MOST_ROWS, MOST_PLAYERS)]
+    obelisks: Annotated[Ints, Size(MOST_PLAYERS)]  # the stones of each seat
     towers: int
 
     points: Annotated[PerSeat[Ints], Size(Source), Counter("Points")]

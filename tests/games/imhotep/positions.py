@@ -1,7 +1,6 @@
 """Setting up positions by hand, in the letters of `tests.imhotep_notation`."""
 
 from simbalance.games.imhotep import GAME, Card, cards, ships
-from simbalance.games.imhotep.moves import first_slots, only
 from simbalance.kit import Playthrough
 from tests.imhotep_notation import COLOURS
 
@@ -15,10 +14,7 @@ def position(fleet="....", players=4, *, sleds=None, quarries=None, market=None,
     ships.abandon_ships(state)
     before = list(state.sled)
     for number, slots in enumerate(fleet.split()):
-        ship = state.ships[number]
-        ship.size, ship.minimum = len(slots), {4: 3, 3: 2, 2: 1, 1: 1}[len(slots)]
-        state.waiting_ships |= only(number)
-        state.free_slots |= first_slots(number, len(slots))
+        ships.set_out_ship(state, number, len(slots))
         for slot, colour in enumerate(slots):
             if colour != ".":
                 ships.load(state, COLOURS.index(colour), number, slot)
