@@ -1,7 +1,7 @@
 """The `simbalance` command, and how each way of ending becomes an exit code."""
 
-import io
 import os
+import shutil
 import sys
 import traceback
 from collections.abc import Callable
@@ -12,10 +12,13 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from simbalance.cli import advising, designing, gate, questions, run, tournament
+from simbalance.cli.encoding import spell_out_symbols
 from simbalance.errors import RunError, SimbalanceError
 from simbalance.version import __version__
 
 INTERRUPTED = 130
+# In fewer, the boxed help cuts the names of flags short.
+_LEAST_COLUMNS_FOR_PANELS = 80
 
 app = typer.Typer(
     name="simbalance",
@@ -36,7 +39,13 @@ def _print_version(wanted: bool) -> None:
 def _before(
     version: Annotated[
         bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+        typer.Option(
+            "--version",
+            metavar="",
+            callback=_print_version,
+            is_eager=True,
+            help="Show the version.",
+        ),
     ] = False,
 ) -> None:
     pass
@@ -83,16 +92,19 @@ for _panel, _commands in COMMANDS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(guarded(_command))
 
-_new = typer.Typer(help="Write a working file to start from.", no_args_is_help=True)
+_new = typer.Typer(
+    help="Write a working file to start from.\n\nExample: simbalance new game market",
+    no_args_is_help=True,
+)
 _new.command("game")(guarded(designing.new_game))
 _new.command("strategy")(guarded(designing.new_strategy))
 app.add_typer(_new, name="new", rich_help_panel="Write your own")
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    spell_out_symbols()
+    if shutil.get_terminal_size().columns < _LEAST_COLUMNS_FOR_PANELS:
+        app.rich_markup_mode = None
     try:
         app()
     except SystemExit as leaving:
