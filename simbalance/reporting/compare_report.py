@@ -85,7 +85,8 @@ def _topic_finding(
     differing = [(shift, change) for shift, change in found if change.verdict == "differs"]
     if not differing:
         watched = [(shift, change) for shift, change in found if change.metric in key[shift]]
-        return 0, _no_change(ALWAYS_TOLD[name], watched) if name in ALWAYS_TOLD and watched else ""
+        told = name in ALWAYS_TOLD and watched
+        return 0, _no_change(ALWAYS_TOLD[name], watched, shifts) if told else ""
 
     if name in WHO_WINS:
         return max(change.size for _, change in differing), _gains_and_losses(differing, shifts)
@@ -97,8 +98,7 @@ def _topic_finding(
         return change.metric in key[shift], change.metric in plain[shift], size, change.value
 
     shift, change = max(differing, key=interest)
-    table = changes.table_names(shifts)[shift]
-    text = f"Under {shift.name}{f', with {table}' * bool(table)}, {changes.moves(shift, change)}."
+    text = f"Under {_where(shifts, shift)}, {changes.moves(shift, change)}."
     beyond = _other_variants(shifts, shift, change) + changes.elsewhere(
         shifts, shift, change.metric
     )
@@ -115,6 +115,12 @@ def _topic_finding(
         each = [f"{shift.label(other.metric)} {words.signed(other)}" for other in others]
         beyond = f" Also: {words.listed(each, most=5)}."
     return max(each.size for _, each in differing), text + beyond
+
+
+def _where(shifts: Sequence[Shift], shift: Shift) -> str:
+    """Such as "sides=B, with 2 players"."""
+    table = changes.table_names(shifts)[shift]
+    return shift.name + f", with {table}" * bool(table)
 
 
 def _gains_and_losses(differing: list[tuple[Shift, Difference]], shifts: Sequence[Shift]) -> str:
@@ -173,7 +179,9 @@ def _other_variants(shifts: Sequence[Shift], shift: Shift, change: Difference) -
     return f" The other variants: {words.listed(each, most=5)}." if each else ""
 
 
-def _no_change(subject: str, watched: list[tuple[Shift, Difference]]) -> str:
+def _no_change(
+    subject: str, watched: list[tuple[Shift, Difference]], shifts: Sequence[Shift]
+) -> str:
     undecided = [pair for pair in watched if pair[1].verdict == "undecided"]
     if not undecided:
         shift, change = max(watched, key=lambda pair: pair[1].margin)
@@ -184,7 +192,7 @@ def _no_change(subject: str, watched: list[tuple[Shift, Difference]]) -> str:
     if change.capped:
         return f"Unfinished games hide any change in {subject}; raise --max-rounds to see it."
     text = (
-        f"Not enough games to tell what happens to {subject}: under {shift.name}, the "
+        f"Not enough games to tell what happens to {subject}: under {_where(shifts, shift)}, the "
         f"{shift.label(change.metric)} moves by {words.change(change)}."
     )
     if change.games_needed:

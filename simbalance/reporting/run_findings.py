@@ -24,7 +24,7 @@ def run_findings(cells: Sequence[Measurement]) -> list[str]:
         lengths(cells),
         _most_telling(cells, strategies, lambda one: _gap(one, "strategy")),
         _most_telling(cells, roles, lambda one: _gap(one, "role")),
-        _most_telling(cells, chance_of_winning, lambda one: -one["outcome.sole"].value),
+        _chances_of_winning(cells),
         _seats_overall(cells),
         _most_telling(cells, closeness, lambda one: one.cell.players),
         _most_telling(cells, lead, lambda one: one.cell.players),
@@ -124,6 +124,24 @@ def chance_of_winning(one: Measurement) -> str:
         return ""
     who = "The player wins" if one.cell.players == 1 else "The players win together in"
     return f"{who} {amount(one['outcome.sole'], 'of games')}."
+
+
+def _chances_of_winning(cells: Sequence[Measurement]) -> str:
+    """How often the game is beaten: in each cell without rivals, or the hardest and the easiest."""
+    names = words.cell_names([one.cell for one in cells])
+    won = [
+        (one["outcome.sole"], name)
+        for one, name in zip(cells, names, strict=True)
+        if not contested(one)
+    ]
+    if len(won) < 2:
+        return _most_telling(cells, chance_of_winning, lambda one: one["outcome.sole"].value)
+    if len(won) <= 4:
+        each = words.listed(f"{amount(share)} with {name}" for share, name in won)
+        return f"The share of games won is {each}."
+    ranked = sorted(won, key=lambda pair: pair[0].value)
+    least, most = (f"{amount(share)} with {name}" for share, name in (ranked[0], ranked[-1]))
+    return f"The share of games won runs from {least} to {most}."
 
 
 def seat_verdict(one: Measurement) -> str:

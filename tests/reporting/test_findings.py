@@ -61,6 +61,25 @@ def test_solo_and_cooperative_games_get_their_chance_of_winning():
     assert "seat" not in said(of_run(together)).lower()
 
 
+def cooperative(players, wins):
+    won = np.arange(1000) < wins
+    return cell_of(
+        won[:, None] * np.full(players, 1 / players),
+        games={"outcome": np.where(won, "sole", "none")},
+        game=replace(GAME, cooperative=True),
+    )
+
+
+def test_a_cooperative_game_gets_its_chance_of_winning_at_every_player_count():
+    cells = [cooperative(*each) for each in enumerate([300, 700, 500, 200, 400], start=1)]
+    assert re.search(
+        r"won is 30.0% \(.*\) with 1 player, 70.0% .* with 2 players and 50.0% .* with 3 players",
+        said(of_run(*cells[:3])),
+    )
+    many = said(of_run(*cells))
+    assert re.search(r"won runs from 20.0% .* with 4 players to 70.0% .* with 2 players", many)
+
+
 def test_length_gives_the_share_within_a_time_and_states_the_pace():
     rounds = np.arange(1, 1001)
     document = of_length(cell_of(games={"rounds": rounds}), within=[45])
@@ -75,6 +94,17 @@ def test_a_comparison_says_what_differs_what_is_the_same_and_what_is_open():
     assert "No change in game length that matters" in text
     few = said(of_compare(walk(100), walk(100, seed=1, variant="other")))
     assert re.search(r"Not enough games to tell.*About [\d,]+ games each would settle it", few)
+
+
+def test_an_open_question_names_the_player_count_of_its_figure():
+    cells = [
+        walk(100, players, seed=seed, variant=variant)
+        for players in (2, 3)
+        for seed, variant in enumerate("AB")
+    ]
+    assert re.search(
+        r"Not enough games[^:]*: under B, with [23] players,", said(of_compare(*cells))
+    )
 
 
 def test_a_comparison_says_what_depends_on_who_plays():
