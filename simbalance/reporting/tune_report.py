@@ -66,10 +66,15 @@ def _called(candidate: Candidate) -> str:
     return _name(dict(candidate.values), list(candidate.changed))
 
 
-def _shown(finals: Finals) -> list[int]:
-    """The goals worth a word: a guard only where it is broken."""
-    pairs = enumerate(zip(finals.best.goals, finals.best.estimates, strict=True))
-    return [index for index, (goal, found) in pairs if not goal.guard or found.value]
+def _shown(finals: Finals, *others: Candidate) -> list[int]:
+    """The goals worth a word: a guard only where it is broken, or holds back a verdict."""
+    return [
+        index
+        for index, goal in enumerate(finals.best.goals)
+        if not goal.guard
+        or finals.best.estimates[index].value
+        or any(goal.verdict(one.estimates[index]) != "met" for one in (finals.best, *others))
+    ]
 
 
 def _measure(finals: Finals, goal: Goal) -> str:
@@ -205,7 +210,8 @@ def _ordered(finals: Finals) -> list[Candidate]:
 
 
 def _finalists(finals: Finals) -> Table:
-    shown, bounded = _shown(finals), any(not g.sense and not g.guard for g in finals.search.goals)
+    shown = _shown(finals, *finals.tables)
+    bounded = any(not g.sense and not g.guard for g in finals.search.goals)
     return Table(
         title="The finalists, on fresh seeds",
         columns=[
