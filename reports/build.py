@@ -11,8 +11,9 @@ import simbalance
 ROOT = Path(__file__).parents[1]
 INTRODUCTION = """# Reports
 
-What the files in [experiments](../experiments) found; `make reports` rebuilds them. Each line gives a report's
-question and its first finding. The players are programs, and people may play otherwise.
+What the files in [experiments](../experiments) found; `make reports` rebuilds them. Each line
+gives a report's question and its first finding. The players are programs, and people may play
+otherwise.
 """
 
 

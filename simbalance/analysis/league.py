@@ -297,7 +297,8 @@ def _difference(gap: float, se: float, evidence: _Evidence, z: float) -> Value:
 
 def _shortest_ring(start: str, beats: dict[str, list[str]]) -> tuple[str, ...]:
     """Breadth first, until a path leads back to `start`."""
-    paths, reached = [(start,)], {start}
+    paths: list[tuple[str, ...]] = [(start,)]
+    reached = {start}
     for path in paths:
         for beaten in beats[path[-1]]:
             if beaten == start:

@@ -101,7 +101,8 @@ def drift_plot(outcome: Outcome, name: str, title: str) -> Figure | None:
         return None
 
     def point(check: Check) -> Point:
-        return Point(*(each / check.allowed[1] for each in (check.value, *check.interval)))
+        value, low, high = (each / check.allowed[1] for each in (check.value, *check.interval))
+        return Point(value, low, high)
 
     series = {
         verdict: [point(check) if check.verdict == verdict else None for _, _, check in shown]

@@ -18,9 +18,8 @@ def digest_of(table: Table) -> str:
     sitting = Sitting(table, 0, -(-(50 if table.compiled else 5) // table.seating.block_size))
     play_chunk(sitting)
     games, seats = sitting.games, sitting.games * table.players
-    columns = [sitting.game_ints[:, :games], sitting.seat_ints[:, :seats]]
-    floats = np.nan_to_num(sitting.seat_floats[:, :seats])
-    return blake2b(b"".join(each.tobytes() for each in (*columns, floats))).hexdigest()
+    ints = sitting.game_ints[:, :games].tobytes() + sitting.seat_ints[:, :seats].tobytes()
+    return blake2b(ints + np.nan_to_num(sitting.seat_floats[:, :seats]).tobytes()).hexdigest()
 
 
 def digests_in_new_process(cells: list[Cell]) -> list[str]:

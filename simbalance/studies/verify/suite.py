@@ -64,7 +64,7 @@ def cells_to_check(experiment: Experiment) -> list[Cell]:
     game = planner.game.game
     if not (experiment.settings or experiment.variants):
         names = [",".join(f"{k}={typed(v)}" for k, v in each.items()) for each in game.variants]
-        variants = {"base": {}} | dict(zip(names, game.variants, strict=True))
+        variants = dict(zip(["base", *names], [{}, *game.variants], strict=True))
         planner.experiment = planner.experiment.replace(variants=variants)
     cells = []
     for variant, changes, _ in planner.variants():
