@@ -45,7 +45,7 @@ ARGUMENTS = {
     "load": ("folder", ""),
     "new": ("kind name", "game"),
     "replay": ("folder game_id", "game strategies debug"),
-    "report": ("folder", "out seconds_per_turn within"),
+    "report": ("folder", "out seconds_per_turn within metrics"),
     "run": ("target", "options"),
     "sweep": ("target", "options"),
     "tournament": ("target", "options"),
@@ -58,7 +58,7 @@ _WORK = f"{_ANY_PLAY} --seconds-per-turn -j --jobs --scheduler"
 _STORED = f"{_WORK} --checkpoints -o --out --overwrite --report --no-report"
 _COUNTED = "-n --games --precision"
 _SEATED = "--lineup --fixed-seats"
-_ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within"
+_ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric"
 FLAGS = {
     "": "--version --install-completion --show-completion",
     "describe": "--json",
@@ -71,7 +71,7 @@ FLAGS = {
     "tune": f"{_STORED} {_SEATED} --budget --vary --goal",
     "baseline": f"{_WORK} {_SEATED} -n --games --baseline",
     "check": f"{_WORK} {_SEATED} --budget --baseline --junit --markdown -o --out --no-report",
-    "report": "--json -o --out --seconds-per-turn --within",
+    "report": "--json -o --out --seconds-per-turn --within --metric",
     "export": "--json -o --out --format",
     "replay": "--json --debug --game -s --strategy",
     "verify": f"{_ANY_PLAY} -n --games",
@@ -189,6 +189,7 @@ fixed_seats = true
 max_rounds = 500
 seconds_per_turn = 5
 within = [5]
+metrics = ["busts.p90"]
 checkpoints = true
 jobs = 1
 out = "from-file"
@@ -243,6 +244,7 @@ def test_options_in_python_and_in_a_file():
     shared = {"players": 2, "fixed_seats": True, "settings": {"target": 20}, "seed": 1}
     shared |= {"max_rounds": 500, "seconds_per_turn": 5, "within": [5], "checkpoints": True}
     shared |= {"variants": {"a": {}}, "vary": {"head_start.2": [0, 2]}, "scheduler": None}
+    shared |= {"metrics": ["busts.p90"]}
     shared |= {"jobs": 1, "out": "from-python", "overwrite": True, "report": False}
     Path("all.toml").write_text(EVERY_FILE_KEY)
     called = simbalance.run("pig", games=10, strategies=["hold"], **shared)

@@ -178,7 +178,7 @@ def _difference(
         high=high,
         before=before / reach,
         after=after / reach,
-        share=reference.share,
+        share=all(one.share for _, one in parts),
         margin=margin,
         verdict=verdict,
         size=distance / margin if margin else (math.inf if distance else 0.0),
@@ -197,7 +197,7 @@ def _interval(
             sum(weight * (one.high if weight > 0 else one.low) for weight, one in parts),
         )
     blocks = min(one.blocks for _, one in parts)
-    if parts[0][1].share:
+    if all(one.share for _, one in parts):
         return intervals.share_difference_interval(value, error.se, blocks, z, reach)
     step = reach * max(one.step for _, one in parts)
     return intervals.mean_interval(value, error.se, blocks, z, step, error.skew)

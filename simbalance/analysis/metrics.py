@@ -198,7 +198,8 @@ def _column(cell: CellRows, column: str) -> Source:
     # An unfinished game has points so far, but no result.
     if column in ("score", "tiebreak") or column.startswith("points_"):
         values = pl.when(_FINISHED[table]).then(values)
-    return Source(column, table, values, share=column in _SHARE_COLUMNS)
+    share = column in _SHARE_COLUMNS or column in cell.game.yes_or_no_counters
+    return Source(column, table, values, share=share)
 
 
 def _capped(column: str, below: float = float("inf")) -> Source:

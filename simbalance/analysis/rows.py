@@ -28,6 +28,8 @@ class GameFacts:
     max_rounds: int
     counters: Mapping[str, str] = field(default_factory=dict)
     """The game's own columns, in either table, each with its description."""
+    yes_or_no_counters: frozenset[str] = frozenset()
+    """Those that hold 0 or 1, so that their means are shares."""
 
 
 class Reader(Protocol):

@@ -4,28 +4,29 @@ from collections.abc import Sequence
 from typing import Any
 
 from simbalance.analysis import records
-from simbalance.analysis.comparisons import against_first, compare, tables
+from simbalance.analysis.comparisons import Comparison, against_first, compare, tables
 from simbalance.analysis.estimates import Measurement
 from simbalance.analysis.grid import effects, standouts
 from simbalance.api.pipeline import ask, provenance
 from simbalance.api.result import Answer, Result
+from simbalance.reporting.asked import leading_with
 from simbalance.reporting.compare_report import compare_document
+from simbalance.reporting.document import Document
 from simbalance.reporting.length_report import USUAL_MINUTES, length_document, within_metric
 from simbalance.reporting.run_report import run_document
 from simbalance.reporting.sweep_report import sweep_document
 from simbalance.runs.cells import Cell
 from simbalance.runs.experiment import Experiment
 from simbalance.runs.store import Run
-from simbalance.studies.questions import check_margins, measure
+from simbalance.studies.questions import check_metrics, measure
 from simbalance.studies.rows import cell_rows
 
 
 def play_and_answer(
     question: str, cells: Sequence[Cell], experiment: Experiment, command: str
 ) -> Result:
-    if len({cell.variant for cell in cells}) > 1:
-        check_margins(cells, experiment)
-    details = {"gate": experiment.gate, "within": experiment.within}
+    check_metrics(cells, experiment)
+    details = {"gate": experiment.gate, "within": experiment.within, "metrics": experiment.metrics}
     return ask(question, cells, experiment, command, details)
 
 
@@ -39,44 +40,56 @@ def fitting_answer(run: Run) -> Answer:
     if run.manifest.details.get("within"):
         return length_answer(run)
     cells = measured(run)
-    return Answer(run_document(cells, provenance(run)), _data(run, cells))
+    return _answer(run, run_document(cells, provenance(run)), cells, [])
 
 
 def length_answer(run: Run) -> Answer:
     within = run.manifest.details.get("within", [])
     cells = measured(run, within or USUAL_MINUTES)
-    return Answer(length_document(cells, within, provenance(run)), _data(run, cells))
+    document = length_document(cells, within, provenance(run))
+    return _answer(run, document, cells, _compared(run, cells))
 
 
 def compare_answer(run: Run) -> Answer:
     cells = measured(run)
-    comparisons = compare(against_first(cells), run.manifest.details.get("gate"))
-    data = {
-        "estimates": records.estimate_records(cells),
-        "differences": records.difference_records(comparisons),
-    }
-    return Answer(compare_document(cells, comparisons, provenance(run)), data)
+    comparisons = _compared(run, cells)
+    return _answer(run, compare_document(cells, comparisons, provenance(run)), cells, comparisons)
 
 
 def sweep_answer(run: Run) -> Answer:
     cells = measured(run)
     found = effects(cells, list(run.cells[0].varied), run.manifest.details.get("gate"))
     best = [one for table in tables(cells) for one in standouts(table)]
-    data = _data(run, cells)
-    data |= {"effects": records.effect_records(found), "standouts": records.standout_records(best)}
-    return Answer(sweep_document(cells, found, best, provenance(run)), data)
+    return _answer(
+        run,
+        sweep_document(cells, found, best, provenance(run)),
+        cells,
+        _compared(run, cells),
+        effects=records.effect_records(found),
+        standouts=records.standout_records(best),
+    )
 
 
 def measured(run: Run, within: Sequence[float] = ()) -> list[Measurement]:
     """Each cell's usual metrics, with any more that the experiment names."""
     details = run.manifest.details
     extra = [*map(within_metric, within or details.get("within", ())), *details.get("gate", ())]
-    return [measure(rows, extra) for rows in cell_rows(run)]
+    return [measure(rows, [*extra, *details.get("metrics", ())]) for rows in cell_rows(run)]
 
 
-def _data(run: Run, cells: Sequence[Measurement]) -> dict[str, Any]:
+def _compared(run: Run, cells: Sequence[Measurement]) -> list[Comparison]:
+    return compare(against_first(cells), run.manifest.details.get("gate"))
+
+
+def _answer(
+    run: Run,
+    document: Document,
+    cells: Sequence[Measurement],
+    comparisons: Sequence[Comparison],
+    **more: Any,
+) -> Answer:
     data = {"estimates": records.estimate_records(cells)}
-    if pairs := against_first(cells):
-        comparisons = compare(pairs, run.manifest.details.get("gate"))
+    if comparisons:
         data["differences"] = records.difference_records(comparisons)
-    return data
+    asked = run.manifest.details.get("metrics", ())
+    return Answer(leading_with(asked, document, cells, comparisons), data | more)

@@ -7,23 +7,23 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from simbalance.analysis import comparisons, records
-from simbalance.analysis.estimates import Measurement
 from simbalance.api.answers import compare_answer, play_and_answer
 from simbalance.api.options import Options, Target, command_line
 from simbalance.api.pipeline import experiment_for, provenance, publish
-from simbalance.api.report import folder_for_report, with_pace
+from simbalance.api.report import as_asked, folder_for_report
 from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError
+from simbalance.reporting.asked import leading_with
 from simbalance.reporting.compare_report import compare_document
 from simbalance.runs.manifest import MANIFEST
 from simbalance.runs.plan import Planner
 from simbalance.runs.store import Run, load_run
-from simbalance.studies.questions import Variant, with_variants
+from simbalance.studies.questions import Variant, measure, with_variants
 from simbalance.studies.stored_runs import changes_between, matches, named_cells
 
 answer = compare_answer
 
-_FOR_STORED_RUNS = ("out", "report", "seconds_per_turn", "jobs", "overwrite")
+_FOR_STORED_RUNS = ("out", "report", "seconds_per_turn", "metrics", "jobs", "overwrite")
 
 
 def compare(target: Target, *others: Variant, **options: Unpack[Options]) -> Result:
@@ -85,7 +85,7 @@ def _compare_stored(arguments: Sequence[object], options: Mapping[str, Any]) -> 
             "Give two different results folders: `simbalance compare BEFORE AFTER`. For the "
             "variants within one folder, use `simbalance report DIR`."
         )
-    runs = [with_pace(load_run(folder), options) for folder in folders]
+    runs = [as_asked(load_run(folder), options) for folder in folders]
     matched = [(run, matches(run, runs[0])) for run in runs[1:]]
     out = None
     if options.get("report") is not False:
@@ -100,14 +100,14 @@ def _compare_stored(arguments: Sequence[object], options: Mapping[str, Any]) -> 
 def _stored_answer(
     first: Run, matched: Sequence[tuple[Run, list[tuple[int, int]]]], command: str, out: Path | None
 ) -> Answer:
-    rows = named_cells(first)
+    rows, asked = named_cells(first), first.manifest.details.get("metrics", ())
     used = sorted({old for _, found in matched for _, old in found})
-    before = {old: Measurement(rows[old]) for old in used}
+    before = {old: measure(rows[old], asked) for old in used}
     source = provenance(first)
     pairs, notes = [], list(source.notes)
     for run, found in matched:
         rows = named_cells(run)
-        pairs += [(Measurement(rows[new]), before[old]) for new, old in found]
+        pairs += [(measure(rows[new], asked), before[old]) for new, old in found]
         notes += changes_between(run, first, found)
     cells = [*before.values(), *(variant for variant, _ in pairs)]
     compared = comparisons.compare(pairs, first.manifest.details.get("gate"))
@@ -118,4 +118,5 @@ def _stored_answer(
         "differences": records.difference_records(compared),
     }
     source = replace(source, command=command, notes=notes)
-    return Answer(compare_document(cells, compared, source), data)
+    document = compare_document(cells, compared, source)
+    return Answer(leading_with(asked, document, cells, compared), data)

@@ -30,6 +30,7 @@ class Options(TypedDict, total=False):
     max_rounds: int | None
     seconds_per_turn: float | None
     within: float | Sequence[float] | None
+    metrics: str | Sequence[str] | None
     checkpoints: bool | None
     jobs: int | None
     scheduler: str | None
@@ -43,22 +44,22 @@ def _without(names: Sequence[str], *unwanted: str) -> tuple[str, ...]:
 
 
 _ASKING = _without([*Options.__annotations__], "budget", "goals")
-_BUDGETED = (*_without(_ASKING, "games", "precision", "within"), "budget")
+_BUDGETED = (*_without(_ASKING, "games", "precision", "within", "metrics"), "budget")
 _GATING = _without(_BUDGETED, "budget", "vary", "checkpoints", "out", "overwrite", "report")
 TAKES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("run", "length", "compare", "sweep"), _ASKING),
-    "tournament": _without(_ASKING, "lineups", "fixed_seats", "within"),
+    "tournament": _without(_ASKING, "lineups", "fixed_seats", "within", "metrics"),
     "audit": _without(_BUDGETED, "lineups", "fixed_seats", "vary"),
     "tune": (*_BUDGETED, "goals"),
     "baseline": (*_GATING, "games"),
     "check": (*_GATING, "budget", "out", "report"),
     "verify": ("games", "players", "strategies", "settings", "variants", "seed", "max_rounds"),
-    "report": ("seconds_per_turn", "within"),
+    "report": ("seconds_per_turn", "within", "metrics"),
 }
 """The options that each command heeds, as flags and as arguments alike."""
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}
-_FLAGS |= {"lineups": "--lineup", "goals": "--goal"}
+_FLAGS |= {"lineups": "--lineup", "goals": "--goal", "metrics": "--metric"}
 # These do not change the answer.
 _LEFT_OUT = ("jobs", "scheduler", "out", "overwrite", "report")
 

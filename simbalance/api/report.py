@@ -12,6 +12,8 @@ from simbalance.reporting.files import foreign_report
 from simbalance.runs.experiment import make_experiment
 from simbalance.runs.manifest import MANIFEST
 from simbalance.runs.store import Run, load_run
+from simbalance.studies.questions import metrics_matching
+from simbalance.studies.rows import cell_rows
 
 
 def report(
@@ -20,6 +22,7 @@ def report(
     out: str | Path | None = None,
     seconds_per_turn: float | None = None,
     within: float | Sequence[float] | None = None,
+    metrics: str | Sequence[str] | None = None,
 ) -> Result:
     """Answer a results folder's question again from all its rows. Nothing is played.
 
@@ -28,23 +31,30 @@ def report(
     The report goes into `out`, or else replaces the one in the folder.
     """
     folder = Path(folder).expanduser()
-    run = with_pace(load_run(folder), {"seconds_per_turn": seconds_per_turn, "within": within})
-    if within is not None and "within" not in TAKES.get(question := run.manifest.question, ()):
-        raise InputError(f"The report of `simbalance {question}` takes no within. Leave it out.")
+    asked = {"within": within, "metrics": metrics}
+    run = as_asked(load_run(folder), {"seconds_per_turn": seconds_per_turn, **asked})
+    question = run.manifest.question
+    for key, value in asked.items():
+        if value is not None and key not in TAKES.get(question, ()):
+            raise InputError(f"The report of `simbalance {question}` takes no {key}. Leave it out.")
     elsewhere = out is not None and Path(out).expanduser().resolve() != folder.resolve()
     result = result_of(run)
     publish(result, folder_for_report(out) if out and elsewhere else folder)
     return result
 
 
-def with_pace(run: Run, options: Mapping[str, Any]) -> Run:
-    """The run as read at another pace or with other time limits. The folder is not changed."""
+def as_asked(run: Run, options: Mapping[str, Any]) -> Run:
+    """The run as read with another pace, time limits or metrics. The folder is not changed."""
     given = {key: options.get(key) for key in TAKES["report"]}
     checked, manifest = make_experiment(run.cells[0].game.name, given), run.manifest
     manifest.seconds_per_turn = checked.seconds_per_turn or manifest.seconds_per_turn
     if checked.within:
         manifest.details["within"] = checked.within
-    if checked.seconds_per_turn or checked.within:
+    if checked.metrics:
+        for pattern in checked.metrics:
+            metrics_matching(cell_rows(run), pattern)
+        manifest.details["metrics"] = checked.metrics
+    if checked.seconds_per_turn or checked.within or checked.metrics:
         manifest.command = command_line("report", [run.folder], given)
     return run
 

@@ -18,10 +18,10 @@ def run(target: Target, **options: Unpack[Options]) -> Result:
     >>> result.findings, result.estimates, result.games
 
     The options are the command's flags: games, precision, players, strategies, lineups,
-    fixed_seats, settings, variants, vary, seed, max_rounds, seconds_per_turn, checkpoints, jobs,
-    scheduler, out, overwrite and report. The same call again resumes or extends the run.
-    With `vary` it answers as `sweep` does, with several variants as `compare`, and with `within`
-    as `length`.
+    fixed_seats, settings, variants, vary, seed, max_rounds, seconds_per_turn, metrics,
+    checkpoints, jobs, scheduler, out, overwrite and report. The same call again resumes or
+    extends the run. With `vary` it answers as `sweep` does, with several variants as `compare`,
+    and with `within` as `length`.
     """
     experiment = experiment_for("run", target, options)
     cells = Planner(experiment).cells()

@@ -51,6 +51,7 @@ FLAGS = {
     "max_rounds": _flag(str, "--max-rounds", "N", "Stop a game as unfinished. Default 1000."),
     "seconds_per_turn": _flag(str, "--seconds-per-turn", "S", "The pace, for minutes."),
     "within": _flag(_MANY, "--within", "MINUTES", "What share of games is over by then?"),
+    "metrics": _flag(_MANY, "--metric", "NAME", "Lead the answer with this; * is any text."),
     "checkpoints": _flag(bool, "--checkpoints", "", "Store the standings of every round.", _HOW),
     "jobs": _flag(str, "--jobs -j", "N", "Workers here. Default: one for each core.", _HOW),
     "scheduler": _flag(str, "--scheduler", "ADDRESS", "Play on this Dask cluster.", _HOW),

@@ -51,6 +51,7 @@ class CounterColumn:
     per_seat: bool
     word: int
     stride: int
+    yes_or_no: bool
 
 
 def counters_of(state: Struct, settings: Settings | None) -> list[CounterColumn]:
@@ -62,7 +63,7 @@ def counters_of(state: Struct, settings: Settings | None) -> list[CounterColumn]
                 layout, stride = field.layout, 0
                 if isinstance(layout, Sequence) and layout.length == "seats":
                     stride, layout = layout.item.size // WORD, layout.item
-                for labels, offset in _cells(layout, name, settings):
+                for labels, offset, kind in _cells(layout, name, settings):
                     described = f"{note.description}: {', '.join(labels)}" if labels else None
                     columns.append(
                         CounterColumn(
@@ -71,6 +72,7 @@ def counters_of(state: Struct, settings: Settings | None) -> list[CounterColumn]
                             stride > 0,
                             (field.offset + offset) // WORD,
                             stride,
+                            kind == BOOL,
                         )
                     )
     seen = set(_TAKEN)
@@ -104,13 +106,13 @@ def _row_label(row: object) -> str:
 
 def _cells(
     layout: Layout, name: str, settings: Settings | None
-) -> Iterator[tuple[tuple[str, ...], int]]:
+) -> Iterator[tuple[tuple[str, ...], int, Layout]]:
     if layout in (INT, BOOL):
-        yield (), 0
+        yield (), 0, layout
     elif isinstance(layout, Sequence) and layout.length == "fixed":
         for index, label in enumerate(position_labels(layout, settings)):
-            for labels, offset in _cells(layout.item, name, settings):
-                yield (label, *labels), index * layout.item.size + offset
+            for labels, offset, kind in _cells(layout.item, name, settings):
+                yield (label, *labels), index * layout.item.size + offset, kind
     else:
         raise InputError(f'The counter "{name}" must be an int, a bool, or an array of them.')
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from simbalance.analysis.gate import Check, difference_interval
 from simbalance.analysis.gate_outcomes import Outcome, Renewal
 from simbalance.reporting import words
+from simbalance.reporting.basis import caveats
 from simbalance.reporting.document import Document, Table
 from simbalance.reporting.gate_report import changed, describe, too_small
 from simbalance.reporting.gate_tables import NO_VALUE, allowed, named_checks, value_text
@@ -21,10 +22,10 @@ _OPENINGS: dict[Renewal, str] = {
 def baseline_document(outcome: Outcome, renewal: Renewal) -> Document:
     metrics = len({(cell.rows, check.metric) for cell, check in outcome.checks})
     content = f"{words.count(metrics, 'metric')} from {words.count(outcome.baseline_games, 'game')}"
-    games = {cell.rows.game.title: cell.rows.game for cell in outcome.cells}
+    games = [cell.rows.game for cell in outcome.cells]
     renewed = renewal == "renewed"
     return Document(
-        title=f"Baseline of {words.listed(games)}",
+        title=f"Baseline of {words.listed(dict.fromkeys(game.title for game in games))}",
         findings=[
             _OPENINGS[renewal].format(file=outcome.baseline, content=content),
             _movement(outcome) if renewed else "",
@@ -34,7 +35,7 @@ def baseline_document(outcome: Outcome, renewal: Renewal) -> Document:
         ],
         basis=[
             f"Seed {outcome.seed}.",
-            *(game.caveat for game in games.values() if game.caveat),
+            *caveats(games),
             "Ranges in brackets are the gate's own intervals, which are wider than 95% ones.",
         ],
         tables=[_table(outcome, renewed)],

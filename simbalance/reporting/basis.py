@@ -1,11 +1,12 @@
 """What findings rest on, and how to see the games behind them."""
 
+import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from simbalance.analysis.estimates import Measurement
-from simbalance.analysis.rows import CellRows
+from simbalance.analysis.rows import CellRows, GameFacts
 from simbalance.reporting import words
 from simbalance.reporting.document import Replay
 
@@ -44,12 +45,18 @@ def basis(cells: Sequence[CellRows], source: Provenance, *, players: str = "") -
     )
     return [
         f"{played}; seed {source.seed}.",
-        *dict.fromkeys(game.caveat for game in games if game.caveat),
+        *caveats(games),
         players or _players(cells),
         *source.notes,
         *dict.fromkeys(paces),
         INTERVALS,
     ]
+
+
+def caveats(games: Iterable[GameFacts]) -> list[str]:
+    """Variants may each add to a common caveat, whose sentences are then said once."""
+    sentences = (each for game in games for each in re.split(r"(?<=\.) (?=[A-Z])", game.caveat))
+    return [text] if (text := " ".join(filter(None, dict.fromkeys(sentences)))) else []
 
 
 def _players(cells: Sequence[CellRows]) -> str:

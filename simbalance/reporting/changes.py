@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from simbalance.analysis.comparisons import agreement
+from simbalance.analysis.comparisons import Comparison, agreement
 from simbalance.analysis.differences import Difference
 from simbalance.analysis.metrics import matching
 from simbalance.analysis.rows import CellRows
@@ -53,6 +53,11 @@ class Shift:
             if not name.startswith(repeats)
             and (name.endswith(".mean") or name.startswith(("win.", "outcome.")) or "." not in name)
         ]
+
+
+def shift_of(comparison: Comparison) -> Shift:
+    variant, against = comparison.variant.cell, comparison.against.cell
+    return Shift(variant.variant, against.variant, variant, comparison.differences)
 
 
 def largest(changes: Iterable[Difference]) -> list[Difference]:

@@ -30,15 +30,7 @@ MOST_CHANGES_DRAWN = 8
 def compare_document(
     cells: Sequence[Measurement], comparisons: Sequence[Comparison], source: Provenance
 ) -> Document:
-    shifts = [
-        Shift(
-            each.variant.cell.variant,
-            each.against.cell.variant,
-            each.variant.cell,
-            each.differences,
-        )
-        for each in comparisons
-    ]
+    shifts = [changes.shift_of(each) for each in comparisons]
     names = words.listed(dict.fromkeys(shift.name for shift in shifts), most=3)
     judged = sum(len(shift.differences) for shift in shifts)
     notes = [*source.notes, *_left_out(comparisons)]

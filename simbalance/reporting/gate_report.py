@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from simbalance.analysis.gate import Check
 from simbalance.analysis.gate_outcomes import CellOutcome, Failure, Outcome
 from simbalance.reporting import words
+from simbalance.reporting.basis import caveats
 from simbalance.reporting.document import MOST_FINDINGS, Document, Table
 from simbalance.reporting.gate_tables import (
     SEVERITY,
@@ -201,6 +202,6 @@ def _basis(outcomes: Sequence[Outcome]) -> Iterator[str]:
     checks = [check for cell in cells for check in cell.found.checks]
     if any(one and one.capped for check in checks for one in (check.before, check.now)):
         yield "Unfinished games count with the length at which they were stopped."
-    yield from dict.fromkeys(cell.rows.game.caveat for cell in cells if cell.rows.game.caveat)
+    yield from caveats(cell.rows.game for cell in cells)
     if any(one.games for one in outcomes):
         yield _INTERVALS

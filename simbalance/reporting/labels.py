@@ -87,7 +87,8 @@ def label(metric: str, game: GameFacts) -> str:
     if rest == "mean" and column.startswith("points_"):
         return column_label(column)
     if rest == "mean" and column in game.counters:
-        return f'mean of "{counter_label(column, game)}"'
+        kind = "rate" if column in game.yes_or_no_counters else "mean"
+        return f'{kind} of "{counter_label(column, game)}"'
     if rest in _STATISTICS:
         return _STATISTICS[rest].format(column_label(column))
     return f"{_ordinal(rest[1:].lstrip('0'))} percentile of {column_label(column)}"

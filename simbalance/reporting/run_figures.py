@@ -227,8 +227,8 @@ def points_by_source(series: Named) -> list[Figure]:
 
 
 def counters(series: Named) -> list[Figure]:
-    """A figure for each array that the game counts, and one for each table's other counters."""
-    groups: dict[tuple[str, str], dict[str, str]] = {}
+    """A figure for each array that the game counts; its other counters go by table and unit."""
+    groups: dict[tuple[str, str, bool], dict[str, str]] = {}
     for one in series.values():
         game = one.cell.game
         for column, description in game.counters.items():
@@ -236,29 +236,34 @@ def counters(series: Named) -> list[Figure]:
             if mean and mean.value and not column.startswith("points_"):
                 family, _, member = description.partition(": ")
                 in_array = sum(d.startswith(f"{family}: ") for d in game.counters.values()) > 1
-                group = groups.setdefault((one.cell.columns[column], family * in_array), {})
+                key = one.cell.columns[column], family * in_array, mean.share
                 row = member.replace("_", " ") if in_array else counter_label(column, game)
-                group[mean.metric] = row
-    figures = []
-    for (table, family), rows in groups.items():
-        unit = "in a game" if table == "games" else "for a player in a game"
-        tops = {
-            max(rows, key=lambda name: one[name].value if name in one else 0)
-            for one in series.values()
-        }
-        most = " or ".join([rows[name] for name in rows if name in tops][:3])
-        title = f"{family or f'Counted {unit}'}. Highest: {most}"
-        if len(rows) == 1:
-            means = sorted(
-                one[name].value for one in series.values() for name in rows if name in one
-            )
-            span = " to ".join(dict.fromkeys(number(means[end], 2) for end in (0, -1)))
-            title = f"{words.capital(f'{family} {most}'.strip())}: about {span} {unit}"
-        names = list(rows)[:MOST_ROWS]
-        labels = [words.capital(rows[name]) for name in names]
-        name = f"counters-{table}" + f"-{family}" * bool(family)
-        figures.append(_bars(series, name, title, names, labels, f"Mean {unit}"))
-    return figures
+                groups.setdefault(key, {})[mean.metric] = row
+    return [_counter_figure(series, *key, rows) for key, rows in groups.items()]
+
+
+def _counter_figure(
+    series: Named, table: str, family: str, share: bool, rows: Mapping[str, str]
+) -> Figure:
+    unit = "in a game" if table == "games" else "for a player in a game"
+    axis = f"Mean {unit}"
+    if share:
+        unit = "of games" if table == "games" else "of players"
+        axis = f"Share {unit}"
+    tops = {
+        max(rows, key=lambda name: one[name].value if name in one else 0) for one in series.values()
+    }
+    most = " or ".join([rows[name] for name in rows if name in tops][:3])
+    title = f"{family or axis}. Highest: {most}"
+    if len(rows) == 1:
+        means = sorted(one[name].value for one in series.values() for name in rows if name in one)
+        ends = (words.percent(means[end]) if share else number(means[end], 2) for end in (0, -1))
+        span = " to ".join(dict.fromkeys(ends))
+        title = f"{words.capital(f'{family} {most}'.strip())}: about {span} {unit}"
+    names = list(rows)[:MOST_ROWS]
+    labels = [words.capital(rows[name]) for name in names]
+    name = f"{'rates' if share else 'counters'}-{table}" + f"-{family}" * bool(family)
+    return _bars(series, name, title, names, labels, axis)
 
 
 def _bars(

@@ -22,6 +22,7 @@ MOST_ROUNDS = 1_000_000
 MOST_JOBS = 1_024
 # A flag's own name, where the key is its plural.
 _ALIASES = {"strategy": "strategies", "lineup": "lineups", "set": "settings", "goal": "goals"}
+_ALIASES |= {"metric": "metrics"}
 
 
 def _listed(value: Any) -> Any:
@@ -127,6 +128,7 @@ class Experiment(BaseModel):
     max_rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] = 1_000
     seconds_per_turn: Annotated[Real, Field(gt=0, le=86_400)] | None = None
     within: Annotated[list[Annotated[float, Field(gt=0)]], BeforeValidator(_numbers)] = []
+    metrics: Annotated[list[str], BeforeValidator(_listed)] = []
     checkpoints: bool = False
     jobs: Annotated[Whole, Field(ge=1, le=MOST_JOBS)] | None = None
     scheduler: str | None = None

@@ -36,6 +36,7 @@ class GameRecord(BaseModel):
     game_counters: dict[str, str] = {}
     """Each column of the game's own, with its description."""
     seat_counters: dict[str, str] = {}
+    yes_or_no_counters: list[str] = []
 
 
 class StrategyRecord(BaseModel):
@@ -135,6 +136,7 @@ def record_of(cell: "Cell") -> CellRecord:
             whole_scores=game.whole_scores,
             game_counters={each.name: each.description for each in counters if not each.per_seat},
             seat_counters={each.name: each.description for each in counters if each.per_seat},
+            yes_or_no_counters=[each.name for each in counters if each.yes_or_no],
         ),
         settings=cell.settings,
         changed_settings=[key for key, value in cell.settings.items() if value != usual.get(key)],
@@ -171,7 +173,7 @@ def identity(cells: Sequence[CellRecord]) -> str:
     wording = {"title", "file", "caveat", "seconds_per_turn", "pace_basis"}
     left_out: Any = {
         "blocks": True,
-        "game": wording | {"game_counters", "seat_counters"},
+        "game": wording | {"game_counters", "seat_counters", "yes_or_no_counters"},
         "strategies": {"__all__": {"file": True, "adviser": {"file"}}},
     }
     parts = [

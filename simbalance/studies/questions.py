@@ -1,10 +1,11 @@
 """The experiments that `length`, `compare` and `sweep` play."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from simbalance.analysis.estimates import Measurement
-from simbalance.analysis.metrics import parse, resolve, summary_metrics
+from simbalance.analysis.metrics import Metric, resolve, summary_metrics
 from simbalance.analysis.rows import CellRows
 from simbalance.analysis.tolerances import check_tolerance
 from simbalance.errors import InputError, suggest
@@ -80,33 +81,42 @@ def _variant(experiment: Experiment, variant: Variant) -> tuple[str, Mapping[str
     )
 
 
-def check_margins(cells: Sequence[Cell], experiment: Experiment) -> None:
-    """Refuse a [gate] entry that cannot serve as a margin, before the real games are played."""
-    if not experiment.gate:
+def check_metrics(cells: Sequence[Cell], experiment: Experiment) -> None:
+    """Refuse an unknown metric, or a [gate] entry that cannot serve as a margin, before play."""
+    margins = experiment.gate if len({cell.variant for cell in cells}) > 1 else {}
+    if not margins and not experiment.metrics:
         return
     with open_runner(cells, experiment, stored=False) as runner:
         samples = cell_rows(runner.play([1] * len(cells)))
-    for pattern, tolerance in experiment.gate.items():
+    for pattern, tolerance in margins.items():
         try:
-            for name, share in _shares(samples, pattern).items():
-                check_tolerance(pattern, tolerance, name, share)
+            for name, metric in metrics_matching(samples, pattern).items():
+                check_tolerance(pattern, tolerance, name, metric.share)
         except InputError as error:
             raise experiment.error(str(error), "gate", pattern) from None
-
-
-def _shares(samples: Sequence[CellRows], pattern: str) -> dict[str, bool]:
-    """Whether each metric that fits the pattern, in any cell, is a share."""
-    found: dict[str, bool] = {}
-    for sample in samples:
+    for pattern in experiment.metrics:
         try:
-            found |= {name: each.share for name, each in resolve(sample, [pattern]).items()}
+            metrics_matching(samples, pattern)
+        except InputError as error:
+            raise experiment.error(str(error), "metrics") from None
+
+
+def metrics_matching(cells: Sequence[CellRows], pattern: str) -> dict[str, Metric]:
+    """The metrics that fit the pattern in any cell. It is an error if there are none."""
+    found: dict[str, Metric] = {}
+    for cell in cells:
+        try:
+            found |= resolve(cell, [pattern])
         except InputError:
-            if sample is samples[-1] and not found:
+            if cell is cells[-1] and not found:
                 raise
     return found
 
 
 def measure(cell: CellRows, extra: Sequence[str] = ()) -> Measurement:
-    """What a run reports, and of the `extra` names those that the cell has."""
+    """What a run reports, and whatever the cell has of the `extra` names and patterns."""
     names = summary_metrics(cell)
-    return Measurement(cell, [*names, *(name for name in extra if parse(cell, name))])
+    for pattern in extra:
+        with suppress(InputError):
+            names += resolve(cell, [pattern])
+    return Measurement(cell, names)

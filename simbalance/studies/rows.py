@@ -26,6 +26,7 @@ def _rows(run: Run, index: int) -> CellRows:
             pace_basis="That is the pace that you gave." if pace else f"{basis}.",
             max_rounds=cell.max_rounds,
             counters=game.game_counters | game.seat_counters,
+            yes_or_no_counters=frozenset(game.yes_or_no_counters),
         ),
         variant=cell.variant,
         players=cell.players,

@@ -144,18 +144,16 @@ class State(GameState):
     monuments: Annotated[PerSeat[int], Counter("Monuments controlled at the end")]
     monuments_claimed: Annotated[PerSeat[int], Counter("Monuments taken in Control events")]
     monuments_built: Annotated[PerSeat[int], Counter("Monuments built")]
-    trailing: Annotated[
-        PerSeat[bool], Counter("Was one of the last two when the merge was due, merge or no merge")
-    ]
+    trailing: Annotated[PerSeat[bool], Counter("Among the last two at the merge")]
     merged: Annotated[PerSeat[bool], Counter("Became part of the merged god")]
     forgotten: Annotated[PerSeat[bool], Counter("Was forgotten")]
 
-    ending: Annotated[Flags, Size(Ending), Counter("How the game ended")]
+    ending: Annotated[Flags, Size(Ending), Counter("Ending")]
     events: Annotated[int, Counter("Events begun")]
     conflicts: Annotated[int, Counter("Conflicts begun")]
     caravans: Annotated[int, Counter("Camel lines placed")]
-    merge_due: Annotated[bool, Counter("The game got as far as the merge, merge or no merge")]
-    trailing_won: Annotated[bool, Counter("The winner was among the last two at the merge")]
+    merge_due: Annotated[bool, Counter("The game got as far as the merge")]
+    trailing_won: Annotated[bool, Counter("Won by one of the last two at the merge")]
     in_play: Annotated[Flags, Size(Guardian), Counter("The guardian was drawn")]
     used: Annotated[Ints, Size(Effect), Counter("Times the rule took effect")]
 
