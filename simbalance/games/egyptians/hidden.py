@@ -19,7 +19,7 @@ def imagine(state: State, seat: int, rng: Stream) -> None:
 
 
 def is_secret(state: State) -> bool:
-    return state.step == Step.STAKE or state.step == Step.PUT_UNDER
+    return state.step in (Step.STAKE, Step.PUT_UNDER, Step.ENTOMB)
 
 
 def visible(state: State, seat: int) -> object:

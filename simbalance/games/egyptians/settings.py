@@ -181,6 +181,12 @@ class Rules(Settings):
                 "nobody can win, as no card can be entombed. "
                 "Put a P on the board, or a Q and an entomb card in question_deck"
             )
+        pools_last = self.deck_reset_when == "last_card_taken" and not self.redeal_after_reset
+        if pools_last and self.opening_hand * players < sum(self.copies) == TYPES:
+            raise ValueError(
+                "nobody can win: a set takes the whole deck, whose last card is always pooled. "
+                "Add cards, or change deck_reset_when or redeal_after_reset"
+            )
         only_adults = set(self.seated(players)) <= {"adult", "expert"}
         laps_pay = self.cards_per_lap and not (only_adults and self.adult_start_card == "never")
         can_rob = "X" in self.board or ("tomb_raider" in actions and self.raid_count)

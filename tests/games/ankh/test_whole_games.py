@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import simbalance
 from simbalance.games.ankh import GAME, Card, God, Guardian, Power, Rules
 from simbalance.games.ankh.counters import Effect, Ending, Source
 from simbalance.games.ankh.flow import apply
@@ -123,6 +124,16 @@ def share_of_first(columns):
 @pytest.mark.parametrize("pharaoh", [False, True])
 def test_default_beats_random(pharaoh):
     assert share_of_first(play(table(["default", "random"], pharaoh=pharaoh), 1000)) >= 0.95
+
+
+@pytest.mark.parametrize("name", ["greedy", "rollout", "mcts"])
+def test_the_general_strategies_beat_random_play(name, tmp_path):
+    search = "" if name == "greedy" else ":iterations=48,playout=random"
+    options = {"players": 2, "games": 40, "report": False, "out": tmp_path}
+    result = simbalance.run("ankh", strategies=[f"one={name}{search}", "random"], **options)
+    wins = dict(result.estimates.select("metric", "estimate").rows())
+    assert wins["outcome.unfinished"] == 0
+    assert wins["win.strategy.one"] > wins["win.strategy.random"]
 
 
 @pytest.mark.parametrize("players", PLAYERS)

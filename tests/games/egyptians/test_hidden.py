@@ -96,7 +96,12 @@ def test_imagined_duplicates_leave_a_set_complete_or_incomplete():
         assert len(set(listed(world.pyramid[1]))) < len(set(listed(world.pyramid[2]))) == 6
 
 
-def test_only_stakes_and_buried_cards_are_secret_choices():
+def test_entombing_is_a_secret_choice():
+    state = Scene(board=board(P=1)).put(0, hand=[SOLDIER, PRIEST]).turn(1).state
+    assert (state.step, GAME.is_secret(state)) == (Step.ENTOMB, True)
+
+
+def test_a_stake_is_a_secret_choice_but_a_challenge_is_not():
     scene = Scene(board=board(B=1)).put(0, hand=[SOLDIER, PRIEST]).put(1, hand=[ARTISAN]).turn(1)
     assert (GAME.is_secret(scene.state), GAME.mid_action(scene.state)) == (False, False)
     assert not GAME.uses_option(scene.state, NO, GAME.options.index("barter"))

@@ -128,6 +128,13 @@ def test_going_back_over_start_twice_leaves_two_passes_unpaid():
     assert len(scene.turn(4).hand()) == 1
 
 
+@pytest.mark.parametrize(("squares", "home"), [(2, 0), (3, 39)])
+def test_a_complete_set_may_go_home_backwards_where_start_can_be_crossed(squares, home):
+    scene = quiz("back", squares, back_crosses_start=True).put(0, pyramid=FULL_SET).turn(2)
+    assert scene.at == home
+    assert scene.turn(1).state.has_won(0) == (home == 0)
+
+
 def test_a_missed_turn_is_a_turn_without_a_throw():
     scene = quiz("miss_turn").turn(2).turn()
     assert (scene.at, scene.state.seat, sum(scene.state.turns[0])) == (2, 1, 2)

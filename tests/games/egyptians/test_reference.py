@@ -1,4 +1,4 @@
-"""Whole games under the baseline, against a million of each from two other programs."""
+"""Whole games under the baseline, against a million of each from a reference simulation."""
 
 import numpy as np
 import pytest

@@ -44,6 +44,10 @@ def pharaoh_deck(*copies):
         ({"board": "SQ", "question_deck": only("draw")}, "no card can be entombed"),
         ({"board": "SPB", **NO_START_CARDS}, "nobody can win.* at most 3 of the 6"),
         ({"board": "SPX", "cards_per_lap": 0, "opening_hand": 1}, "at most 4 of the 6"),
+        (
+            {"copies_per_type": 1, "opening_hand": 1, "deck_reset_when": "last_card_taken"},
+            "last card is always pooled",
+        ),
     ],
 )
 def test_refused(changes, message):
