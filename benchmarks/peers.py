@@ -5,7 +5,7 @@ from typing import Any
 from benchmarks import ours
 from benchmarks.timing import Work, one_core, race
 
-PGX_BATCH = 1024
+PGX_BATCH = 8192  # the fastest of 256, 1,024 and 8,192
 
 
 def evaluate_bots(name: str, games: int) -> Work:
@@ -63,8 +63,9 @@ def pgx_batches(name: str, batches: int) -> Work:
     def step(carry: Any) -> Any:
         state, key = carry
         key, draw = jax.random.split(key)
-        luck = jax.random.uniform(draw, state.legal_action_mask.shape)
-        moves = jnp.argmax(luck + state.legal_action_mask, axis=1)
+        # One random number for each game. One for each legal move halves Pgx's speed.
+        counts = jnp.cumsum(state.legal_action_mask, axis=1)
+        moves = (counts <= jax.random.uniform(draw, (PGX_BATCH, 1)) * counts[:, -1:]).sum(axis=1)
         return jax.vmap(game.step)(state, moves), key
 
     def batch(key: Any) -> Any:
