@@ -6,6 +6,8 @@ import time
 from contextlib import chdir
 from pathlib import Path
 
+from PIL import Image, PngImagePlugin
+
 import simbalance
 
 ROOT = Path(__file__).parents[1]
@@ -17,40 +19,46 @@ otherwise.
 """
 
 
-def build(experiment: Path) -> None:
-    """A file's first line or name gives its command, unless `run` can tell the question."""
-    commands = {
-        "audit": simbalance.audit,
-        "tournament": simbalance.tournament,
-        "tune": simbalance.tune,
-    }
+def first_line(name: str) -> str:
+    return Path("experiments", f"{name}.toml").read_text("utf-8").partition("\n")[0]
+
+
+def build(name: str) -> None:
+    """A file's first line names its command, unless `run` can tell the question."""
     began = time.monotonic()
-    named = re.match(r".* For `simbalance (\w+)`", experiment.read_text("utf-8"))
-    command = named[1] if named else experiment.stem.partition("-")[0]
-    result = commands.get(command, simbalance.run)(experiment, report=False)
-    assert result.out
-    page = simbalance.report(result.out, out=Path("reports", experiment.stem)).report
+    named = re.search(r"For `simbalance (\w+)`", first_line(name))
+    command = getattr(simbalance, named[1] if named else "run")
+    result = command(Path("experiments", f"{name}.toml"), report=False)
+    page = simbalance.report(result.out, out=Path("reports", name)).report
     assert page
     page.unlink()  # Markdown is what a repository shows
-    print(f"{experiment.stem}: {time.monotonic() - began:.0f} s", flush=True)
+    for figure in page.parent.glob("figures/*.png"):
+        shrink(figure)
+    print(f"{name}: {time.monotonic() - began:.0f} s", flush=True)
 
 
-def index_line(experiment: Path) -> str:
-    question = experiment.read_text("utf-8").partition("\n")[0].removeprefix("# ")
-    question = question.partition(" For `")[0].partition("? ")[0].rstrip("?.")
-    lines = Path("reports", experiment.stem, "report.md").read_text("utf-8").splitlines()
-    finding = next(line for line in lines if line.startswith(("- ", "1. "))).partition(" ")[2]
-    return f"- [{experiment.stem}]({experiment.stem}/report.md): **{question}?** {finding}\n"
+def shrink(figure: Path) -> None:
+    """With a palette, a figure takes a third of the room in git."""
+    with Image.open(figure) as image:
+        notes = PngImagePlugin.PngInfo()
+        notes.add_text("Software", image.info["Software"])
+        small = image.convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE)
+    small.save(figure, pnginfo=notes, optimize=True)
+
+
+def index_line(name: str) -> str:
+    question = first_line(name).removeprefix("# ").partition("?")[0]
+    lines = Path("reports", name, "report.md").read_text("utf-8").splitlines()
+    finding = next(line for line in lines if line.startswith("1. ")).removeprefix("1. ")
+    return f"- [{name}]({name}/report.md): **{question}?** {finding}\n"
 
 
 def main() -> None:
     with chdir(ROOT):
-        for name in sys.argv[1:] or sorted(
-            path.stem for path in Path("experiments").glob("*.toml")
-        ):
-            build(Path("experiments", f"{name}.toml"))
-        built = sorted(path.parent.name for path in Path("reports").glob("*/report.md"))
-        lines = [index_line(Path("experiments", f"{name}.toml")) for name in built]
+        every = sorted(path.stem for path in Path("experiments").glob("*.toml"))
+        for name in sys.argv[1:] or every:
+            build(name)
+        lines = [index_line(name) for name in every if Path("reports", name).is_dir()]
         Path("reports", "README.md").write_text("\n".join([INTRODUCTION, "".join(lines)]), "utf-8")
 
 
