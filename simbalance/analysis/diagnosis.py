@@ -7,7 +7,7 @@ from simbalance.analysis.differences import judge
 from simbalance.analysis.probes import Evidence, Probe, Share
 from simbalance.analysis.tolerances import SHARE_MARGIN
 
-Verdict = Literal["problem", "fine", "unsettled"]
+Verdict = Literal["problem", "fine", "not shown", "unsettled"]
 OptionVerdict = Literal["dominant", "useless", "matters", "underused", "overused", "unsettled"]
 
 MARGINS = {
@@ -27,6 +27,7 @@ MARGINS = {
 # worst; where games do not end, nothing else that was measured can be trusted.
 _WORST = {"unfinished": 10.0, "luck": 0.5, "endgame": 0.25, "idle": 0.25, "style": 0.5}
 _USELESS_SEVERITY = 0.1
+_LOWER_BOUNDS = ("luck", "idle")
 LEAD_STAGES = {"snowball": 50, "endgame": 75}
 EXACTLY_NONE = Share(0.0, 0.0, 0.0)
 
@@ -246,4 +247,8 @@ def _above(
         severity = _WORST.get(name, 1.0) * (measured.low - floor) / (1 - floor)
         return Check(name, "problem", measured, limit, severity, probe)
     verdict: Verdict = "fine" if measured and measured.high <= limit else "unsettled"
+    # Neither a lower bound nor a limit that nothing could pass can clear a game.
+    bounded = name in _LOWER_BOUNDS and measured is not EXACTLY_NONE
+    if limit == 1 or (verdict == "fine" and bounded):
+        verdict = "not shown"
     return Check(name, verdict, measured, limit, probe=probe)

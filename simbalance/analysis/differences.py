@@ -1,8 +1,8 @@
 """Differences between cells that were played on the same luck, each with a verdict."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -171,6 +171,15 @@ def _difference(
     undecided = verdict == "undecided" and not hidden
     unpaired = sum((weight * one.se) ** 2 for weight, one in parts)
     distance = max(lowest, -highest, 0.0)
+
+    def width_after(times: float) -> float:
+        if error is None:
+            return (high - low) / math.sqrt(times)
+        more = [(weight, replace(one, blocks=round(one.blocks * times))) for weight, one in parts]
+        smaller = _Error(*(each / math.sqrt(times) for each in error))
+        ends = _interval(more, after - before, smaller, z, reach)
+        return ends[1] - ends[0]
+
     return Difference(
         metric=name,
         value=after - before,
@@ -183,7 +192,7 @@ def _difference(
         verdict=verdict,
         size=distance / margin if margin else (math.inf if distance else 0.0),
         capped=bool(hidden),
-        games_needed=_games_needed(games, high - low, margin) if undecided else None,
+        games_needed=_games_needed(games, width_after, margin) if undecided else None,
         gain=unpaired / error.se**2 if error and error.se**2 else None,
     )
 
@@ -210,8 +219,13 @@ def judge(low: float, high: float, margin: float) -> Verdict:
     return "differs" if low > 0 or high < 0 else "undecided"
 
 
-def _games_needed(games: int, width: float, margin: float) -> int | None:
+def _games_needed(games: int, width_after: Callable[[float], float], margin: float) -> int | None:
     """An interval no wider than the margin either excludes 0 or lies within the margin."""
-    if math.isinf(width) or not margin:
+    if math.isinf(width_after(1)) or not margin:
         return None
-    return math.ceil(games * (width / margin) ** 2)
+    # Part of the width shrinks with the games, and part only with their root.
+    few, enough = 1.0, max(1.0, (width_after(1) / margin) ** 2)
+    while enough > 1.01 * few:
+        times = math.sqrt(few * enough)
+        few, enough = (times, enough) if width_after(times) > margin else (few, times)
+    return math.ceil(games * enough)

@@ -85,6 +85,12 @@ class Finals:
         self.best = preferred(self.finalists, proven=True)
 
     @property
+    def present_is_better(self) -> bool:
+        """Whether the present rules lie outside the ranges, and beat the best within them."""
+        chosen = preferred([self.present, self.best])
+        return chosen is self.present and not self.search.present_competes
+
+    @property
     def games(self) -> int:
         return self.search.games + sum(candidate.games for candidate in self.tables)
 

@@ -119,8 +119,9 @@ def resolve(cell: CellRows, patterns: Iterable[str]) -> dict[str, Metric]:
         names = matching(pattern, summary_metrics(cell)) or matching(pattern, _all_metrics(cell))
         if not names:
             fault = "has no metric that matches" if "*" in pattern else "has no metric"
+            meant = f"{pattern}.mean" if pattern in _columns(cell) else pattern
             raise InputError(
-                f'{cell.game.name} {fault} "{pattern}". {suggest(pattern, _all_metrics(cell))} '
+                f'{cell.game.name} {fault} "{pattern}". {suggest(meant, _all_metrics(cell))} '
                 f"`simbalance describe {cell.game.name}` lists the metrics."
             )
         found |= {name: metric for name in names if (metric := parse(cell, name))}

@@ -59,10 +59,10 @@ def points(one: Share) -> str:
 
 
 def _all_clear(diagnosis: Diagnosis) -> str:
-    fine = sum(check.verdict == "fine" for check in diagnosis.checks)
-    if fine == len(diagnosis.checks):
-        return f"No problem was found: all {fine} checks pass."
-    return f"No problem was shown, and {fine} of the {len(diagnosis.checks)} checks pass."
+    fine, checks = sum(check.verdict == "fine" for check in diagnosis.checks), len(diagnosis.checks)
+    if not any(check.verdict == "unsettled" for check in diagnosis.checks):
+        return f"No problem was found by any of the {checks} checks."
+    return f"No problem was shown, and {fine} of the {checks} checks pass."
 
 
 def _unsettled(diagnosis: Diagnosis) -> str:
@@ -218,7 +218,7 @@ def _lead(diagnosis: Diagnosis, check: Check, won: Share) -> str:
     normal = percent(diagnosis.evidence.normal_conversion(stage))
     return (
         f"{opening}: whoever leads alone {when} wins {amount(won)}, where up to {normal} is "
-        "normal for scores that drift at random."
+        "normal for scores that drift at random, allowing for the games that are level then."
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from simbalance.analysis.diagnosis import EXACTLY_NONE, MARGINS, Check, Diagnosis
+from simbalance.analysis.diagnosis import MARGINS, Check, Diagnosis
 from simbalance.analysis.metrics import LEADER_STAGES
 from simbalance.analysis.probes import LUCK_REPEATS, Probe, Share
 from simbalance.reporting import words
@@ -160,9 +160,7 @@ def _check_row(alike: list[Check]) -> list[str]:
         found = (
             f"{named[0]}: {found}" if len(named) == 1 else words.listed(named, 3) or "none shown"
         )
-    verdict: str = "PROBLEM" if check.verdict == "problem" else check.verdict
-    if verdict == "fine" and check.name == "luck" and check.measured != EXACTLY_NONE:
-        verdict = "not shown"  # a lower bound cannot clear the game
+    verdict = "PROBLEM" if check.verdict == "problem" else check.verdict
     return [capital(NAMES[check.name]), verdict, _MEASURES[check.name], found, f"{side} {limit}"]
 
 

@@ -24,6 +24,7 @@ MARKERS = "osD^vPX"
 DASHES = ("-", "--", "-.", ":")
 GREY = "#555555"
 MOST_SERIES = 6
+MOST_FILLED = 3
 MOST_BINS = 60
 LABEL_LETTERS = 28
 
@@ -125,10 +126,14 @@ def line_chart(
     x_axis: str,
     y_axis: str,
     references: Mapping[str, Sequence[float]] | None = None,
+    marks: Sequence[float] = (),
     log_x: bool = False,
     note: str = "",
 ) -> Figure:
-    """A line for each series inside its shaded interval. `references` are dotted lines."""
+    """A line for each series inside its shaded interval. `references` are dotted lines.
+
+    `marks` are upright lines at those values of x.
+    """
     share = _is_share(series)
     scale = 100 if share else 1
 
@@ -150,6 +155,8 @@ def line_chart(
         for index, (label, values) in enumerate((references or {}).items()):
             colour = _style(index)["color"] if len(references or {}) > 1 else GREY
             legend[label] = axes.plot(x, np.multiply(values, scale), ":", color=colour)[0]
+        for mark in marks:
+            legend["Asked about"] = axes.axvline(mark, color=GREY, linewidth=1)
         if log_x:
             axes.set_xscale("log")
             axes.minorticks_off()
@@ -190,7 +197,8 @@ def histogram_chart(
             if len(series) == 1:
                 axes.bar((edges[1:] + edges[:-1]) / 2, shares, np.diff(edges) * 0.9, color=colour)
             else:
-                axes.stairs(shares, edges, color=colour, fill=True, alpha=0.1)
+                if len(series) <= MOST_FILLED:
+                    axes.stairs(shares, edges, color=colour, fill=True, alpha=0.1)
                 dashes = DASHES[index % len(DASHES)]
                 legend[label] = axes.stairs(shares, edges, color=colour, lw=1.8, linestyle=dashes)
         for index, (label, at) in enumerate((marks or {}).items()):

@@ -139,9 +139,10 @@ def _gains_and_losses(differing: list[tuple[Shift, Difference]], shifts: Sequenc
 def _in_minutes(shift: Shift, change: Difference) -> str:
     if change.metric != "turns.mean":
         return ""
-    minutes = abs(shift.differences["minutes.mean"].value)
+    longer = shift.differences["minutes.mean"].value  # two stored runs may differ in pace too
+    minutes = abs(longer)
     time = (round(minutes), "minute") if minutes >= 1.5 else (round(60 * minutes), "second")
-    return f" That is about {words.count(*time)} {'more' if change.value > 0 else 'less'} to play."
+    return f" That is about {words.count(*time)} {'more' if longer > 0 else 'less'} to play."
 
 
 def _in_fairness(shift: Shift, change: Difference) -> str:
@@ -227,7 +228,7 @@ def _win_changes(shifts: Sequence[Shift]) -> list[Figure]:
     found = sorted(found, key=lambda row: -abs(row[2].value))[: changes.MOST_ROWS]
     if len(found) < 2:
         return []
-    title = "No strategy or role is shown to gain or lose"
+    title = "Nobody is shown to gain or lose"
     for who, _, change in reversed(found):
         if change.verdict == "differs":
             title = f"The win share of {who} changes most: {words.signed(change)}"

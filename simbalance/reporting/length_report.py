@@ -46,7 +46,7 @@ def length_document(
             _tail(series),
         ],
         basis=basis([one.cell for one in cells], source),
-        figures=_figures(series),
+        figures=_figures(series, within),
         tables=[
             metric_table("At a glance", cells, glance, headline=True),
             metric_table("Share of games over within", cells, over, headline=True),
@@ -84,14 +84,17 @@ def _most_telling(cells: Sequence[Measurement], limits: Sequence[float]) -> floa
 def _over_within(series: Named, limits: Sequence[float]) -> str:
     sentences = []
     for limit in limits:
+        ranked = sorted(series, key=lambda name: series[name][within_metric(limit)].value)
+        shown = list(series) if len(series) <= MOST_SERIES else [ranked[0], ranked[-1]]
         each = [
             "at least " * share.capped
             + words.amount(share)
             + (f" with {name}" if len(series) > 1 else " of games")
-            for name, one in series.items()
-            for share in [one[within_metric(limit)]]
+            for name in shown
+            for share in [series[name][within_metric(limit)]]
         ]
-        sentences.append(f"Over within {count(limit, 'minute')}: {words.listed(each)}.")
+        span = words.listed(each) if len(each) == len(series) else "from {} to {}".format(*each)
+        sentences.append(f"Over within {count(limit, 'minute')}: {span}.")
     return " ".join(sentences)
 
 
@@ -125,10 +128,10 @@ def _tail(series: Named) -> str:
     )
 
 
-def _figures(series: Named) -> list[Figure]:
+def _figures(series: Named, within: Sequence[float]) -> list[Figure]:
     if len(series) > MOST_SERIES:
         return [*ranking(series, "minutes.p50"), *ranking(series, "minutes.p95")]
-    return [*_over_curve(series), *_by_cell(series), *length_histogram(series)]
+    return [*_over_curve(series, within), *_by_cell(series), *length_histogram(series)]
 
 
 def _by_cell(series: Named) -> list[Figure]:
@@ -153,7 +156,7 @@ def _minutes_axis(series: Named) -> str:
     return f"Minutes, {run_findings.pace(next(iter(series.values())))}"
 
 
-def _over_curve(series: Named) -> list[Figure]:
+def _over_curve(series: Named, within: Sequence[float]) -> list[Figure]:
     """The share of games that are over by each time. An unfinished game never is."""
     if not _varying(series):
         return []
@@ -175,6 +178,7 @@ def _over_curve(series: Named) -> list[Figure]:
             curves,
             x_axis=_minutes_axis(series),
             y_axis="Share of games that are over",
+            marks=[limit for limit in within if times[0] < limit < times[-1]],
             note="Find the time you have, and read off how often it is enough. Shading is the "
             "95% interval.",
         )

@@ -84,7 +84,7 @@ def scores(series: Named) -> list[Figure]:
 
 
 def margins(series: Named) -> list[Figure]:
-    axis = "Winning margin: best score minus the next"
+    axis = "Winning margin: the gap between the best two scores"
     return _histogram(series, "margin", axis, "games", "Finished games only.")
 
 

@@ -152,6 +152,8 @@ def _answer(finals: Finals) -> str:
     else:
         nearest = f"to change {steps}" if steps else "to change nothing"
         opening = f"No candidate is shown to meet the {goals}. The most promising is {nearest}."
+    if finals.present_is_better:
+        opening = f"The present rules, which these ranges leave out, do better. {opening}"
     return f"{opening} {_results(finals)}"
 
 

@@ -131,3 +131,10 @@ def test_the_stored_command_gives_all_the_stored_games():
     for games, most in [(300, 300), (100, 300), (400, 400)]:
         stored("run", games=games)
         assert json.loads(Path("run/manifest.json").read_text())["command"].endswith(f"-n {most}")
+
+
+def test_the_time_to_play_follows_the_pace_too():
+    stored("quick", seconds_per_turn=10)
+    stored("slow", seconds_per_turn=30, settings={"target": 50})
+    findings = " ".join(simbalance.compare("quick", "slow", report=False).findings)
+    assert "turns falls" in findings and "minutes more to play" in findings
