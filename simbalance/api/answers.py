@@ -47,7 +47,7 @@ def length_answer(run: Run) -> Answer:
     within = run.manifest.details.get("within", [])
     cells = measured(run, within or USUAL_MINUTES)
     document = length_document(cells, within, provenance(run))
-    return _answer(run, document, cells, _compared(run, cells))
+    return _answer(run, document, cells, _compared(run, cells), tells_limits=True)
 
 
 def compare_answer(run: Run) -> Answer:
@@ -86,10 +86,13 @@ def _answer(
     document: Document,
     cells: Sequence[Measurement],
     comparisons: Sequence[Comparison],
+    tells_limits: bool = False,
     **more: Any,
 ) -> Answer:
     data = {"estimates": records.estimate_records(cells)}
     if comparisons:
         data["differences"] = records.difference_records(comparisons)
-    asked = run.manifest.details.get("metrics", ())
+    details = run.manifest.details
+    limits = () if tells_limits else details.get("within", ())
+    asked = [*details.get("metrics", ()), *map(within_metric, limits)]
     return Answer(leading_with(asked, document, cells, comparisons), data | more)

@@ -18,7 +18,7 @@ from simbalance.reporting.compare_report import compare_document
 from simbalance.runs.manifest import MANIFEST
 from simbalance.runs.plan import Planner
 from simbalance.runs.store import Run, load_run
-from simbalance.studies.questions import Variant, measure, with_variants
+from simbalance.studies.questions import Variant, measure
 from simbalance.studies.stored_runs import changes_between, matches, named_cells
 
 answer = compare_answer
@@ -48,7 +48,7 @@ def compare(target: Target, *others: Variant, **options: Unpack[Options]) -> Res
             f"{stored[0]} is a results folder, but {target} is not. Give two results folders, "
             "or a game and its variants."
         )
-    experiment = with_variants(experiment_for("compare", target, given), others)
+    experiment = experiment_for("compare", target, given, others)
     cells = Planner(experiment).cells()
     if len({cell.variant for cell in cells}) < 2:
         raise experiment.error(

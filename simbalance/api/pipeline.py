@@ -19,21 +19,25 @@ from simbalance.runs.parsing import typed
 from simbalance.runs.runner import Runner, open_runner
 from simbalance.runs.store import Run
 from simbalance.studies.playing import play_enough
+from simbalance.studies.questions import Variant, with_variants
 
 _LONGEST_VALUE = 60
 COMMANDS = [name for name in simbalance.__all__ if name.islower()]
 
 
-def experiment_for(command: str, target: Target, options: Mapping[str, Any]) -> Experiment:
+def experiment_for(
+    command: str, target: Target, options: Mapping[str, Any], variants: Sequence[Variant] = ()
+) -> Experiment:
     """A file may hold keys for other commands, but an argument must not go unheeded."""
     for key, value in given_options(options).items():
         if key in Options.__annotations__ and key not in TAKES[command] and value is not False:
             raise InputError(
                 f"{command} takes no {key}. Its options are {', '.join(TAKES[command])}."
             )
-    experiment = make_experiment(target, options)
-    for key in experiment.overridden_flags():
-        notice(f"{experiment.file} sets {key} in each variant, and that comes on top of --set.")
+    experiment = with_variants(make_experiment(target, options), variants)
+    # A tuning measures its changes from what --set gives.
+    for key in experiment.overridden_flags() if command != "tune" else ():
+        notice(f"The experiment sets {key} in each variant, and that comes on top of --set.")
     return experiment
 
 

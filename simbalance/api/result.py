@@ -10,8 +10,8 @@ import polars as pl
 
 from simbalance.errors import InputError
 from simbalance.reporting.document import Document
-from simbalance.runs.manifest import FORMAT
 from simbalance.runs.store import TABLES, Run
+from simbalance.version import FORMAT
 
 if TYPE_CHECKING:
     import matplotlib.figure

@@ -39,6 +39,7 @@ def verify(game: Target, **options: Unpack[Options]) -> Result:
             if faults
             else f"No fault found: all {passed} checks that apply have passed.",
             *(f"Fault: {check.detail}." for check in faults[:1]),
+            *found.warnings,
         ],
         basis=[
             f"{found.played:,} games were played, and {found.followed:,} followed move by move, "

@@ -1,5 +1,6 @@
 """The `simbalance` command, and how each way of ending becomes an exit code."""
 
+import json
 import os
 import shutil
 import sys
@@ -14,7 +15,7 @@ import typer
 from simbalance.cli import advising, designing, gate, questions, run, tournament
 from simbalance.cli.encoding import spell_out_symbols
 from simbalance.errors import RunError, SimbalanceError
-from simbalance.version import __version__
+from simbalance.version import FORMAT, __version__
 
 INTERRUPTED = 130
 # In fewer, the boxed help cuts the names of flags short.
@@ -51,29 +52,32 @@ def _before(
     pass
 
 
-def _fail(message: str, code: int) -> NoReturn:
-    print(message, file=sys.stderr, flush=True)
-    raise typer.Exit(code)
-
-
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
     """Errors become a message and an exit code, with no traceback."""
 
     @wraps(command)
     def guard(*args: Any, **kwargs: Any) -> None:
+        def fail(message: str, code: int, prefix: str = "Error: ") -> NoReturn:
+            print(prefix + message, file=sys.stderr, flush=True)
+            if kwargs.get("as_json"):
+                print(json.dumps({"format": FORMAT, "error": message, "exit_code": code}))
+            raise typer.Exit(code)
+
         try:
             command(*args, **kwargs)
         except (typer.Exit, typer.Abort, typer.BadParameter, BrokenPipeError):
             raise
         except KeyboardInterrupt as interruption:
-            _fail(str(interruption) or "Interrupted. Run the same command to go on.", INTERRUPTED)
+            fail(
+                str(interruption) or "Interrupted. Run the same command to go on.", INTERRUPTED, ""
+            )
         except Exception as error:
             if os.environ.get("SIMBALANCE_TRACEBACK"):
                 traceback.print_exc()
             if isinstance(error, SimbalanceError):
-                _fail(f"Error: {error}", error.exit_code)
-            _fail(
-                f"Error: {type(error).__name__}: {error}\n"
+                fail(str(error), error.exit_code)
+            fail(
+                f"{type(error).__name__}: {error}\n"
                 "This was not expected. SIMBALANCE_TRACEBACK=1 shows where it happened.",
                 RunError.exit_code,
             )

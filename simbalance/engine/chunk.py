@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbalance.engine import loop
-from simbalance.engine.fingerprint import PACKAGE, is_installed
 from simbalance.engine.job import GameInt
+from simbalance.engine.libraries import PACKAGE, is_library_file
 from simbalance.engine.native.machine import NativeFault
 from simbalance.engine.playthrough import Playthrough
 from simbalance.engine.program import CALLBACK_ERRORS, GameProgram, IllegalMove
@@ -86,7 +86,7 @@ def play_interpreted(table: Table, block: int, seating: int) -> None:
 
 def is_users(file: str) -> bool:
     """Whether a file holds a game or a strategy, rather than the engine or a library."""
-    return not file.startswith((*_OWN_CODE, "<frozen")) and not is_installed(file)
+    return not file.startswith(_OWN_CODE) and not is_library_file(file)
 
 
 def locate(error: BaseException, table: Table | None = None) -> tuple[str, str]:

@@ -17,7 +17,7 @@ GAME_COLUMNS = {
     "rounds": "Rounds played, the last partial one included",
     "turns": "Turns played, by all seats together",
     "decisions": "Choices made, even with a single legal move",
-    "margin": "The highest score less the highest score of another team",
+    "margin": "The gap in score between the two seats or teams that stand best",
     "tiebreak": "1 if a tie for the best standing was broken",
     "choices": "Decisions with two or more legal moves",
     "options": "Legal moves, summed over those choices",

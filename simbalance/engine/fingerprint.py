@@ -6,12 +6,13 @@ Comments, docstrings, line numbers and file names are left out.
 
 import dis
 import enum
-import sys
-import sysconfig
+import random
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from hashlib import blake2b
-from pathlib import Path
+from importlib import import_module
+from importlib.util import find_spec
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -19,11 +20,16 @@ import numpy as np
 from pydantic import BaseModel
 
 from simbalance.engine.layout import Pointer, Scalar, Sequence, Struct
+from simbalance.engine.libraries import (
+    PACKAGE,
+    is_library,
+    is_library_file,
+    library_digest,
+)
 
-_INSTALLED = tuple(sysconfig.get_path(key) for key in ("stdlib", "purelib", "platlib"))
-PACKAGE = str(Path(__file__).parents[1])
 # These hold what the engine has seen so far, not what a game or strategy is.
 _REGISTRIES = {"ENTRIES", "SETTINGS_AT", "LISTENER", "_PACKED", "_RECORDS"}
+_GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 
 
 def names_in(code: CodeType) -> Iterator[str]:
@@ -34,23 +40,6 @@ def names_in(code: CodeType) -> Iterator[str]:
             yield from names_in(constant)
 
 
-def is_library(thing: object) -> bool:
-    """Whether `thing` comes from Python itself or an installed package other than this one."""
-    if isinstance(thing, FunctionType):
-        file: str | None = thing.__code__.co_filename
-    else:
-        name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")
-        module = thing if isinstance(thing, ModuleType) else sys.modules.get(name)
-        if module is None or name == "__main__":
-            return False
-        file = getattr(module, "__file__", None)
-    return file is None or file.startswith("<frozen") or is_installed(file)
-
-
-def is_installed(file: str) -> bool:
-    return file.startswith(_INSTALLED) and not file.startswith(PACKAGE)
-
-
 def is_global_chance(thing: object) -> bool:
     """Whether `thing` is, or draws on, a generator that the seed does not control."""
     if isinstance(thing, ModuleType):
@@ -59,6 +48,22 @@ def is_global_chance(thing: object) -> bool:
         owner = getattr(thing, "__self__", thing)
         name = str(getattr(owner, "__module__", None) or type(owner).__module__)
     return name in ("random", "secrets") or name.startswith("numpy.random")
+
+
+def _imported(code: CodeType) -> Iterator[str]:
+    """The modules that `code` imports as it runs, and the names that it takes from them."""
+    yield from (each.argval for each in dis.get_instructions(code) if "IMPORT" in each.opname)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _imported(constant)
+
+
+def _users_module(name: object) -> ModuleType | None:
+    with suppress(Exception):  # if it cannot be imported, that shows when the code runs
+        spec = find_spec(str(name).partition(".")[0])
+        if spec and spec.has_location and not is_library_file(str(spec.origin)):
+            return import_module(str(name))
+    return None
 
 
 def _instructions(code: CodeType) -> tuple[tuple[str, object], ...]:
@@ -72,18 +77,36 @@ def _instructions(code: CodeType) -> tuple[tuple[str, object], ...]:
 class Fingerprint:
     """`digest` of everything reachable from the things given.
 
-    `global_chance` is the first function met that uses `random` or `numpy.random`.
+    `global_chance` is the first function met that uses `random` or `numpy.random`, and
+    `generators` lists the generators of theirs that were met.
     """
 
     def __init__(self, *things: object) -> None:
         self._hash = blake2b(digest_size=16)
         self._seen: dict[int, tuple[int, object]] = {}
         self.global_chance: FunctionType | None = None
+        self.generators: list[Any] = []
+        self._names: dict[str, None] = {}
+        self._modules: dict[ModuleType, set[str]] = {}  # with the members that were digested
         self._add(things)
+        self._add_members()
         self.digest = self._hash.hexdigest()
 
     def _text(self, *parts: object) -> None:
         self._hash.update(repr(parts).encode(errors="backslashreplace"))
+
+    def _add_members(self) -> None:
+        """A user's module may be handed around, so any name in any function may read from it."""
+        while pending := [
+            (module, name)
+            for module, done in self._modules.items()
+            for name in self._names
+            if name in vars(module) and name not in done and not name.startswith("__")
+        ]:
+            for module, name in pending:
+                self._modules[module].add(name)
+                if not is_global_chance(member := vars(module)[name]):
+                    self._add((name, member))
 
     def _add(self, thing: Any) -> None:
         if isinstance(thing, enum.Enum):
@@ -140,18 +163,25 @@ class Fingerprint:
         elif isinstance(thing, type) and not is_library(thing):
             self._class(thing)
         elif callable(thing) and hasattr(thing, "__qualname__"):
-            self._text(getattr(thing, "__module__", ""), thing.__qualname__)
+            self._text(getattr(thing, "__module__", ""), thing.__qualname__, library_digest(thing))
+            self._add(getattr(thing, "__self__", None))  # as in `cost = TABLE.get`
         elif isinstance(thing, ModuleType):
-            self._text(thing.__name__ if is_library(thing) else "module")
+            self._module(thing)
         elif not is_library(type(thing)):
             slots = [getattr(thing, name, None) for name in getattr(thing, "__slots__", ())]
             self._add((type(thing), getattr(thing, "__dict__", None), slots))
         else:
             self._foreign(thing)
 
+    def _module(self, module: ModuleType) -> None:
+        if is_library(module):
+            self._text(module.__name__, library_digest(module))
+        elif not module.__name__.startswith("simbalance."):
+            self._modules.setdefault(module, set())
+
     def _foreign(self, thing: Any) -> None:
         """An object of a library's class, such as a data frame or a namespace of numbers."""
-        self._text(type(thing).__qualname__)
+        self._text(type(thing).__qualname__, library_digest(type(thing)))
         try:
             reduced = thing.__reduce_ex__(2)
         except Exception:  # a lock, an open file or the like holds no data of the game's
@@ -163,7 +193,9 @@ class Fingerprint:
         self._add([base for base in cls.__bases__ if not is_library(base)])
         for name, member in vars(cls).items():
             is_code = isinstance(member, FunctionType | property | cached_property)
-            is_data = not name.startswith("_") and not issubclass(cls, BaseModel)
+            is_data = not (name.startswith("_") and name.endswith("_"))
+            if issubclass(cls, BaseModel):
+                is_data &= name in cls.__class_vars__
             if is_code or is_data or isinstance(member, staticmethod | classmethod):
                 self._text(name)
                 self._add(member)
@@ -173,18 +205,23 @@ class Fingerprint:
     def _function(self, function: FunctionType) -> None:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         self._add((function.__code__, function.__defaults__, function.__kwdefaults__))
+        self._add(tuple(vars(function).items()))
         names = list(dict.fromkeys(names_in(function.__code__)))
+        self._names |= dict.fromkeys(names)
         own = function.__code__.co_filename.startswith(PACKAGE)
         found = [
             function.__globals__[name]
             for name in names
             if name in function.__globals__ and not (own and name in _REGISTRIES)
         ]
-        pending, modules = [*cells, *found], set()
+        imported = list(_imported(function.__code__))
+        pending, modules = [*cells, *found, *filter(None, map(_users_module, imported))], set()
         while pending:
             value = pending.pop(0)
             if is_global_chance(value):
                 self.global_chance = self.global_chance or function
+                if isinstance(owner := getattr(value, "__self__", value), _GENERATORS):
+                    self.generators.append(owner)
                 continue
             if isinstance(value, ModuleType) and value not in modules:
                 modules.add(value)
@@ -195,8 +232,5 @@ class Fingerprint:
                     members = [each for each in members if is_global_chance(each)]
                 pending += members
             self._add(value)
-        imported = {
-            each.argval for each in dis.get_instructions(function) if "IMPORT" in each.opname
-        }
-        if imported & {"random", "secrets"}:
+        if {"random", "secrets"} & set(imported):
             self.global_chance = self.global_chance or function

@@ -16,6 +16,7 @@ from simbalance.engine.streams import Stream
 from simbalance.errors import InputError
 
 S = TypeVar("S", bound=GameState)
+_GUESSED_SECONDS, _NO_PACE = 20.0, "a guess, as the game states no pace"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,8 +71,8 @@ class Game(Generic[S]):
     options: Sequence[str] = ()
     variants: Sequence[dict[str, Any]] = ()
     games: int = 100_000
-    seconds_per_turn: float = 20.0
-    pace_basis: str = "a guess, as the game states no pace"
+    seconds_per_turn: float = 0.0
+    pace_basis: str = ""
 
     settings: type[Settings] = field(init=False)
     layout: Struct = field(init=False)
@@ -88,7 +89,10 @@ class Game(Generic[S]):
         if not (isinstance(settings, type) and issubclass(settings, Settings)):
             raise InputError("The state's field `rules` must be a class that extends Settings.")
         functions: dict[str, Callable[..., Any]] = {}
+        pace = "the game's own figure" if self.seconds_per_turn else _NO_PACE
         derived = {
+            "seconds_per_turn": self.seconds_per_turn or _GUESSED_SECONDS,
+            "pace_basis": self.pace_basis or pace,
             "players": counts,
             "title": self.title or self.name.replace("_", " ").capitalize(),
             "usual_players": self.usual_players or max(counts),

@@ -7,6 +7,7 @@ than compiling the rules again.
 from simbalance.engine import hooks
 from simbalance.engine.bits import scale
 from simbalance.engine.moves import Moves
+from simbalance.engine.native.unit import inlined
 from simbalance.engine.records import resize
 from simbalance.engine.state import GameState
 from simbalance.engine.streams import Stream
@@ -31,6 +32,7 @@ def is_restricted(state: GameState) -> bool:
     return state._never[state.seat] != 0 or state._always[state.seat] != 0
 
 
+@inlined(always=False)
 def _keep(state: GameState, moves: Moves, option_from_1: int, wanted: bool) -> None:
     """Narrow `moves` to those that use, or do not use, an option, unless that leaves none."""
     if option_from_1 == 0 or len(moves) == 1:

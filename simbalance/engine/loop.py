@@ -5,6 +5,7 @@ from simbalance.engine.bits import fraction, mix, scale
 from simbalance.engine.job import GameInt, Job, is_stopped, set_current
 from simbalance.engine.lookahead import imagine, is_restricted, list_moves, play
 from simbalance.engine.moves import AUTO, Moves
+from simbalance.engine.native.unit import inlined
 from simbalance.engine.records import clone
 from simbalance.engine.rows import note_standings, put_int, write_rows
 from simbalance.engine.state import GameState
@@ -32,6 +33,7 @@ def start_game(job: Job, state: GameState, game: int) -> None:
     hooks.setup(state)
 
 
+@inlined(always=True)
 def decide(job: Job, state: GameState, moves: Moves) -> int:
     """The move of the seat to decide. Its strategy sees only a copy, with the unknown redrawn."""
     if not 0 <= state.seat < state.players:
@@ -49,6 +51,7 @@ def decide(job: Job, state: GameState, moves: Moves) -> int:
     return _consult(player, state, moves)
 
 
+@inlined(always=False)
 def _consult(player: Player[object], state: GameState, moves: Moves) -> int:
     world = clone(state)
     imagine(world, state.seat, player.rng)

@@ -1,8 +1,7 @@
 """One game, played a step at a time: for replays, checks and tests."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from simbalance.engine import lookahead, loop
@@ -15,7 +14,7 @@ from simbalance.engine.program import game_program, strategy_program
 from simbalance.engine.records import Record, clone, raw
 from simbalance.engine.state import GameState
 from simbalance.engine.strategy import Strategy, pick_at_random
-from simbalance.engine.streams import LISTENER
+from simbalance.engine.streams import listening
 from simbalance.engine.table import Entrant, Sitting, Table
 
 S = TypeVar("S", bound=GameState)
@@ -64,7 +63,7 @@ class Playthrough(Generic[S]):
         **settings: Any,
     ) -> "Playthrough[S]":
         """A game between random players. Set its state as you like, and play your own moves."""
-        program = game_program(game, compiled)
+        program = game_program(replace(game) if compiled else game, compiled)
         if program.refusal:
             raise program.refusal
         rules = game.settings(**settings)
@@ -136,24 +135,18 @@ class Playthrough(Generic[S]):
     def _rules(self, function: Callable[..., Any], *arguments: object) -> None:
         self.draws = []
         if self._narrate:
-            with self._listening():
+            with listening(self._note):
                 function(*arguments)
         else:
             self.call(function, *arguments)
 
-    @contextmanager
-    def _listening(self) -> Iterator[None]:
-        def note(source: Record, verb: str, result: object) -> None:
-            label = {"True": "yes", "False": "no"}.get(str(result), str(result))
-            cards = source._layout.fields.get("unseen")
-            if cards and isinstance(cards.layout, Sequence) and isinstance(result, int):
-                named = cards.layout.labels or cards.layout.table
-                names = position_labels(cards.layout, self.table.settings) if named else []
-                label = names[result] if result < len(names) else label
-            self.draws.append(Draw(source._name, verb, result, label))
-
-        token = LISTENER.set(note)
-        try:
-            yield
-        finally:
-            LISTENER.reset(token)
+    def _note(self, source: Record, verb: str, result: object) -> None:
+        label = {"True": "yes", "False": "no"}.get(str(result), str(result))
+        if verb == "shuffles":
+            label = getattr(result, "_name", "") or "a list"
+        cards = source._layout.fields.get("unseen")
+        if cards and isinstance(cards.layout, Sequence) and isinstance(result, int):
+            named = cards.layout.labels or cards.layout.table
+            names = position_labels(cards.layout, self.table.settings) if named else []
+            label = names[result] if result < len(names) else label
+        self.draws.append(Draw(source._name, verb, result, label))

@@ -15,10 +15,11 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from simbalance.engine import lookahead, loop
-from simbalance.engine.fingerprint import PACKAGE, Fingerprint
+from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.game import Game
 from simbalance.engine.job import JOB, Job
 from simbalance.engine.layout import BOOL, FLOAT, INT, LONG, Layout, Scalar, Sequence
+from simbalance.engine.libraries import PACKAGE
 from simbalance.engine.moves import MOVES, Moves
 from simbalance.engine.native import machine
 from simbalance.engine.native.cache import object_code
@@ -45,8 +46,11 @@ def _quiet(message: str) -> None:
 
 @cache
 def game_code(game: Game[Any]) -> str:
-    """A digest of the rules, their data and the loop."""
-    found = Fingerprint(game.layout, _FUNCTIONS, game.roles, game.whole_scores)
+    """A digest of the rules, their data and the loop, as they were when it was first asked for.
+
+    A script may change a global at any time, so its games are copied afresh for each use.
+    """
+    found = Fingerprint(game.layout, _FUNCTIONS, game.roles, game.whole_scores, [*game.options])
     if culprit := found.global_chance:
         code = culprit.__code__
         raise InputError(
@@ -201,14 +205,12 @@ def _compile(strategy: Strategy, program: GameProgram, notify: Notify) -> int | 
 
 def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], int], int]:
     player_at = lru_cache(64)(lambda address: view_at(strategy.layout, address))
-    seeds_global_chance = _strategy_print(strategy).global_chance is not None
+    reached = _strategy_print(strategy)
 
     def choose(state: GameState, moves: tuple[int, ...], address: int) -> int:
         me = player_at(address)
-        if seeds_global_chance:
-            seed = me.rng._below(2**32)
-            random.seed(seed)
-            np.random.seed(seed)
+        if reached.global_chance:
+            _seed_all([random, np.random, *reached.generators], me.rng._below(2**32))
         restricted = lookahead.is_restricted(state)
         try:
             move = strategy.choose(state, moves, me)
@@ -221,6 +223,14 @@ def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], in
         return int(move)
 
     return choose
+
+
+def _seed_all(generators: list[Any], seed: int) -> None:
+    for generator in generators:
+        if isinstance(generator, np.random.Generator):
+            generator.bit_generator.state = type(generator.bit_generator)(seed).state
+        else:
+            generator.seed(seed)
 
 
 class IllegalMove(Exception):

@@ -83,7 +83,18 @@ class Record:
 class Array(Generic[T]):
     """A fixed number of items. It reads like a list, but has no negative indexes."""
 
-    __slots__ = ("_length", "_memory", "_name", "_offset", "_read", "_shape", "_step", "_write")
+    __slots__ = (
+        "_item_name",
+        "_length",
+        "_memory",
+        "_name",
+        "_offset",
+        "_read",
+        "_shape",
+        "_step",
+        "_write",
+    )
+    _item_name: str
     _length: int
     _memory: Memory
     _name: str
@@ -103,7 +114,7 @@ class Array(Generic[T]):
         if not 0 <= index < len(self):
             raise IndexError(
                 f"index {index} is outside {self._name or 'the array'}, which has {len(self)} "
-                "items, counted from 0"
+                f"items, counted from 0{'. For the last, write x[len(x) - 1]' * (index < 0)}"
             )
         return self._offset + index * self._step
 
@@ -115,7 +126,7 @@ class Array(Generic[T]):
         if isinstance(index, tuple):
             raise TypeError(f"write {self._name}[a][b] rather than {self._name}[a, b]")
         if not isinstance(index, slice):
-            return self._read(self._memory, self._place(index), self._name)
+            return self._read(self._memory, self._place(index), self._item_name)
         start, stop, step = index.indices(len(self))
         if step != 1:
             raise IndexError("a slice of a state's array has no step")
@@ -129,7 +140,7 @@ class Array(Generic[T]):
 
     def __iter__(self) -> Iterator[T]:
         for index in range(len(self)):
-            yield self._read(self._memory, self._offset + index * self._step, self._name)
+            yield self._read(self._memory, self._offset + index * self._step, self._item_name)
 
     def __contains__(self, value: object) -> bool:
         return any(item == value for item in self)
@@ -164,6 +175,15 @@ class Array(Generic[T]):
                 return index
         raise ValueError(f"{value} is not among the items")
 
+    def sort(self: "Array[Any]") -> None:
+        """Put the numbers in rising order."""
+        for end in range(1, len(self)):
+            item, place = self[end], end
+            while place > 0 and self[place - 1] > item:
+                self[place] = self[place - 1]
+                place -= 1
+            self[place] = item
+
 
 class Pile(Array[T]):
     """An array that starts empty and grows, up to its declared size."""
@@ -181,9 +201,14 @@ class Pile(Array[T]):
         resize(self, length + 1)
         self[length] = value
 
-    def pop(self) -> T:
-        """Remove and return the last item."""
-        return self.take(len(self) - 1)
+    def extend(self, items: Array[T] | list[T] | tuple[T, ...]) -> None:
+        """Put `items` at the end."""
+        for index in range(len(items)):
+            self.append(items[index])
+
+    def pop(self, index: int = -1) -> T:
+        """Remove and return the last item, or the one at `index`."""
+        return self.take(len(self) - 1 if index == -1 else index)
 
     def take(self, index: int) -> T:
         """Remove and return the item at `index`. The others keep their order."""
@@ -289,6 +314,7 @@ def _array(shape: Sequence, memory: Memory, offset: int, name: str) -> Array[Any
         size = array._length * shape.item.size
         memory, offset = Memory(memory.address + offset + distance, size), 0
     array._memory, array._offset, array._name, array._shape = memory, offset, name, shape
+    array._item_name = f"{name}[...]" if isinstance(shape.item, Sequence) else name
     array._step, array._read, array._write = (
         shape.item.size,
         _reader(shape.item),

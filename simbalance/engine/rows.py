@@ -1,6 +1,6 @@
 """Writing the rows of a game that has ended. `docs/metrics.md` defines the figures."""
 
-from math import nan
+from math import inf, nan
 
 from simbalance.engine import hooks
 from simbalance.engine.bits import count_bits
@@ -65,20 +65,15 @@ def _write_seats(job: Job, state: GameState, game: int, rounds: int, teams: Arra
     row, length = game * players, job.column_length * players
     standings, tiebreaks = scratch_floats(MAX_PLAYERS), scratch_floats(MAX_PLAYERS)
     scores = job.seat_floats[length + row : length + row + players]
-    top = 0
     for seat in range(players):
         won = state.has_won(seat)
         job.seat_floats[row + seat] = 1 / count_bits(state._winners) if won else 0.0
         scores[seat] = score(state, seat) if job.has_score else nan
-        top = seat if scores[seat] > scores[top] else top
         if job.has_standings:
             standings[seat] = job.standings[job.standings_used + (rounds - 1) * players + seat]
         tiebreaks[seat] = hooks.tiebreak(state, seat)
 
-    margin = nan
     for seat in range(players):
-        if not teams[top] >> seat & 1 and not scores[top] - scores[seat] >= margin:
-            margin = scores[top] - scores[seat]
         ahead = 0
         for other in range(players):
             better = (standings[other] > standings[seat]) | (
@@ -89,14 +84,27 @@ def _write_seats(job: Job, state: GameState, game: int, rounds: int, teams: Arra
             ahead += state.has_won(other) | better
         rank = 1 if state.has_won(seat) else 1 + ahead
         job.seat_ints[row + seat] = rank if state.over else MISSING
-    if state.over:
-        put_float(job, GameFloat.MARGIN, game, margin)
+    if state.over and job.has_score:
+        first = _best_outside(0, players, standings, scores)
+        second = _best_outside(teams[first], players, standings, scores)
+        if second != NOBODY:
+            put_float(job, GameFloat.MARGIN, game, abs(scores[first] - scores[second]))
 
     words, cells = state._words, job.seat_ints
     for index in range(len(job.seat_counters)):
         word, stride = job.seat_counters[index], job.seat_strides[index]
         for seat in range(players):
             cells[(index + 1) * length + row + seat] = words[word + seat * stride]
+
+
+def _best_outside(seats: int, players: int, standings: Array[float], scores: Array[float]) -> int:
+    """By standing, since in some games the lowest score wins; then by score."""
+    best, best_standing, best_score = NOBODY, -inf, -inf
+    for seat in range(players):
+        level = (standings[seat] == best_standing) & (scores[seat] >= best_score)
+        if ((standings[seat] > best_standing) | level) & (not seats >> seat & 1):
+            best, best_standing, best_score = seat, standings[seat], scores[seat]
+    return best
 
 
 def _alone_at(standings: Array[float], teams: Array[int], sign: float) -> int:

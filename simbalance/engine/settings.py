@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from simbalance.engine.fields import scalar_of
+from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.layout import Layout, Scalar, Sequence, Struct, aligned, arrange
 from simbalance.engine.records import SETTINGS_AT, Array, Memory
 from simbalance.errors import InputError
@@ -126,6 +127,7 @@ def _numbers(value: Any) -> Iterator[float]:
         yield value
 
 
+@cache
 def _hints(model: type[Settings]) -> dict[str, Any]:
     hints = {name: field.annotation for name, field in model.model_fields.items()}
     for cls in reversed(model.__mro__):
@@ -207,12 +209,23 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
+def values_digest(*settings: Settings) -> str:
+    """Of the settings and all that their cached properties work out, perhaps from other data."""
+    return Fingerprint(*(_values(each) for each in settings)).digest
+
+
+def _values(value: Any) -> Any:
+    if isinstance(value, Settings):
+        return tuple(_values(getattr(value, name)) for name in _hints(type(value)))
+    return tuple(map(_values, value)) if isinstance(value, list) else value
+
+
 _PACKED: dict[tuple[type, str], Memory] = {}
 
 
 def pack(settings: Settings) -> int:
     """The address of `settings` in memory, good for as long as the process lives."""
-    key = (type(settings), settings.model_dump_json())
+    key = (type(settings), values_digest(settings))
     if key not in _PACKED:
         try:
             blob = serialise(settings_layout(type(settings)), settings)

@@ -12,6 +12,7 @@ from simbalance.engine.layout import Pointer, Struct, arrange
 from simbalance.engine.lookahead import (
     imagine,
     is_restricted,
+    is_secret,
     list_moves,
     luck_used,
     mid_action,
@@ -153,29 +154,40 @@ def _by_position_scores(score_position: Callable[..., float]) -> Callable[..., i
 
     best_step = _by_move_scores(score_step)
 
-    def finish_action(state: GameState, me: Player[Any]) -> None:
-        """Play out a split decision, each step as suits whoever takes it."""
+    def finish_action(state: GameState, me: Player[Any], secret_round: int, rng: Stream) -> None:
+        """Play out a split decision, each step as suits whoever takes it.
+
+        After a secret choice, the others' secret choices of that round are made too, or else only
+        the last seat would see what its move leads to. They are random, as `imagine` makes those
+        that came before.
+        """
         own_seat = me.seat
         moves = Moves()
         for _ in range(MOST_STEPS_IN_ACTION):
-            if state.over or not mid_action(state):
+            if state.over:
+                break
+            blind = state.round == secret_round and state.seat != own_seat and is_secret(state)
+            if not blind and not mid_action(state):
                 break
             list_moves(state, moves)
             me.seat = state.seat
-            play(state, best_step(state, moves, me) if len(moves) > 1 else moves[0])
+            if len(moves) == 1:
+                play(state, moves[0])
+            else:
+                play(state, moves[rng._below(len(moves))] if blind else best_step(state, moves, me))
         me.seat = own_seat
 
     def score_move(state: GameState, move: int, me: Player[Any]) -> float:
         # Every move meets the same worlds, so that luck does not pick between them.
         rng = clone(me.rng)
         rng._counter = -1 - (state.turn << 32)
-        total = 0.0
+        total, secret_round = 0.0, state.round if is_secret(state) else 0
         for world in range(WORLDS):
             future = clone(state)
             before = rng._draws + len(state._streams)
             imagine(future, me.seat, rng)
             play(future, move)
-            finish_action(future, me)
+            finish_action(future, me, secret_round, rng)
             total += _number(score_position(future, me))
             if world == 0 and rng._draws == before and luck_used(future) == luck_used(state):
                 return total

@@ -1,6 +1,7 @@
 """Sources of chance. A draw depends on the seed, the block, the stream and the step alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -98,10 +99,21 @@ class Stream(Record):
         for last in range(len(items) - 1, 0, -1):
             other = self._below(last + 1)
             items[last], items[other] = items[other], items[last]
+        announce(self, "shuffles", items)
 
 
 Listener = Callable[[Record, str, object], None]
 LISTENER: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Hear of every throw and draw that interpreted rules make."""
+    token = LISTENER.set(listener)
+    try:
+        yield
+    finally:
+        LISTENER.reset(token)
 
 
 def announce(source: Record, verb: str, result: object) -> None:

@@ -4,12 +4,13 @@ import ast
 import inspect
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
+from uuid import UUID, uuid4
 
 from simbalance.engine.game import Game
 from simbalance.engine.program import game_code, strategy_code
@@ -38,6 +39,7 @@ class FoundGame:
     source: Source | None = None
     shipped: bool = False
     heuristic: Strategy | None = None
+    _loading: UUID = field(default_factory=uuid4)
 
     @property
     def code(self) -> str:
@@ -54,7 +56,7 @@ class FoundGame:
 
     def __reduce__(self) -> tuple[Any, ...]:
         origin = self.game.name if self.shipped else self.source or _arguments(self.game)
-        return _revive, (_game_from, origin, self.code)
+        return _revive, (_game_from, origin, self.code, self._loading)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,7 @@ class FoundStrategy:
     strategy: Strategy
     source: Source | None = None
     shipped: bool = False
+    _loading: UUID = field(default_factory=uuid4)
 
     @property
     def code(self) -> str:
@@ -77,24 +80,24 @@ class FoundStrategy:
             origin: object = self.source.path.relative_to(SHIPPED_STRATEGIES).as_posix()
         else:
             origin = self.source or _arguments(self.strategy)
-        return _revive, (_strategy_from, origin, self.code)
+        return _revive, (_strategy_from, origin, self.code, self._loading)
 
 
 def _arguments(thing: Game[Any] | Strategy) -> dict[str, Any]:
     return {each.name: getattr(thing, each.name) for each in fields(thing) if each.init}
 
 
-_REVIVED: dict[tuple[str, str], Any] = {}
+_REVIVED: dict[UUID, Any] = {}
 
 
-def _revive(build: Callable[[Any], Any], origin: object, code: str) -> Any:
-    """On a worker: load the same game or strategy, once, and make sure that it is the same."""
-    key = (code, str(origin.path) if isinstance(origin, Source) else "")
+def _revive(build: Callable[[Any], Any], origin: object, code: str, key: UUID) -> Any:
+    """On a worker: load a game or strategy once for each time that the client did, and check it."""
     if key not in _REVIVED:
         found = build(origin)
         if found.code != code and not isinstance(origin, dict):
+            where = origin.path if isinstance(origin, Source) else origin
             raise RunError(
-                f"A worker loaded other code or data than this machine did from {key[1] or origin}."
+                f"A worker loaded other code or data than this machine did from {where}."
                 " Files that it reads must be the same everywhere; better, make them settings."
             )
         _REVIVED[key] = found
@@ -150,7 +153,7 @@ def game_names() -> list[str]:
 
 def find_game(game: str | Path | Game[Any]) -> FoundGame:
     if isinstance(game, Game):
-        return FoundGame(game)
+        return FoundGame(replace(game))  # so that its code is digested as it stands now
     if not isinstance(game, str | Path):
         raise InputError(f"A game is a name, a .py file or a Game, not {game!r}.")
     if is_code_file(game):

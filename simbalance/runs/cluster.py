@@ -5,12 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from hashlib import blake2b
 from importlib.metadata import version
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
+from simbalance.engine.libraries import engine_digest
 from simbalance.errors import InputError, RunError, SimbalanceError
 from simbalance.runs.store import Chunk
 from simbalance.runs.tasks import Done, Task, perform
@@ -24,11 +23,8 @@ _GO_ON = "Finished games are kept: run the same command again, with or without -
 
 def installation() -> dict[str, str]:
     """What must be the same on every machine for the rows to be."""
-    package = Path(__file__).parents[1]
-    files = sorted(path for part in ("engine", "kit") for path in package.glob(f"{part}/**/*.py"))
-    source = blake2b("".join(path.read_text("utf-8") for path in files).encode(), digest_size=4)
     return {
-        "simbalance": f"{__version__} (engine {source.hexdigest()})",
+        "simbalance": f"{__version__} (engine {engine_digest()[:8]})",
         "Python": "{}.{}".format(*sys.version_info),
         "numba": version("numba"),
     }
@@ -36,13 +32,8 @@ def installation() -> dict[str, str]:
 
 def _perform_if_alike(task: Task, expected: dict[str, str]) -> Done:
     """Workers that join during the run are checked too."""
-    if not _CHECKED:
-        _require_alike(expected, {"a worker": installation()})
-        _CHECKED.append(True)
+    _require_alike(expected, {"A worker": installation()})
     return perform(task)
-
-
-_CHECKED: list[bool] = []
 
 
 def _require_alike(ours: dict[str, str], workers: dict[str, Any]) -> None:

@@ -160,10 +160,8 @@ class Experiment(BaseModel):
         return Change(name, value, self.where(*key), self.home(*key))
 
     def overridden_flags(self) -> list[str]:
-        """The keys of --set that the file's variants or its [vary] leave without effect."""
-        variants = self.variants.values() if self.where("variants") else ()
-        varied = self.vary if self.where("vary") else {}
-        each = [set(map(normal_key, [*own, *varied])) for own in variants or [{}]]
+        """The keys of --set that the variants or the varied keys leave without effect."""
+        each = [set(map(normal_key, [*own, *self.vary])) for own in self.variants.values() or [{}]]
         flags = [key for key in self.settings if not self.where("settings", key)]
         return [key for key in flags if all(normal_key(key) in keys for keys in each)]
 

@@ -94,6 +94,8 @@ def _take_up(folder: Path, manifest: Manifest, overwrite: bool) -> Run:
         lost = [run.missing(index, cell.blocks) for index, cell in enumerate(run.cells)]
         if any(lost):
             notice(f"Some files in {folder} are gone or damaged; their games will be played again.")
+        elif games := sum(cell.blocks * cell.block_size for cell in run.cells):
+            notice(f"{folder} holds {games:,} games already; --overwrite plays them afresh.")
     else:
         for _, path, _ in own_files(folder):
             path.unlink()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from simbalance.engine.program import GameProgram, Notify, strategy_program
+from simbalance.engine.settings import Settings
 from simbalance.engine.table import Entrant
 from simbalance.errors import InputError, suggest
 from simbalance.runs.assignments import Change, applied
@@ -34,12 +35,15 @@ class Contender:
     always: str | None = None
     adviser: "Contender | None" = None
 
+    @property
+    def checked(self) -> Settings:
+        return self.found.strategy.parameters.model_validate(self.parameters)
+
     def entrant(self, program: GameProgram, notify: Notify) -> Entrant:
-        strategy = self.found.strategy
         return Entrant(
             self.label,
-            strategy_program(strategy, program, notify),
-            strategy.parameters.model_validate(self.parameters),
+            strategy_program(self.found.strategy, program, notify),
+            self.checked,
             self.mistakes,
             self.never,
             self.always,

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from simbalance.errors import InputError
-from simbalance.version import __version__
+from simbalance.version import FORMAT, __version__
 
 if TYPE_CHECKING:
     from simbalance.runs.cells import Cell
     from simbalance.runs.lineups import Contender
 
-FORMAT = 1
 MANIFEST = "manifest.json"
 
 
@@ -74,6 +73,8 @@ class CellRecord(BaseModel):
     checkpoints: bool = False
     first_block: int = 0
     repeats: dict[str, int] = {}
+    derived_values: str = ""
+    """A digest of what the settings and the parameters work out."""
     block_size: int = Field(ge=1)
     blocks: int = Field(default=0, ge=0)
 
@@ -110,6 +111,7 @@ def manifest_of(cells: Sequence["Cell"], **facts: Any) -> Manifest:
 
 def record_of(cell: "Cell") -> CellRecord:
     from simbalance.engine.columns import counters_of
+    from simbalance.engine.settings import values_digest
 
     game, rules, seating = cell.game.game, cell.rules, cell.seating
     counters = counters_of(game.layout, rules)
@@ -149,6 +151,7 @@ def record_of(cell: "Cell") -> CellRecord:
         checkpoints=cell.checkpoints,
         first_block=cell.first_block,
         repeats=cell.repeats,
+        derived_values=values_digest(rules, *(each.checked for each in cell.contenders)),
         block_size=seating.block_size,
     )
 

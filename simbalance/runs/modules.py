@@ -17,6 +17,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 
+from simbalance.engine.libraries import is_library_file
 from simbalance.errors import InputError
 from simbalance.runs.text import read_text
 
@@ -53,6 +54,7 @@ class _Importer(MetaPathFinder, Loader):
         self.source = source
         self.package = f"simbalance_file_{next(_NUMBERS)}"
         self.folders = (source.path.parent, *source.folders)
+        self._prefixes = tuple(map(str, self.folders))
         self.served = {self.package}
 
     def find_spec(
@@ -78,6 +80,15 @@ class _Importer(MetaPathFinder, Loader):
                     return self._spec(name, None, folder / last)
         return None
 
+    def would_serve(self, name: str, file: str) -> bool:
+        """Whether a module that Python has imported already is one of the files beside ours."""
+        parts = name.split(".")
+        if parts[0] in ("__main__", "simbalance") or not file.startswith(self._prefixes):
+            return False
+        places = (folder.joinpath(*parts) for folder in self.folders)
+        own = any(Path(file) in (at.with_suffix(".py"), at / "__init__.py") for at in places)
+        return own and not is_library_file(file)
+
     def _spec(self, name: str, file: Path | None, folder: Path | None) -> ModuleSpec:
         self.served.add(name)
         spec = ModuleSpec(name, self, origin=str(file) if file else None)
@@ -100,9 +111,7 @@ def loading(source: Source) -> Iterator[ModuleType]:
             name: sys.modules.pop(name)
             for name, module in list(sys.modules.items())
             if (file := vars(module).get("__file__") if isinstance(module, ModuleType) else None)
-            and file.endswith(f"{name}.py")
-            and name != "__main__"
-            and Path(file).parent in importer.folders
+            and importer.would_serve(name, file)
         }
         sys.meta_path.insert(0, importer)
         try:

@@ -155,6 +155,8 @@ def parse_values(values: object) -> list[Any]:
     """What a varied key takes: `A,B`, `4..6`, a mix of the two, or a list."""
     if isinstance(values, str):
         values = split_list(values)
+    elif hasattr(values, "tolist"):
+        values = values.tolist()
     found: list[Any] = []
     for value in values if isinstance(values, list | tuple | range) else [values]:
         span = parse_range(value) if isinstance(value, str) else None

@@ -27,10 +27,8 @@ class Planner:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self._contenders: dict[object, Contenders] = {}
-        self._shared = [
-            experiment.change(key, value, "settings", key)
-            for key, value in experiment.settings.items()
-        ]
+        shared = [experiment.change(k, v, "settings", k) for k, v in experiment.settings.items()]
+        self._shared = sorted(_wholes_first(shared), key=lambda change: not change.where)
         self.game = self._game(self._shared).game
 
     @property
@@ -104,7 +102,8 @@ class Planner:
     ) -> Cell:
         """`changes` come on top of the experiment's settings. The last strategy fills the seats."""
         experiment = self.experiment
-        every = [flat for change in (*self._shared, *changes) for flat in _unnested(change)]
+        ordered = (*self._shared, *_wholes_first(changes))
+        every = [flat for change in ordered for flat in _unnested(change)]
         makers = self._game(every)
         found, game = makers.game, makers.game.game
         if players not in game.players:
@@ -178,8 +177,8 @@ class Planner:
         key = "lineups" if experiment.lineups else "strategies"
         if not 1 <= len(strategies) <= players:
             raise experiment.error(
-                f"{len(strategies)} strategies do not fit {players} seats. Give 1 to {players}, "
-                "or use `simbalance tournament`.",
+                f"{len(strategies)} strategies do not fit a table of {players}. Give at most one "
+                "for each seat, or use `simbalance tournament`.",
                 key,
             )
         everyone = [*strategies, *itertools.chain(*self.lineups.values())]
@@ -189,7 +188,7 @@ class Planner:
             if any(label_of(other) == label and other != strategy for other in strategies):
                 raise experiment.error(
                     f'Two different strategies are labelled "{label}". Name one, as in '
-                    "LABEL=NAME; a function's label is its name.",
+                    "LABEL=NAME; a function's label is its __name__, which you can set.",
                     key,
                 )
         own: dict[str, list[Change]] = {label: [] for label in labels}
@@ -211,6 +210,11 @@ def _is_game(key: str) -> bool:
 
 def _is_rule(key: str) -> bool:
     return not _is_game(key) and not key.casefold().startswith(_STRATEGY)
+
+
+def _wholes_first(changes: Sequence[Change]) -> list[Change]:
+    """So that a whole list does not undo a change to one of its items."""
+    return sorted(changes, key=lambda change: change.key.count("."))
 
 
 def _unnested(change: Change) -> Iterator[Change]:

@@ -194,5 +194,5 @@ def _notice_refusals(tables: Sequence[Table]) -> None:
                 _NOTICED.add(refusal)
                 notice(
                     f"{shown(refusal.file)}, line {refusal.line}: {refusal.cause.rstrip('.')}. "
-                    f"So {what} runs interpreted: the same results, {cost} times slower."
+                    f"So {what} runs interpreted, {cost} times slower."
                 )

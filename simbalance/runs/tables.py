@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from simbalance.engine.settings import Settings, bare
 from simbalance.errors import InputError
@@ -118,7 +118,32 @@ def _column_places(path: Path, sheet: _Sheet, row: type[Settings]) -> dict[str, 
             )
         if field.is_required():
             raise InputError(f'{where}: there is no column "{name}". The columns are: {listed}.')
+        _require_no_stand_in(where, sheet, name, bare(field.annotation), list(others.values()))
     return places
+
+
+def _require_no_stand_in(
+    where: str, sheet: _Sheet, name: str, kind: Any, others: list[str]
+) -> None:
+    """A column that is left out may be there under another name, such as "qty" for "copies"."""
+    headings, rows = sheet.rows[sheet.header], sheet.rows[sheet.header + 1 :]
+    reader = CellReader(".", sheet.delimiter == ";")
+
+    def fits(cell: str) -> bool:
+        try:
+            TypeAdapter(kind).validate_python(reader.read(cell.casefold(), kind))
+        except ValueError:
+            return False
+        return True
+
+    for other in filter(None, others if kind is not str else ()):
+        place = headings.index(other)
+        cells = {cell for row in rows for cell in row[place : place + 1] if cell and cell != other}
+        if cells and all(map(fits, cells)):
+            raise InputError(
+                f'{where}: there is no column "{name}", but "{other}" could be meant. Rename it; '
+                f'or add a column "{name}", whose empty cells take the default.'
+            )
 
 
 def _body(path: Path, sheet: _Sheet, places: dict[str, int]) -> dict[int, dict[str, str]]:

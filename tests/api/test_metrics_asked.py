@@ -67,3 +67,17 @@ def test_the_mean_of_a_yes_or_no_counter_is_a_share(tmp_path):
     assert abs(found["estimate"] - 1 / 6) < found["high"] - found["low"]
     assert re.match(r'The rate of "threw a 1" is 1\d\.\d% \(', result.findings[0])
     assert "rates-seats" in result.figures
+
+
+def test_a_comparison_answers_its_time_limits_first():
+    result = simbalance.compare("pig", "target=50", within=3, **QUIET)
+    assert result.findings[0].startswith("The share of games over within 3 minutes is")
+
+
+def test_the_games_needed_between_identical_variants_are_enough_and_not_many_more():
+    def seat(games):
+        found = simbalance.compare("pig", "target=100", games=games, report=False).differences
+        return found.filter(metric="win.seat.1").row(0, named=True)
+
+    needed = seat(100)["games_needed"]
+    assert (seat(needed)["verdict"], seat(needed // 3)["verdict"]) == ("same", "undecided")

@@ -1,10 +1,12 @@
 """Nothing that the user gives goes unheeded."""
 
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import simbalance
@@ -117,3 +119,31 @@ def test_a_reader_that_stops_early_does_not_look_like_drift():
     done = subprocess.run(words, stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_whole_list_does_not_undo_a_change_to_one_of_its_items():
+    changes = ["head_start.2=9", "head_start=[1,1]"]
+    for options in ({"settings": changes}, {"variants": [",".join(changes)]}, {"vary": changes}):
+        result = simbalance.run("pig", **options, **SMALL)
+        assert result._run.cells[0].settings["head_start"] == [1, 9]
+    Path("mine.toml").write_text('game = "pig"\n[settings]\n"head_start.2" = 9')
+    result = simbalance.run("mine.toml", settings=["head_start=1,1"], **SMALL)
+    assert result._run.cells[0].settings["head_start"] == [1, 1]
+
+
+@pytest.mark.parametrize("line", ["sweep pig --vary target=20,30", "compare pig target=2 target=3"])
+def test_a_setting_that_the_same_command_replaces_is_pointed_out(line):
+    done = command(f"{line} --set target=90 -n 20 --no-report")
+    assert done.stderr.count("sets target in each variant") == 1
+
+
+def test_values_to_vary_may_be_an_array():
+    result = simbalance.sweep("pig", vary={"target": np.arange(20, 40, 10)}, **SMALL)
+    assert set(result.games["setting_target"]) == {20, 30}
+
+
+def test_a_failure_is_one_json_object_too():
+    done = command("run pgi --json")
+    data = json.loads(done.stdout)
+    assert (data["format"], data["exit_code"], done.exit_code) == (1, 2, 2)
+    assert 'Did you mean "pig"' in data["error"] and data["error"] in done.stderr

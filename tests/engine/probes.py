@@ -388,6 +388,31 @@ def an_assertion_may_format_its_message(s):
     assert s.number > 0, f"it is {s.number}"
 
 
+@gives(2, 1, 1, 3, 0, 2, 4, 0, 3)
+def keys_may_read_the_state_and_the_first_wins_a_tie(s):
+    place = 3
+    say(s, max(range(4), key=lambda place: s.row[place]), min(range(4), key=lambda n: s.row[n]))
+    for each in sorted([0, 1, 2, 3], key=lambda n: s.row[n]):
+        say(s, each)
+    say(s, max(s.row, key=lambda item: item * s.players))
+    say(s, max((n for n in range(4)), key=lambda n: s.row[n] > 2), place)
+
+
+@gives(1, 7, 9, 1, 9, 7, 1, 1, 3, 4)
+def piles_have_the_habits_of_lists(s):
+    s.pile.extend((9, 1, 7))
+    s.pile.sort()
+    say(s, s.pile[0], s.pile[1], s.pile[2], s.pile.pop(0), s.pile.pop(), s.pile.pop(-1))
+    s.row.sort()
+    for item in s.row:
+        say(s, item)
+
+
+@fails(IndexError, r"-1 is outside grid\[...\], which has 3 items.*For the last, write")
+def a_negative_index_names_the_inner_array_and_the_cure(s):
+    s.number = s.grid[0][s.seat - 1]
+
+
 @fails(UnboundLocalError, "bonus")
 def a_variable_must_be_set(s):
     if s.players == 4:

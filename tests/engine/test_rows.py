@@ -1,6 +1,7 @@
 """The rows that the loop writes, against plain calculations from the rules and the checkpoints."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import polars as pl
@@ -8,6 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import simbalance
+from simbalance.runs.catalog import find_game
 from tests.samples import ARENA, ISLAND, copy_of, line_of
 
 
@@ -169,3 +171,11 @@ def test_code_that_cannot_compile_gives_the_same_rows_and_a_notice(run, tmp_path
     [notice] = [each for each in capsys.readouterr().err.splitlines() if "interpreted" in each]
     assert f"arena.py, line {line}: `SIDES` is a dict" in notice
     assert "times slower" in notice
+
+
+def test_where_the_lowest_score_wins_the_margin_is_between_the_lowest_two(run):
+    game = replace(find_game(ARENA).game, standing=lambda state, seat: -sum(state.points[seat]))
+    for row, seats in each_game(run(game, players=4)):
+        least, next_least, *_ = sorted(seat["score"] for seat in seats)
+        assert row["margin"] == next_least - least
+        assert {seat["score"] for seat in seats if seat["win_share"]} == {least}

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -13,6 +14,8 @@ import pytest
 import simbalance
 from simbalance import InputError, RunError
 from simbalance.runs import cluster
+from simbalance.runs.runner import Runner
+from simbalance.runs.store import Run
 from tests.processes import chunk_files, finish, same_rows, start, succeed, wait_until
 
 GAME = """
@@ -131,6 +134,27 @@ def test_other_versions_are_refused_before_play(tmp_path, servers, monkeypatch):
     with pytest.raises(InputError, match=r"worker tcp.* but this machine has 0\.0\.1"):
         simbalance.run("pig", scheduler=dask.address, out=tmp_path)
     assert not chunk_files(tmp_path)
+
+
+def test_a_worker_that_joins_late_is_checked_too():
+    with pytest.raises(InputError, match=r"A worker has numba .* but this machine has 0\.1"):
+        cluster._perform_if_alike(None, cluster.installation() | {"numba": "0.1"})
+
+
+def test_work_in_flight_is_bounded(tmp_path, servers, monkeypatch):
+    dask, handed_out, ahead = servers(1), [], []
+    task, add = Runner._task, Run.add
+    monkeypatch.setattr(Runner, "_task", lambda *both: handed_out.append(1) or task(*both))
+
+    def slowly(*arguments):
+        time.sleep(0.1)
+        ahead.append(len(handed_out) - len(ahead))
+        add(*arguments)
+
+    monkeypatch.setattr(Run, "add", slowly)
+    options = {"games": 5, "vary": {"target": "1..12"}, "strategies": "random", "report": False}
+    simbalance.run("pig", scheduler=dask.address, out=tmp_path, **options)
+    assert len(ahead) >= 12 and max(ahead) == 2
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(tmp_path, monkeypatch):

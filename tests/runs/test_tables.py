@@ -147,3 +147,12 @@ def test_a_missing_or_huge_file_or_a_folder_is_refused(tmp_path):
     for name, message in (("gone", "no file"), ("huge", "over the limit"), (".", "a folder")):
         with pytest.raises(InputError, match=message):
             read_text(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "missing"), [("odds", "2.5", "weight"), ("type", "Beast", "kind")]
+)
+def test_a_column_under_another_name_is_not_replaced_by_its_default(read, heading, cell, missing):
+    with pytest.raises(InputError, match=f'no column "{missing}", but "{heading}" could be meant'):
+        read(f"name,gold_cost,{heading}\nAxe,1,{cell}\n")
+    assert read("name,gold_cost,notes\nAxe,1,too good?\n")[0]["weight"] == 1

@@ -116,9 +116,12 @@ simbalance.run("pig", strategies=[mine], jobs=2, out="mine", report=False, **{OP
     assert_same(simbalance.load("mine"), run("pig", "hold", "hold:at=12", **OPTIONS))
 
 
-def test_the_random_module_repeats_with_the_seed():
+@pytest.mark.parametrize(
+    "opening", ["import random", "import numpy\nrandom = numpy.random.default_rng()"]
+)
+def test_pythons_own_chance_repeats_with_the_seed(opening):
     Path("mine.py").write_text(
-        "import random\ndef choose(state, moves, me):\n    return random.choice(moves)\n"
+        f"{opening}\ndef choose(state, moves, me):\n    return random.choice(moves)\n"
     )
     first, second = (run("pig", folder, "mine.py", games=5) for folder in "ab")
     assert_same(first, second)

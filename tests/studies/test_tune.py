@@ -187,3 +187,21 @@ def test_a_folder_in_use_is_refused_before_the_search(capsys):
     with pytest.raises(InputError, match="--overwrite"):
         tune("pig", {"target": "20..60"}, {"rounds.p50": 5}, out="taken")
     assert "Tuning" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("goal", ["max", "15.."])
+def test_present_rules_outside_the_ranges_are_not_talked_down(goal):
+    result = tune("pig", {"target": "10..50:20"}, {"turns.mean": goal})
+    assert result.findings[0].startswith("The present rules, which these ranges leave out, do")
+
+
+def test_a_search_is_made_again_when_a_file_that_it_varies_has_changed():
+    def best(*targets):
+        for number, target in enumerate(targets):
+            Path(f"{number}.json").write_text(str(target))
+        files = [f"@{number}.json" for number in range(len(targets))]
+        vary = {"head_start": files}
+        return tune("pig", vary, {"win.seat.1": "max"}).to_json()["best"]["head_start"]
+
+    assert best([10], [20], [30], [40], [50], [60]) == "@5.json"
+    assert best([90], [20], [30], [40], [50], [60]) == "@0.json"

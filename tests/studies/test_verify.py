@@ -97,3 +97,23 @@ def test_a_seed_that_does_not_repeat_in_a_new_process(tmp_path, edits):
 def test_the_command_exits_1_on_a_fault():
     done = CliRunner().invoke(app, ["verify", str(FLAWED), "--set", "flaw=index", "--json"])
     assert (done.exit_code, json.loads(done.stdout)["verdict"]) == (1, "fault")
+
+
+@pytest.mark.parametrize("imagined", [False, True])
+def test_a_shuffled_pile_that_strategies_can_read_is_warned_of(tmp_path, imagined):
+    functions = (
+        "def setup(state):\n    state.pile.copy_from((1, 2, 3))\n    state.dice.shuffle(state.pile)"
+        "\n\ndef imagine(state, seat, rng):\n    rng.shuffle(state.pile)\n\nROUNDS = 2"
+    )
+    game = copy_of(
+        ISLAND,
+        tmp_path,
+        ("ROUNDS = 2", functions),
+        ("kit import", "kit import Pile, Size,"),
+        ("class State", "from typing import Annotated\nclass State"),
+        ("dice: Stream", "dice: Stream\n    pile: Annotated[Pile[int], Size(3)]"),
+        ("apply=apply", "apply=apply, setup=setup" + ", imagine=imagine" * imagined),
+    )
+    result = simbalance.verify(game, players=1)
+    assert result.exit_code == 0
+    assert ("the shuffled order of `pile`" in result.findings[-1]) != imagined

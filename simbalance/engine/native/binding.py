@@ -6,8 +6,9 @@ from functools import cache
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-from simbalance.engine.fingerprint import is_global_chance, is_library, names_in
+from simbalance.engine.fingerprint import is_global_chance, names_in
 from simbalance.engine.hooks import Hook
+from simbalance.engine.libraries import is_library
 from simbalance.engine.native.constants import table_of
 from simbalance.engine.native.generators import without_generators
 from simbalance.engine.native.intrinsics import TWINS

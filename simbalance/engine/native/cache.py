@@ -14,10 +14,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from simbalance.engine.libraries import engine_digest
 from simbalance.engine.native.machine import processor
 from simbalance.engine.native.unit import ObjectCode, Unit
 
-_CHECKSUM_BYTES = 32
+_NAME_BYTES, _CHECKSUM_BYTES = 20, 32
 _MOST_BYTES = 500_000_000
 
 
@@ -27,14 +28,13 @@ def cache_folder() -> Path:
 
 @cache
 def _toolchain() -> bytes:
-    sources = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
     versions = [version(name) for name in ("numba", "llvmlite", "numpy")]
-    return json.dumps([sources, versions, sys.version_info[:2], processor()]).encode()
+    return json.dumps([engine_digest(), versions, sys.version_info[:2], processor()]).encode()
 
 
 def object_code(unit: Unit, compiling: Callable[[], None]) -> ObjectCode:
     """The unit's code, from the cache or else compiled, in which case `compiling` is called."""
-    name = blake2b(_toolchain() + unit.key.encode(), digest_size=20).hexdigest()
+    name = blake2b(_toolchain() + unit.key.encode(), digest_size=_NAME_BYTES).hexdigest()
     path = cache_folder() / f"{name}.bin"
     if code := _read(path):
         return code
@@ -92,7 +92,8 @@ def _write(path: Path, code: ObjectCode) -> None:
 def _trim(folder: Path) -> None:
     """Drop the files that have gone unused the longest, once the cache is large."""
     total = 0
-    for path in sorted(folder.glob("*.bin"), key=lambda each: -each.stat().st_mtime):
+    ours = folder.glob("[0-9a-f]" * 2 * _NAME_BYTES + ".bin")
+    for path in sorted(ours, key=lambda each: -each.stat().st_mtime):
         total += path.stat().st_size
         if total > _MOST_BYTES:
             path.unlink()

@@ -10,8 +10,12 @@ from simbalance.engine.native.unit import NotCompilable
 
 _ENGINE = tuple(str(Path(__file__).parents[2] / folder) for folder in ("engine", "kit"))
 _CAUSES = (
-    (r"Untyped global name '(\w+)'.*GlobalChance", r"`\1` ignores the seed; use a Stream"),
-    (r"GlobalChance", "`random` ignores the seed; use a Stream"),
+    (r"Untyped global name '(\w+)'.*GlobalChance", r"`\1` does not compile; use me.rng"),
+    (r"GlobalChance", "`random` does not compile; use me.rng"),
+    (r"Cannot capture the non-constant", "this lambda does not compile; write a loop"),
+    (r"Cannot bind 'args=", "this call has the wrong number of arguments"),
+    (r"Unknown attribute '(\w+)' of type Module", r"`.\1` of this module is not supported"),
+    (r"Unknown attribute '(\w+)' of type (Uni)?Tuple", r"a global list cannot be changed by .\1"),
     (r"yield in a closure", "this generator does not compile; put square brackets round it"),
     (r"getiter with parameters \(Tuple", "a tuple mixes whole numbers and fractions; write 1.0"),
     (r"'constants' has no attribute '__call__'", "an enum cannot be called; use the number"),

@@ -207,6 +207,11 @@ class _Build:
         for library in dict.fromkeys([*self.library.needed_libraries, rtsys.library]):
             if library is not self.library:
                 module.link_in(library._get_module_for_linking(), preserve=True)
+        for (function, _), lowered in self.done.items():
+            always = getattr(function, "inlined", None)
+            if always is not None and isinstance(lowered, _Lowered):
+                attribute = "alwaysinline" if always else "noinline"
+                module.get_function(lowered.symbol).add_function_attribute(attribute)
         for value in [*module.functions, *module.global_variables]:
             if value.name in names:
                 value.name = names[value.name]
@@ -239,8 +244,9 @@ def _compile(unit: Unit) -> ObjectCode:
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization, options.slp_vectorization = False, True
     options.inlining_threshold = 1_000  # four times the usual: rules are many small helpers
-    passes = llvm.create_pass_builder(machine, options)
-    passes.getModulePassManager().run(module, passes)
+    for _ in range(2):  # the second round inlines what the first has made small
+        passes = llvm.create_pass_builder(machine, options)
+        passes.getModulePassManager().run(module, passes)
     provided = {entry.symbol for entry in unit.provided.values()}
     outside = [
         each.name

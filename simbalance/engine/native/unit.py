@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from simbalance.engine.layout import Layout, Scalar
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,13 @@ class NotCompilable(Exception):
     def __init__(self, file: str, line: int, cause: str) -> None:
         super().__init__(file, line, cause)
         self.file, self.line, self.cause = file, line, cause
+
+
+def inlined(always: bool) -> Callable[[F], F]:
+    """Overrule the optimiser: compile a function into its callers always, or never."""
+
+    def mark(function: F) -> F:
+        vars(function)["inlined"] = always
+        return function
+
+    return mark

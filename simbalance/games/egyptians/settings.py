@@ -142,10 +142,10 @@ class Rules(Settings):
 
     def seated(self, players: int) -> list[str]:
         """The profile in each seat."""
-        return list(self.profiles * players if len(self.profiles) == 1 else self.profiles[:players])
+        return list(self.profiles * players if len(self.profiles) == 1 else self.profiles)
 
     def check(self, players: int) -> None:
-        if len(self.seated(players)) < players:
+        if len(self.seated(players)) != players:
             raise ValueError(
                 f"profiles lists {len(self.profiles)} players, but {players} are playing. "
                 f"Give one for each seat or one for all, or set players to {len(self.profiles)}"

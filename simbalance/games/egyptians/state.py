@@ -130,10 +130,10 @@ class State(GameState):
     viewer: int
     unseen: Annotated[Ints, Size(Card)]  # the cards that the viewer cannot see, wherever they are
 
-    rounds: Annotated[Ints, Size(Stage), Counter("Rounds, by what the furthest player was doing")]
+    rounds: Annotated[Ints, Size(Stage), Counter("Rounds, by the leader's stage")]
     deck_resets: Annotated[int, Counter("Times that all hands went back into the Pharaoh deck")]
     sets_reopened: Annotated[int, Counter("Complete sets that a raid broke up")]
-    turns: Annotated[PerSeat[Ints], Size(Stage), Counter("Turns, by what the player was doing")]
+    turns: Annotated[PerSeat[Ints], Size(Stage), Counter("Turns, by the player's stage")]
     laps: Annotated[PerSeat[int], Counter("Laps completed")]
     barters: Annotated[PerSeat[int], Counter("Barters begun and not refused")]
     battles: Annotated[PerSeat[int], Counter("Battles begun and not refused")]

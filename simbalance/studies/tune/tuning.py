@@ -1,7 +1,7 @@
 """A whole tuning: the goals, the search, and the finals that go into the results folder."""
 
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
@@ -21,7 +21,7 @@ from simbalance.runs.store import Run
 from simbalance.studies.budget import budget_of, duration
 from simbalance.studies.rows import cell_rows
 from simbalance.studies.tune.search import FEWEST_GAMES, require_optuna, search
-from simbalance.studies.tune.space import Space
+from simbalance.studies.tune.space import Axis, Space
 from simbalance.studies.tune.trials import Trials, entry_of, tables_of
 
 # Shares of the budget. What is left goes to the best two finalists.
@@ -60,7 +60,7 @@ class Tuning:
             )
         require_optuna()
         manifest = manifest_of(self._present)
-        axes = [(axis.key, axis.values) for axis in self._space.axes]
+        axes = [(axis.key, axis.values, self._contents(axis)) for axis in self._space.axes]
         question = [manifest.hash, axes, experiment.goals, experiment.gate, self.budget]
         text = json.dumps([*question, experiment.seconds_per_turn], default=str)
         self.identity = manifest.hash = blake2b(text.encode(), digest_size=16).hexdigest()
@@ -69,6 +69,14 @@ class Tuning:
         if self._stored is None:
             # A folder that cannot be used is better refused before the search than after it.
             stored_manifest(self.folder, manifest, experiment.overwrite)
+
+    def _contents(self, axis: Axis) -> list[str]:
+        """A value may name a file, whose contents belong to the question too."""
+        digests = []
+        for value in [] if axis.numeric else axis.values:
+            with suppress(InputError):
+                digests.append(manifest_of(tables_of(self._planner, {axis.key: value})).hash)
+        return digests
 
     def _stored_search(self) -> Search | None:
         if not (self.folder / MANIFEST).is_file():

@@ -50,6 +50,8 @@ class Log:
     table: Table | None = None
     faults: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    """What may be a fault, or may be meant."""
 
     def fail(self, check: str, cause: str) -> None:
         self.faults.setdefault(check, f"{cause} ({self.where})" if self.where else cause)

@@ -1,7 +1,8 @@
 """Checks of one position, made on copies of it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,11 +12,12 @@ from simbalance.engine.moves import AUTO, Moves
 from simbalance.engine.playthrough import Playthrough
 from simbalance.engine.records import allocate, clone, raw
 from simbalance.engine.state import STREAM, GameState
-from simbalance.engine.streams import Stream
+from simbalance.engine.streams import Stream, listening
 from simbalance.studies.verify.checks import Log
 
 _FOR_A_SEAT = ("score", "standing", "tiebreak", "evaluate", "team", "visible")
 _FOR_THE_TABLE = ("is_secret", "mid_action")
+_PUBLIC = {"seat", "active", "round", "turn"}
 _WORLDS = 10  # how often imagining may fail to vary a hidden field, at each position
 _DISAGREE = "Look for a whole number beyond 64 bits, or the root of a negative number"
 
@@ -67,6 +69,7 @@ class Inspector:
     log: Log
     hidden: dict[str, str] = field(default_factory=dict)  # with where each was seen
     varied: set[str] = field(default_factory=set)
+    shuffled: set[str] = field(default_factory=set)
     rng: Stream = field(default_factory=lambda: allocate(STREAM))
 
     def before_move(self, play: Playthrough[Any], move: int) -> None:
@@ -77,7 +80,8 @@ class Inspector:
         log.require("looking", same and no_luck, "legal_moves draws on chance or on a global")
         self.looking(state)
 
-        future = _after(state, move)
+        with self.noting_shuffles():
+            future = _after(state, move)
         if changed := differences(future, _after(state, move)):
             log.fail(
                 "copies",
@@ -92,6 +96,15 @@ class Inspector:
         if play.table.program.compiled:
             with log.catching("compiled"):
                 self._compare(play, state, future, move, moves)
+
+    @contextmanager
+    def noting_shuffles(self) -> Iterator[None]:
+        def note(source: object, verb: str, items: object) -> None:
+            if verb == "shuffles":
+                self.shuffled.add(getattr(items, "_name", "").partition("[")[0])
+
+        with listening(note):
+            yield
 
     def looking(self, state: GameState) -> None:
         """Functions that answer a question must leave the state as it is."""
@@ -138,7 +151,7 @@ class Inspector:
         visible = self.game.visible
         unknown = {
             name
-            for name in set(differences(first, second, luck=False)) - self.varied
+            for name in set(differences(first, second, luck=False)) - self.varied - _PUBLIC
             if repr(getattr(first, name, "")) != repr(getattr(second, name, ""))
         }
         if not visible or not unknown or first.over or second.over:
@@ -184,6 +197,11 @@ class Inspector:
                 "never redraws. Redraw it, or add it to what is visible",
             )
         log.where = ""
+        if open_piles := self.shuffled & game.layout.fields.keys() - self.varied:
+            log.warnings.append(
+                f"Strategies can read the shuffled order of {_listed(open_piles)}. Unless that "
+                "lies face up, make it a Deck, or shuffle it again in `imagine`."
+            )
         if (game.imagine or game.is_secret) and not self.varied:
             log.fail(
                 "varies",

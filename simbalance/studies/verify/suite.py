@@ -11,7 +11,7 @@ from simbalance.engine.chunk import Fault, play_chunk
 from simbalance.engine.columns import OUTCOMES
 from simbalance.engine.job import GameInt
 from simbalance.engine.playthrough import Playthrough
-from simbalance.engine.program import strategy_program
+from simbalance.engine.program import GameProgram, strategy_program
 from simbalance.engine.records import clone
 from simbalance.engine.settings import Settings
 from simbalance.engine.state import GameState
@@ -41,6 +41,7 @@ _SEEDS = 30
 class Verification:
     title: str
     checks: list[Check]
+    warnings: list[str]
     cells: int
     followed: int  # games, in all
     played: int
@@ -111,7 +112,9 @@ class _Suite:
         self.inspector.conclude()
         self._note_skips(table)
         followed = len(digests) * self.games
-        return Verification(self.game.title, log.checks(), len(self.cells), followed, self.played)
+        return Verification(
+            self.game.title, log.checks(), log.warnings, len(self.cells), followed, self.played
+        )
 
     def _at(self, cell: Cell, *more: str) -> None:
         players = f"{cell.players} player{'s' * (cell.players > 1)}"
@@ -168,8 +171,11 @@ class _Suite:
         self._at(cell, name, "setup")
         play: Playthrough[GameState] = Playthrough(table, block, block % size)
         state = play.state
+        with inspector.noting_shuffles():
+            interpreted = replace(table, program=GameProgram(game))
+            opening: GameState = Playthrough(interpreted, block, block % size).state
         if table.program.compiled:
-            inspector.agree("setup", state, Playthrough(table, block, block % size, True).state)
+            inspector.agree("setup", state, opening)
         inspector.tell_apart(state, Playthrough(table, block + 1, block % size).state)
         while True:
             if game.invariants:
@@ -251,6 +257,7 @@ class _Suite:
                 f"the game runs interpreted: {shown(refusal.file)}, line {refusal.line}: "
                 f"{refusal.cause}"
             )
+            self.log.warnings.append(f"It is slow, as {skipped['compiled'].rstrip('.')}.")
 
 
 def _look_ahead(state: GameState, moves: Sequence[int], me: Player[Any]) -> int:

@@ -183,7 +183,9 @@ def test_the_deck_resets_when_a_draw_finds_it_empty():
 
 
 def test_the_deck_may_reset_as_its_last_card_is_taken_which_is_pooled_too():
-    assert sizes(nearly_empty(1, deck_reset_when="last_card_taken").turn(2)) == ([0, 0, 0], 5, 1)
+    scene = action("draw", copies_per_type=2, deck_reset_when="last_card_taken")
+    scene.put(0, pyramid=[SOLDIER]).put(1, hand=FULL_SET[1:] * 2)
+    assert sizes(scene.turn(2)) == ([0, 0], 11, 1)
 
 
 def test_the_redeal_follows_the_draw_and_starts_with_the_drawer_while_cards_last():

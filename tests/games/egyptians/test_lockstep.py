@@ -43,7 +43,7 @@ STEPS = {
 }
 
 
-def random_settings(rng):
+def random_settings(rng, players):
     """Settings for the plain version, and the same for the compiled one."""
     shared = {}
     for name in vars(Settings()).keys() & Rules.model_fields.keys():
@@ -54,7 +54,7 @@ def random_settings(rng):
     length = rng.choice([2, 3, 5, 8, 13, 32])
     shared |= {
         "board": "S" + "".join(rng.choices("QPBXRO", [4, 3, 1, 1, 1, 1], k=length - 1)),
-        "profiles": rng.choices(list(ANSWER_CHANCES), k=4),
+        "profiles": rng.choices(list(ANSWER_CHANCES), k=players),
         "copies_per_type": rng.choice([2, 3, 4, 8]),
         "max_effects_per_turn": rng.choice([1, 2, 3, 100]),
         "raid_count": rng.choice([1, 1, 2, 7]),
@@ -165,7 +165,7 @@ def follow(seed, script):
     """Play one game in all three forms, and return what happened in it."""
     rng = random.Random(seed)
     players, whims = rng.choice([2, 3, 4]), rng.choice([0, 0.2, 1])
-    plain_settings, settings = random_settings(rng)
+    plain_settings, settings = random_settings(rng, players)
     try:
         Rules(**settings).check(players)
     except ValueError:

@@ -130,7 +130,7 @@ def test_going_back_over_start_twice_leaves_two_passes_unpaid():
 
 @pytest.mark.parametrize(("squares", "home"), [(2, 0), (3, 39)])
 def test_a_complete_set_may_go_home_backwards_where_start_can_be_crossed(squares, home):
-    scene = quiz("back", squares, back_crosses_start=True).put(0, pyramid=FULL_SET).turn(2)
+    scene = quiz("back", squares, back_crosses_start=True).put(0, 1, pyramid=FULL_SET).turn(1)
     assert scene.at == home
     assert scene.turn(1).state.has_won(0) == (home == 0)
 

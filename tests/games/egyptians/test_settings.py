@@ -177,6 +177,7 @@ STRATEGIES = st.sampled_from(["random", "default", "cautious", "gambler", "shrew
 )
 @given(st.fixed_dictionaries(SIMPLE | TABLES), DECKS, st.lists(STRATEGIES, min_size=2, max_size=4))
 def test_any_accepted_settings_play_without_a_fault(changes, deck, lineup):
+    changes["profiles"] = changes["profiles"][: len(lineup)]
     try:
         Rules(**changes, **deck).check(len(lineup))
     except ValueError:
@@ -196,3 +197,9 @@ def test_any_accepted_settings_play_without_a_fault(changes, deck, lineup):
             GAME.invariants(game.state)
             assert len(game.names()) == len(game.moves())
         game.step()
+
+
+def test_a_profile_for_each_seat_settles_the_player_count(tmp_path):
+    family = {"profiles": "child,adult,adult"}
+    result = simbalance.length("egyptians", settings=family, games=20, out=tmp_path, report=False)
+    assert set(result.games["players"]) == {3}

@@ -1,8 +1,9 @@
 import pytest
 
 from simbalance.engine.playthrough import Playthrough
+from simbalance.kit import Game, GameState, PerSeat
 from tests.strategies.general.puzzles import GAME, SETTLE, VENTURE
-from tests.strategies.tables import first_moves, table_of
+from tests.strategies.tables import first_moves, run, table_of
 
 
 def choices(game, *played, **fields):
@@ -44,3 +45,29 @@ def test_it_follows_the_standings(prize, right):
 
 def test_a_draw_is_neither_a_win_nor_a_loss():
     assert set(first_moves(table_of(GAME, "greedy"))) == {SETTLE, VENTURE}
+
+
+def test_every_seat_sees_what_its_secret_choice_leads_to(tmp_path):
+    class State(GameState):
+        bid: PerSeat[int]
+        gold: PerSeat[int]
+
+    def apply(state, move):
+        state.bid[state.seat] = move
+        if state.seat == state.players - 1:
+            for seat in range(state.players):
+                state.gold[seat] += state.bid[seat]
+            if state.round == 2:
+                state.finish()
+        state.next_turn()
+
+    game = Game(
+        name="bids",
+        state=State,
+        players=[3],
+        legal_moves=lambda state, moves: moves.add_bits(0, 0b1111, 4),
+        apply=apply,
+        score=lambda state, seat: state.gold[seat],
+        is_secret=lambda state: True,
+    )
+    assert set(run(game, tmp_path, "greedy", games=20).seats["score"]) == {6}
