@@ -42,7 +42,7 @@ def shrink(figure: Path) -> None:
     with Image.open(figure) as image:
         notes = PngImagePlugin.PngInfo()
         notes.add_text("Software", image.info["Software"])
-        small = image.convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE)
+        small = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     small.save(figure, pnginfo=notes, optimize=True)
 
 

@@ -26,7 +26,7 @@ MARGINS = {
 # Severity is roughly the share of the game that a fault spoils. These are for faults at their
 # worst; where games do not end, nothing else that was measured can be trusted.
 _WORST = {"unfinished": 10.0, "luck": 0.5, "endgame": 0.25, "idle": 0.25, "style": 0.5}
-_USELESS_SEVERITY = 0.1
+_USELESS_SEVERITY = 0.05
 _LOWER_BOUNDS = ("luck", "idle")
 LEAD_STAGES = {"snowball": 50, "endgame": 75}
 EXACTLY_NONE = Share(0.0, 0.0, 0.0)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from simbalance.analysis.comparisons import Comparison
-from simbalance.analysis.estimates import Measurement
+from simbalance.analysis.estimates import Estimate, Measurement
 from simbalance.analysis.metrics import matching
 from simbalance.reporting import changes, words
 from simbalance.reporting.charts import MOST_SERIES, dot_chart
@@ -64,14 +64,20 @@ def _sentence(series: Named, metric: str, what: str, brief: bool) -> str:
     if not found:
         return f"No game defines the {what}."
     each = {
-        cell: ("≥ " * one.capped + words.plain(one) if brief else entry(one))
-        + f" with {cell}" * (len(series) > 1)
-        for cell, one in found.items()
+        cell: _value(one, cell if len(series) > 1 else "", brief) for cell, one in found.items()
     }
+    if len(found) > 1 and len({one.value for one in found.values()}) == 1:
+        return f"The {what} is {_value(next(iter(found.values())), '', True)} in every set-up."
     if len(found) <= MOST_SERIES:
         return f"The {what} is {words.listed(each.values())}."
     least, *_, most = sorted(found, key=lambda cell: found[cell].value)
     return f"The {what} runs from {each[least]} to {each[most]}."
+
+
+def _value(one: Estimate, cell: str, brief: bool) -> str:
+    if brief:
+        return "≥ " * one.capped + words.plain(one) + f" ({cell})" * bool(cell)
+    return entry(one) + f" with {cell}" * bool(cell)
 
 
 def _figures(series: Named, asked: dict[str, str], name: str) -> list[Figure]:

@@ -141,7 +141,9 @@ def trend(evidence: Evidence, group: str) -> str:
                 f" The gap {way} with skill: from {points(least)} among {weak} players to "
                 f"{points(spread)} among {name} players."
             )
-    return f" Among {weak} players the gap is {points(least)}: no change with skill is shown."
+    name = next(name for name in spreads if name != evidence.usual.subject)
+    gap = points(spreads[name])
+    return f" Among {name} players the gap is {gap}: no change with skill is shown."
 
 
 def match(evidence: Evidence, probe: Probe, gain: Share) -> str:

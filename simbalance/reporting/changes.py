@@ -10,7 +10,7 @@ from simbalance.analysis.rows import CellRows
 from simbalance.reporting import words
 from simbalance.reporting.charts import MOST_SERIES, dot_chart
 from simbalance.reporting.document import Figure, Table
-from simbalance.reporting.labels import label
+from simbalance.reporting.labels import label, topic
 from simbalance.reporting.words import Point
 
 KEY_MEASURES = (
@@ -24,6 +24,8 @@ KEY_MEASURES = (
 )
 CORRECTED = "Whiskers are 95% intervals that hold for all the measures compared at once."
 MOST_ROWS = 40
+# These explain a change rather than being one that players feel, so they come last.
+MINOR_TOPICS = ("counters", "choices")
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +153,7 @@ def agreement_finding(shifts: Sequence[Shift]) -> str:
     """Which changes hold at every table, and which depend on who plays."""
     if not any(table_names(shifts).values()):
         return ""
-    sizes: dict[str, dict[str, float]] = {"holds": {}, "depends": {}}
+    sizes: dict[str, dict[str, tuple[bool, float]]] = {"holds": {}, "depends": {}}
     several = len({shift.name for shift in shifts}) > 1
     for shift in shifts:
         for change in largest(shift.plain_measures()):
@@ -160,8 +162,10 @@ def agreement_finding(shifts: Sequence[Shift]) -> str:
                 what = f"the {shift.label(change.metric)}"
                 if verdict == "holds":
                     what += " rises" if change.value > 0 else " falls"
-                sizes[verdict][what + f" under {shift.name}" * several] = max(f.size for f in found)
-    holds, depends = (sorted(each, key=lambda what: -each[what]) for each in sizes.values())
+                minor = topic(change.metric, shift.table.game) in MINOR_TOPICS
+                rank = minor, -max(each.size for each in found)
+                sizes[verdict][what + f" under {shift.name}" * several] = rank
+    holds, depends = (sorted(each, key=each.__getitem__) for each in sizes.values())
     every, cause = _tables_noun(shifts)
     first = f"No change is shown to hold for every {every}."
     if holds:

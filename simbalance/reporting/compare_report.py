@@ -10,7 +10,7 @@ from simbalance.analysis.differences import Difference
 from simbalance.analysis.estimates import Measurement
 from simbalance.reporting import changes, words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
-from simbalance.reporting.changes import Shift, largest
+from simbalance.reporting.changes import MINOR_TOPICS, Shift, largest
 from simbalance.reporting.document import MOST_FINDINGS, Document, Figure, Table
 from simbalance.reporting.labels import topic
 from simbalance.reporting.run_figures import run_figures
@@ -20,8 +20,6 @@ from simbalance.reporting.run_report import overview
 # A designer wants to hear about these even when nothing happens to them.
 ALWAYS_TOLD = {"length": "game length", "seats": "the seats' chances"}
 WHO_WINS = ("strategies", "roles")
-# These explain a change rather than being one that players feel, so they come last.
-MINOR_TOPICS = ("counters", "choices")
 MOST_FULL_TABLES = 12
 MOST_SHIFTS_DRAWN = 4
 MOST_CHANGES_DRAWN = 8
@@ -164,12 +162,13 @@ def _other_variants(shifts: Sequence[Shift], shift: Shift, change: Difference) -
         if other is not shift and tables[other] == tables[shift]
         if change.metric in other.differences
     }
-    verdicts = {"same": "the same", "undecided": "undecided"}
-    each = [
-        f"{name} {verdicts.get(other.verdict) or words.signed(other)}"
-        for name, other in sorted(others.items(), key=lambda item: -item[1].size)
-    ]
-    return f" The other variants: {words.listed(each, most=5)}." if each else ""
+    ranked = sorted(others, key=lambda name: -abs(others[name].value))
+    moved = [f"{n} {words.signed(others[n])}" for n in ranked if others[n].verdict == "differs"]
+    parts = [words.listed(moved, most=5)]
+    for verdict, wording in (("same", "the same"), ("undecided", "undecided")):
+        if names := [name for name in others if others[name].verdict == verdict]:
+            parts.append(f"{words.listed(names) if len(names) < 3 else len(names)} {wording}")
+    return f" The other variants: {'; '.join(filter(None, parts))}." if others else ""
 
 
 def _no_change(

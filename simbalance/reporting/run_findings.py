@@ -310,4 +310,4 @@ def _most_telling(
     if len(cells) == 1:
         return said[chosen]
     name = words.cell_names([one.cell for one in cells])[cells.index(chosen)]
-    return f"With {name}: {said[chosen][:1].lower()}{said[chosen][1:]}"
+    return f"With {name}, {said[chosen][:1].lower()}{said[chosen][1:]}"

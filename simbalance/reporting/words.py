@@ -138,6 +138,8 @@ def _decimals(one: Ranged) -> int:
     decimals = min(max(supported, 0 if value >= 100 and not one.share else 1), 2)
     # Something rare must not be rounded to nothing, nor something common to certainty.
     nearest = min(value, abs(100 - value)) if one.share else value
+    if one.share and not nearest and 0 < half < 0.05:
+        return -math.floor(math.log10(2 * half))
     if 1e-7 < nearest < 0.1:
         decimals = max(decimals, min(supported, -math.floor(math.log10(nearest)) + 1))
     return decimals

@@ -30,7 +30,7 @@ _SEARCH = "mcts-{0}=mcts:iterations={0},playout=random,depth={1}"
 _SHORT_PLAYOUT, _WHOLE_PLAYOUT = 50, 1_000
 # Games on the same luck differ only if the players vary.
 LUCK_MISTAKES = 0.1
-MOST_STYLES = 6
+MOST_STYLES = 8
 
 # The first look has this much of the budget, split among the kinds of probe that the game has.
 _FIRST_LOOK = 0.6
