@@ -93,7 +93,9 @@ def listed(items: Iterable[str], most: int = 6) -> str:
     parts = list(items)
     if len(parts) > most:
         parts = [*parts[: most - 1], f"{len(parts) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    nested = any(", " in re.sub(r"\(.*?\)|\".*?\"", "", part) for part in parts)
+    comma, last = ("; ", "; and ") if nested else (", ", " and ")
+    return last.join(filter(None, [comma.join(parts[:-1]), *parts[-1:]]))
 
 
 def capital(text: str) -> str:
