@@ -27,3 +27,15 @@ def test_every_link_leads_somewhere():
     assert [
         (page.name, target) for page, target in links if not (page.parent / target).exists()
     ] == []
+
+
+def test_readme(tmp_path):
+    smaller = {"length egyptians": "length egyptians -n 200", "sides=B ": "sides=B -n 200 "}
+    run_page("README.md", tmp_path, smaller | {"run mygame.py": "run mygame.py -n 200"})
+    assert len(list(tmp_path.glob("runs/*/report.html"))) == 3
+
+
+def test_imhotep(tmp_path):
+    smaller = {"-n 1M": "-n 200", "A sides=B": "A sides=B -n 200", "-p 3": "-p 3 -n 200"}
+    run_page("docs/games/imhotep.md", tmp_path, smaller)
+    assert len(list(tmp_path.glob("runs/imhotep-*/report.html"))) == 3
