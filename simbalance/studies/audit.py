@@ -186,7 +186,10 @@ class Audit:
         rows = cell_rows(runner.play(pilot))
         games = self._affordable(games, [rows[index] for index in tables if pilot[index]])
         first = [_worth_playing(count // size) for count, size in zip(games, sizes, strict=True)]
-        runner.play([max(a, -(-b // _TASTE)) for a, b in zip(pilot, first, strict=True)])
+        # Stored games say nothing of the time, so the taste goes on from them.
+        stored = [cell.blocks for cell in runner.run.cells]
+        taste = [min(n, had + n // _TASTE + 1) for n, had in zip(first, stored, strict=True)]
+        runner.play(list(map(max, pilot, taste)))
         cheap = {probe for probe in self.probes if not probe.iterations}
         self._announce(runner, self._grown(first, sizes, cheap))
         diagnosis = Diagnosis(Evidence(self.probes, cell_rows(runner.play(first))))
