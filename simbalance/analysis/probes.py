@@ -145,6 +145,13 @@ class Evidence:
         gain = edge.times(1 / (1 - 1 / self.base.players))
         return replace(gain, high=min(gain.high, 1.0))
 
+    def beats(self, one: str, other: str) -> bool:
+        """Whether the games show one strategy to be the stronger. A search need not be."""
+        for probe in (*self.probes("rung"), *self.probes("skill")):
+            if {probe.subject, probe.against} == {one, other} and (gain := self.gain(probe)):
+                return gain.low > 0 if probe.subject == one else gain.high < 0
+        return False
+
     def lone_wins(self, probe: Probe) -> Share:
         """The win share of a probe's odd player out."""
         name = f"win.strategy.{probe.subject}"

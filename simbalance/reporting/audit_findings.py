@@ -1,6 +1,7 @@
 """An audit's checks in sentences."""
 
 from collections.abc import Callable
+from itertools import permutations
 
 from simbalance.analysis.diagnosis import LEAD_STAGES, MARGINS, Check, Diagnosis, Option
 from simbalance.analysis.probes import Evidence, Probe, Share
@@ -133,13 +134,13 @@ def trend(evidence: Evidence, group: str) -> str:
     spreads = {p.subject: one for p in alike if (one := evidence.spread(group, p))}
     if len(spreads) < 2:
         return ""
-    (weak, least), *stronger = spreads.items()
-    for name, spread in stronger:
-        if spread.low > least.high or spread.high < least.low:
+    for (weak, least), (strong, spread) in permutations(spreads.items(), 2):
+        apart = spread.low > least.high or spread.high < least.low
+        if apart and evidence.beats(strong, weak):
             way = "grows" if spread.low > least.high else "shrinks"
             return (
                 f" The gap {way} with skill: from {points(least)} among {weak} players to "
-                f"{points(spread)} among {name} players."
+                f"{points(spread)} among {strong} players."
             )
     name = next(name for name in spreads if name != evidence.usual.subject)
     gap = points(spreads[name])

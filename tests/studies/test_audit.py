@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -7,7 +8,9 @@ from typer.testing import CliRunner
 
 import simbalance
 from simbalance import InputError
+from simbalance.analysis.probes import Evidence, Probe, Share
 from simbalance.cli.main import app
+from simbalance.reporting.audit_findings import trend
 
 STALLS = Path(__file__).parents[1] / "samples" / "stalls.py"
 # For each fault: the settings that plant it, its check, and how its finding begins.
@@ -170,3 +173,25 @@ def test_bad_input_names_the_cure(options, cure):
     with pytest.raises(InputError, match=cure):
         audit(**options)
     assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize(
+    ("gain", "told"),
+    [(0.3, "shrinks with skill"), (-0.3, "grows with skill"), (0, "no change with skill")],
+)
+def test_a_search_counts_as_more_skilled_only_if_it_wins(monkeypatch, gain, told):
+    """The seats are 30 points apart among default players, and even among searches."""
+    probes = [Probe("table", "default"), Probe("table", "mcts", iterations=32)]
+    probes.append(Probe("rung", "mcts", "default", 32))
+    table = SimpleNamespace(
+        blocks=1, players=2, role_names=(), game=SimpleNamespace(cooperative=False)
+    )
+    evidence = Evidence(probes, [table] * 3)
+
+    def around(value):
+        return Share(value, value - 0.01, value + 0.01)
+
+    monkeypatch.setattr(evidence, "fair_share", lambda probe: 0.5)
+    monkeypatch.setattr(evidence, "spread", lambda _, probe: around(0.3 * (not probe.iterations)))
+    monkeypatch.setattr(evidence, "gain", lambda probe: around(gain))
+    assert told in trend(evidence, "seat")
