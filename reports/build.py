@@ -28,7 +28,8 @@ def build(name: str) -> None:
     began = time.monotonic()
     named = re.search(r"For `simbalance (\w+)`", first_line(name))
     command = getattr(simbalance, named[1] if named else "run")
-    result = command(Path("experiments", f"{name}.toml"), report=False)
+    # A report counts every stored game, so games left by an earlier build would change it.
+    result = command(Path("experiments", f"{name}.toml"), report=False, overwrite=True)
     page = simbalance.report(result.out, out=Path("reports", name)).report
     assert page
     page.unlink()  # Markdown is what a repository shows
