@@ -1,91 +1,11 @@
-"""A game whose every move is a small experiment, so that one compile serves them all."""
+"""Small experiments on the game contract, each with the numbers or the error that it gives."""
 
 import math
-from enum import IntEnum
-from functools import cached_property
-from typing import Annotated, Literal
 
 import numpy as np
 
 from simbalance import kit
-from simbalance.kit import (
-    Array,
-    Deck,
-    Game,
-    GameState,
-    Ints,
-    Long,
-    PerSeat,
-    Pile,
-    Record,
-    Restarts,
-    Rows,
-    Settings,
-    Size,
-    Stream,
-    setting,
-)
-
-
-class Colour(IntEnum):
-    RED = 0
-    BLUE = 1
-    GREEN = 2
-
-
-class Card(Settings):
-    name: str = setting(..., "Its name")
-    cost: int = setting(1, "Its price")
-    kind: Literal["tool", "beast"] = setting("tool", "Its kind")
-
-
-class Rules(Settings):
-    rate: float = setting(0.5, "A fraction")
-    wrath: bool = setting(True, "A switch")
-    finish: Literal["exact", "bounce"] = setting("bounce", "A choice")
-    costs: list[int] = setting([1, 7, 3], "A list", low=0, high=9, min_length=3, max_length=3)
-    nested: list[list[int]] = setting([[1], [2, 3]], "Lists in a list")
-    cards: list[Card] = setting(
-        [Card(name="Axe"), Card(name="Red dragon", cost=4, kind="beast")], "A table", max_length=5
-    )
-
-    @cached_property
-    def dearest(self) -> int:
-        return max(self.costs)
-
-    def check(self, players):
-        if self.costs[0] > players:
-            raise ValueError("the first cost is too high")
-
-
-class Ship(Record):
-    load: int
-    cargo: Annotated[Ints, Size(2)]
-
-    def stow(self, amount=2):
-        self.load += amount
-
-
-class State(GameState):
-    rules: Rules
-    said: Annotated[Pile[float], Size(40)]
-    dice: Stream
-    weather: Annotated[Stream, Restarts("round")]
-    fate: Annotated[Stream, Restarts("game")]
-    number: int
-    big: Long
-    flag: bool
-    share: float
-    colour: Colour
-    phase: Literal["buy", "sell"]
-    coins: PerSeat[int]
-    cubes: Annotated[PerSeat[Ints], Size(Colour)]
-    row: Annotated[Ints, Size(4)]  # 3, 1, 4, 1
-    grid: Annotated[Array[Ints], Size(2, 3)]
-    pile: Annotated[Pile[int], Size(3)]
-    ships: Annotated[Array[Ship], Size(2)]
-    deck: Annotated[Deck, Size(Rows("cards"), 2)]
-
+from tests.engine.probe_state import Colour
 
 PRIZES = [9, 5, 2]
 NEIGHBOURS = [[1], [0, 2], [1]]
@@ -423,43 +343,3 @@ def a_variable_must_be_set(s):
 @fails(ValueError, "negative shift")
 def a_shift_is_not_negative(s):
     s.big = 1 << s.seat - 1
-
-
-def _either(probes):
-    """A function that runs probe number `move`. Compiled code cannot index a list of functions."""
-    if len(probes) == 1:
-        only = probes[0]
-        return lambda state, move: only(state)
-    half = len(probes) // 2
-    first, second = _either(probes[:half]), _either(probes[half:])
-    return lambda state, move: first(state, move) if move < half else second(state, move - half)
-
-
-COUNT = len(PROBES)
-
-
-def legal_moves(state, moves):
-    for move in range(COUNT):
-        moves.add(move)
-
-
-def imagine(state, seat, rng):
-    state.number = 99
-
-
-GAME = Game(
-    name="probes",
-    state=State,
-    players=(3, 4),
-    setup=lambda state: state.row.copy_from((3, 1, 4, 1)),
-    legal_moves=legal_moves,
-    score=lambda state, seat: state.coins[seat],
-    standing=lambda state, seat: 10 * state.coins[seat],
-    evaluate=lambda state, seat: 0.5,
-    imagine=imagine,
-    is_secret=lambda state: state.flag,
-    mid_action=lambda state: not state.flag,
-    options=["seven"],
-    uses_option=lambda state, move, option: move == 7,
-    apply=_either([probe for probe, _ in PROBES]),
-)

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import chisquare
 
 from simbalance.kit import Playthrough
-from tests.engine.probes import GAME
+from tests.engine.probe_game import GAME
 
 
 def shuffled(state):

@@ -22,7 +22,9 @@ from simbalance.kit import (
     Stream,
 )
 from tests.docs.examples import ROOT
-from tests.engine.probes import GAME, PROBES, Rules, State
+from tests.engine.probe_game import GAME
+from tests.engine.probe_state import Rules, State
+from tests.engine.probes import PROBES
 
 both_ways = pytest.mark.parametrize("compiled", [False, True], ids=["interpreted", "compiled"])
 
