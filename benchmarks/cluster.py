@@ -8,9 +8,9 @@ from pathlib import Path
 
 import psutil
 
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import open_runner
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.workers.runner import open_runner
 
 GAMES = 8_000_000
 

@@ -13,12 +13,12 @@ import json
 import numpy as np
 from numpy.typing import NDArray
 
-from simbalance.engine.chunk import play_chunk
-from simbalance.engine.program import game_program, strategy_program
-from simbalance.engine.settings import Settings
-from simbalance.engine.table import Entrant, Sitting, Table
+from simbalance.engine.model.settings import Settings
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.program import game_program, strategy_program
+from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.games.imhotep import GAME
-from simbalance.runs.catalog import find_game, find_strategy
+from simbalance.runs.loading.catalog import find_game, find_strategy
 
 GAMES_FOR_EACH_STEP = 180
 FIRST_RATE, LAST_RATE = 0.3, 0.03

@@ -4,14 +4,14 @@ import tempfile
 from collections.abc import Callable
 
 from benchmarks.timing import Work
-from simbalance.engine.chunk import play_chunk
-from simbalance.engine.job import GameInt
-from simbalance.engine.table import Sitting
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.frames import headings, tables_of
-from simbalance.runs.manifest import record_of
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import open_runner
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.job import GameInt
+from simbalance.engine.play.table import Sitting
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.frames import headings, tables_of
+from simbalance.runs.store.manifest import record_of
+from simbalance.runs.workers.runner import open_runner
 
 CHUNK = 20_000
 

@@ -11,11 +11,11 @@ from typing import Any
 
 from benchmarks import ours
 from benchmarks.timing import Work, one_core, race
-from simbalance.engine.playthrough import Playthrough
-from simbalance.engine.table import Table
-from simbalance.runs.catalog import SHIPPED_STRATEGIES
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.plan import Planner
+from simbalance.engine.play.playthrough import Playthrough
+from simbalance.engine.play.table import Table
+from simbalance.runs.loading.catalog import SHIPPED_STRATEGIES
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.spec.plan import Planner
 
 ITERATIONS = 1_000
 MATCH_GAMES = 1_000

@@ -15,9 +15,9 @@ from simbalance.reporting.document import Document
 from simbalance.reporting.length_report import USUAL_MINUTES, length_document, within_metric
 from simbalance.reporting.run_report import run_document
 from simbalance.reporting.sweep_report import sweep_document
-from simbalance.runs.cells import Cell
-from simbalance.runs.experiment import Experiment
-from simbalance.runs.store import Run
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.store.chunks import Run
 from simbalance.studies.questions import check_metrics, measure
 from simbalance.studies.rows import cell_rows
 

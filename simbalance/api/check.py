@@ -21,8 +21,8 @@ from simbalance.reporting.files import HTML, foreign_report, remove_report, writ
 from simbalance.reporting.gate_files import junit as junit_xml
 from simbalance.reporting.gate_files import summary
 from simbalance.reporting.gate_report import gate_document, overall
-from simbalance.runs.manifest import MANIFEST
 from simbalance.runs.notices import notice
+from simbalance.runs.store.manifest import MANIFEST
 from simbalance.studies.gate.baseline_file import gate_file
 from simbalance.studies.gate.checking import check_file
 

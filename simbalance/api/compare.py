@@ -15,9 +15,9 @@ from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError
 from simbalance.reporting.asked import leading_with
 from simbalance.reporting.compare_report import compare_document
-from simbalance.runs.manifest import MANIFEST
-from simbalance.runs.plan import Planner
-from simbalance.runs.store import Run, load_run
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run, load_run
+from simbalance.runs.store.manifest import MANIFEST
 from simbalance.studies.questions import Variant, measure
 from simbalance.studies.stored_runs import changes_between, matches, named_cells
 

@@ -6,9 +6,9 @@ from simbalance.analysis.metrics import METRIC_HELP
 from simbalance.api.options import Target
 from simbalance.api.result import Answer, Result
 from simbalance.reporting.document import Document, Table
-from simbalance.runs.catalog import find_game, game_names
-from simbalance.runs.description import description_of, summary_of
-from simbalance.runs.parsing import typed
+from simbalance.runs.loading.catalog import find_game, game_names
+from simbalance.runs.loading.description import description_of, summary_of
+from simbalance.runs.spec.parsing import typed
 
 _LONGEST_DEFAULT = 40
 

@@ -9,7 +9,7 @@ from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError, RunError, suggest
 from simbalance.reporting.document import Document
 from simbalance.runs.notices import notice
-from simbalance.runs.store import TABLES, load_run
+from simbalance.runs.store.chunks import TABLES, load_run
 
 FORMATS = ("csv", "parquet")
 SUMMARIES = ("estimates", "differences", "effects")

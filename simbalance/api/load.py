@@ -5,7 +5,7 @@ from pathlib import Path
 from simbalance.api.pipeline import result_of
 from simbalance.api.result import Result
 from simbalance.reporting.files import HTML
-from simbalance.runs.store import load_run
+from simbalance.runs.store.chunks import load_run
 
 
 def load(folder: str | Path) -> Result:

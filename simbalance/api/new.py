@@ -11,8 +11,8 @@ from typing import Literal
 from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError, suggest
 from simbalance.reporting.document import Document
-from simbalance.runs.catalog import find_game
-from simbalance.runs.starter import starter_strategy
+from simbalance.runs.loading.catalog import find_game
+from simbalance.runs.loading.starter import starter_strategy
 
 
 def new(kind: Literal["game", "strategy"], name: str, *, game: str | Path | None = None) -> Result:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
-from simbalance.runs.parsing import typed
+from simbalance.runs.spec.parsing import typed
 
 StrategyLike = str | Path | Callable[..., Any]
 # A game's name, a .py file, an experiment file, or a `simbalance.kit.Game`.

@@ -11,13 +11,13 @@ from simbalance.api.result import Answer, Result
 from simbalance.errors import InputError, RunError
 from simbalance.reporting.basis import Provenance
 from simbalance.reporting.files import remove_report, write_report
-from simbalance.runs.cells import Cell
-from simbalance.runs.experiment import Experiment, given_options, make_experiment
-from simbalance.runs.manifest import CellRecord
 from simbalance.runs.notices import notice
-from simbalance.runs.parsing import typed
-from simbalance.runs.runner import Runner, open_runner
-from simbalance.runs.store import Run
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.experiment import Experiment, given_options, make_experiment
+from simbalance.runs.spec.parsing import typed
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.store.manifest import CellRecord
+from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.studies.playing import play_enough
 from simbalance.studies.questions import Variant, with_variants
 

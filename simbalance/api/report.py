@@ -9,9 +9,9 @@ from simbalance.api.pipeline import publish, result_of
 from simbalance.api.result import Result
 from simbalance.errors import InputError
 from simbalance.reporting.files import foreign_report
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.manifest import MANIFEST
-from simbalance.runs.store import Run, load_run
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.store.chunks import Run, load_run
+from simbalance.runs.store.manifest import MANIFEST
 from simbalance.studies.questions import metrics_matching
 from simbalance.studies.rows import cell_rows
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from simbalance.errors import InputError
 from simbalance.reporting.document import Document
-from simbalance.runs.store import TABLES, Run
+from simbalance.runs.store.chunks import TABLES, Run
 from simbalance.version import FORMAT
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from simbalance.api.answers import fitting_answer, play_and_answer
 from simbalance.api.options import Options, Target, command_line
 from simbalance.api.pipeline import experiment_for
 from simbalance.api.result import Result
-from simbalance.runs.plan import Planner
+from simbalance.runs.spec.plan import Planner
 
 answer = fitting_answer
 

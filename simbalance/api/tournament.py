@@ -10,8 +10,8 @@ from simbalance.api.options import Options, Target, command_line
 from simbalance.api.pipeline import ask, experiment_for, provenance
 from simbalance.api.result import Answer, Result
 from simbalance.reporting.tournament_report import tournament_document
-from simbalance.runs.plan import Planner
-from simbalance.runs.store import Run
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
 from simbalance.studies.rows import cell_rows
 from simbalance.studies.tournament import play_tournament, tournament_cells
 

@@ -9,8 +9,8 @@ from simbalance.api.pipeline import ask, experiment_for, provenance
 from simbalance.api.result import Answer, Result
 from simbalance.errors import RunError
 from simbalance.reporting.tune_report import tune_document
-from simbalance.runs.plan import Planner
-from simbalance.runs.store import Run
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
 from simbalance.studies.rows import cell_rows
 from simbalance.studies.tune.best_file import BEST, best_file, can_be_written
 from simbalance.studies.tune.tuning import Tuning

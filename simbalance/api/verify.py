@@ -7,7 +7,7 @@ from simbalance.api.options import Options, Target
 from simbalance.api.pipeline import experiment_for
 from simbalance.api.result import Answer, Result
 from simbalance.reporting.document import Document, Table
-from simbalance.runs.experiment import is_experiment_file
+from simbalance.runs.spec.experiment import is_experiment_file
 from simbalance.studies.verify.suite import verify_game
 
 FAULT_FOUND = 1

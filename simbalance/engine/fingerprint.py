@@ -19,13 +19,13 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from simbalance.engine.layout import Pointer, Scalar, Sequence, Struct
 from simbalance.engine.libraries import (
     PACKAGE,
     is_library,
     is_library_file,
     library_digest,
 )
+from simbalance.engine.model.layout import Pointer, Scalar, Sequence, Struct
 
 # These hold what the engine has seen so far, not what a game or strategy is.
 _REGISTRIES = {"ENTRIES", "SETTINGS_AT", "LISTENER", "_PACKED", "_RECORDS"}

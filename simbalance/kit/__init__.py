@@ -1,9 +1,9 @@
 """All that a game or a strategy imports. See `docs/game-contract.md` and `docs/strategies.md`."""
 
-from simbalance.engine.bits import count_bits, each_bit, lowest_bit
-from simbalance.engine.fields import SEATS, Counter, Ints, Long, PerSeat, Rows, Size
-from simbalance.engine.game import Game, Roles
-from simbalance.engine.lookahead import (
+from simbalance.engine.model.bits import count_bits, each_bit, lowest_bit
+from simbalance.engine.model.fields import SEATS, Counter, Ints, Long, PerSeat, Rows, Size
+from simbalance.engine.model.game import Game, Roles
+from simbalance.engine.model.lookahead import (
     evaluate,
     imagine,
     is_secret,
@@ -19,19 +19,19 @@ from simbalance.engine.lookahead import (
     team,
     uses_option,
 )
-from simbalance.engine.moves import AUTO, MAX_MOVES, Moves
-from simbalance.engine.playthrough import Playthrough
-from simbalance.engine.records import Array, Pile, Record, clone, scratch_floats, scratch_ints
-from simbalance.engine.settings import Settings, setting
-from simbalance.engine.state import MAX_PLAYERS, GameState
-from simbalance.engine.strategy import (
+from simbalance.engine.model.moves import AUTO, MAX_MOVES, Moves
+from simbalance.engine.model.records import Array, Pile, Record, clone, scratch_floats, scratch_ints
+from simbalance.engine.model.settings import Settings, setting
+from simbalance.engine.model.state import MAX_PLAYERS, GameState
+from simbalance.engine.model.strategy import (
     Player,
     RememberingPlayer,
     default_move,
     has_default,
     pick_at_random,
 )
-from simbalance.engine.streams import Restarts, Stream
+from simbalance.engine.model.streams import Restarts, Stream
+from simbalance.engine.play.playthrough import Playthrough
 from simbalance.kit.deck import Deck
 from simbalance.kit.ranking import NOBODY, place_of, shared_prize, sole_leader
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from simbalance.engine.fields import Given, Ints, Size
-from simbalance.engine.records import Pile, Record
-from simbalance.engine.streams import Stream, announce
+from simbalance.engine.model.fields import Given, Ints, Size
+from simbalance.engine.model.records import Pile, Record
+from simbalance.engine.model.streams import Stream, announce
 
 
 class Deck(Record):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from simbalance.engine.records import Array
+from simbalance.engine.model.records import Array
 
 Numbers = Array[Any] | Sequence[float]
 NOBODY = -1

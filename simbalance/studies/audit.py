@@ -13,13 +13,13 @@ from simbalance.analysis.estimates import estimate
 from simbalance.analysis.probes import LUCK_REPEATS, Evidence, Kind, Probe
 from simbalance.analysis.rows import CellRows
 from simbalance.errors import InputError
-from simbalance.runs.catalog import strategy_files
-from simbalance.runs.cells import Cell
-from simbalance.runs.lineups import Contender, StrategyLike
+from simbalance.runs.loading.catalog import strategy_files
 from simbalance.runs.notices import notice
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import Runner
-from simbalance.runs.store import Run
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.lineups import Contender, StrategyLike
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.workers.runner import Runner
 from simbalance.studies.budget import budget_of, duration
 from simbalance.studies.rows import cell_rows
 

@@ -1,6 +1,6 @@
 """What `audit` and `tune` share: a budget of games, and a word on how long it will take."""
 
-from simbalance.runs.plan import Planner
+from simbalance.runs.spec.plan import Planner
 
 DEFAULT_IN_RUNS = 10
 """The default budget, as a multiple of the games of a default run."""

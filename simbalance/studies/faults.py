@@ -2,9 +2,9 @@
 
 from types import TracebackType
 
-from simbalance.engine.chunk import is_users, locate
-from simbalance.engine.table import Table
-from simbalance.runs.modules import shown
+from simbalance.engine.play.chunk import is_users, locate
+from simbalance.engine.play.table import Table
+from simbalance.runs.loading.modules import shown
 
 
 def in_words(error: BaseException, table: Table | None) -> str:

@@ -1,8 +1,8 @@
 """Playing cells for as long as the experiment asks: so many games, or to a precision."""
 
 from simbalance.analysis.precision import FIRST_BLOCKS, blocks_for_precision
-from simbalance.runs.runner import Runner
-from simbalance.runs.store import Run
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.workers.runner import Runner
 from simbalance.studies.rows import cell_rows
 
 

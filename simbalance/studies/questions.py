@@ -9,13 +9,13 @@ from simbalance.analysis.metrics import Metric, resolve, summary_metrics
 from simbalance.analysis.rows import CellRows
 from simbalance.analysis.tolerances import check_tolerance
 from simbalance.errors import InputError, suggest
-from simbalance.runs.catalog import is_code_file
-from simbalance.runs.cells import Cell
-from simbalance.runs.experiment import Experiment
+from simbalance.runs.loading.catalog import is_code_file
 from simbalance.runs.notices import notice
-from simbalance.runs.parsing import parse_assignments, typed
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import open_runner
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.spec.parsing import parse_assignments, typed
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.workers.runner import open_runner
 from simbalance.studies.rows import cell_rows
 
 Variant = str | Path | Mapping[str, object]

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from simbalance.engine.chunk import play_interpreted
+from simbalance.engine.play.chunk import play_interpreted
 from simbalance.errors import InputError, Interrupted
-from simbalance.runs.lineups import StrategyLike
-from simbalance.runs.manifest import CellRecord, read_manifest
+from simbalance.runs.loading.revival import changes_since, revive
 from simbalance.runs.notices import notice
-from simbalance.runs.revival import changes_since, revive
-from simbalance.runs.runner import interruptibly
-from simbalance.runs.store import Run
+from simbalance.runs.spec.lineups import StrategyLike
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.store.manifest import CellRecord, read_manifest
+from simbalance.runs.workers.runner import interruptibly
 from simbalance.studies.faults import down_to_users_code, in_words
 from simbalance.studies.story import Story
 

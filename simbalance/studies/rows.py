@@ -3,7 +3,7 @@
 from functools import partial
 
 from simbalance.analysis.rows import CellRows, GameFacts
-from simbalance.runs.store import Run
+from simbalance.runs.store.chunks import Run
 
 
 def cell_rows(run: Run) -> list[CellRows]:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from simbalance.analysis.rows import CellRows
 from simbalance.errors import InputError
-from simbalance.runs.catalog import GENERAL_PARAMETERS
-from simbalance.runs.manifest import CellRecord, StrategyRecord
-from simbalance.runs.parsing import typed
-from simbalance.runs.store import Run
+from simbalance.runs.loading.catalog import GENERAL_PARAMETERS
+from simbalance.runs.spec.parsing import typed
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.store.manifest import CellRecord, StrategyRecord
 from simbalance.studies.rows import cell_rows
 
 # From the strictest way of matching cells to the loosest.

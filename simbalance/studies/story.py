@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from simbalance.engine import lookahead
-from simbalance.engine.moves import AUTO
-from simbalance.engine.playthrough import Playthrough
-from simbalance.engine.state import GameState
-from simbalance.engine.table import Table
+from simbalance.engine.model import lookahead
+from simbalance.engine.model.moves import AUTO
+from simbalance.engine.model.state import GameState
+from simbalance.engine.play.playthrough import Playthrough
+from simbalance.engine.play.table import Table
 
 
 @dataclass

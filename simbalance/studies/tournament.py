@@ -6,13 +6,13 @@ from itertools import combinations, combinations_with_replacement
 from simbalance.analysis.league import leagues_of
 from simbalance.analysis.precision import GROWTH
 from simbalance.errors import InputError
-from simbalance.runs.catalog import strategy_files
-from simbalance.runs.cells import Cell
-from simbalance.runs.lineups import label_of
-from simbalance.runs.parsing import MOST_CELLS
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import Runner
-from simbalance.runs.store import Run
+from simbalance.runs.loading.catalog import strategy_files
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.lineups import label_of
+from simbalance.runs.spec.parsing import MOST_CELLS
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.workers.runner import Runner
 from simbalance.studies.rows import cell_rows
 
 # Without -n, the tables share the game's usual number of games, but each plays this many blocks.

@@ -18,9 +18,9 @@ from simbalance.analysis.intervals import Z95
 from simbalance.analysis.precision import blocks_for_precision
 from simbalance.analysis.rows import TABLES, frame_reader
 from simbalance.games.classic.chutes_and_ladders import CHUTES, LADDERS
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import open_runner
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.workers.runner import open_runner
 from simbalance.studies.rows import cell_rows
 
 BLOCKS = 500

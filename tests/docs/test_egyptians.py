@@ -2,7 +2,7 @@ import re
 
 from simbalance.games import egyptians
 from simbalance.games.egyptians.components import BOARD, QUESTION_DECK, QuestionRow
-from simbalance.runs.tables import read_table
+from simbalance.runs.tables.reading import read_table
 from tests.docs.examples import ROOT, run_page
 
 PAGE = "docs/games/egyptians.md"

@@ -11,7 +11,7 @@ import simbalance
 from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.native import cache
 from simbalance.games.classic import pig
-from simbalance.runs.catalog import find_game
+from simbalance.runs.loading.catalog import find_game
 from tests.engine.test_cache import GAME, PRICES, RUN, edit, score_in
 from tests.processes import succeed
 

@@ -9,7 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import simbalance
-from simbalance.runs.catalog import find_game
+from simbalance.runs.loading.catalog import find_game
 from tests.samples import ARENA, ISLAND, copy_of, line_of
 
 

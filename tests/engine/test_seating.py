@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from simbalance.engine.bits import mix
-from simbalance.engine.seating import Seating
+from simbalance.engine.model.bits import mix
+from simbalance.engine.model.seating import Seating
 
 
 def games_of(seating, blocks):

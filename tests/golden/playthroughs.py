@@ -10,12 +10,12 @@ import sys
 from hashlib import blake2b
 from pathlib import Path
 
-from simbalance.engine.chunk import play_chunk
-from simbalance.engine.job import GameInt
-from simbalance.engine.table import Sitting
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.job import GameInt
+from simbalance.engine.play.table import Sitting
 from simbalance.reporting.story import ending, story_text
-from simbalance.runs.catalog import game_names
-from simbalance.runs.experiment import make_experiment
+from simbalance.runs.loading.catalog import game_names
+from simbalance.runs.spec.experiment import make_experiment
 from simbalance.studies.story import Story
 from simbalance.studies.verify.suite import cells_to_check
 

@@ -3,7 +3,7 @@ import dataclasses
 import pytest
 
 from simbalance.games.classic import pig
-from simbalance.runs.catalog import game_names
+from simbalance.runs.loading.catalog import game_names
 from tests.golden import playthroughs
 from tests.golden.playthroughs import needs_new_version, path_of, playthrough
 

@@ -13,9 +13,9 @@ import pytest
 
 import simbalance
 from simbalance import InputError, RunError
-from simbalance.runs import cluster
-from simbalance.runs.runner import Runner
-from simbalance.runs.store import Run
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.workers import cluster
+from simbalance.runs.workers.runner import Runner
 from tests.processes import chunk_files, finish, same_rows, start, succeed, wait_until
 
 GAME = """

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simbalance import InputError
-from simbalance.runs import parsing
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.manifest import manifest_of
-from simbalance.runs.plan import Planner
+from simbalance.runs.spec import parsing
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.manifest import manifest_of
 
 CLEAN = """game = "pig"
 players = [2, 3]

@@ -86,7 +86,7 @@ def test_ctrl_c_ends_a_compiled_loop_that_never_does_and_names_the_game():
     script = (
         "import os, signal\n"
         "from simbalance.cli.main import main\n"
-        "from simbalance.runs import tasks\n"
+        "from simbalance.runs.workers import tasks\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "play = tasks.play_chunk\n"
         "tasks.play_chunk = lambda sitting: os.write(1, b'playing\\n') and play(sitting)\n"

@@ -11,9 +11,9 @@ import pytest
 
 import simbalance
 from simbalance import InputError, RunError
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import open_runner
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.workers.runner import open_runner
 from tests.processes import chunk_files, finish, same_rows, start, stored_rows
 
 

@@ -7,12 +7,12 @@ import polars as pl
 import pytest
 
 import simbalance
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.frames import headings
-from simbalance.runs.manifest import record_of
-from simbalance.runs.plan import Planner
-from simbalance.runs.store import Chunk
-from simbalance.runs.tasks import Task, perform
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Chunk
+from simbalance.runs.store.frames import headings
+from simbalance.runs.store.manifest import record_of
+from simbalance.runs.workers.tasks import Task, perform
 from tests.processes import chunk_files, finish, same_rows, start, succeed, wait_until
 
 MIXED = ("imhotep", "-s", "default", "-s", "random", "--set", "sides=ABBAB", "--no-report")

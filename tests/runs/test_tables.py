@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from simbalance.errors import InputError
 from simbalance.kit import Settings, setting
-from simbalance.runs.tables import read_table
+from simbalance.runs.tables.reading import read_table
 from simbalance.runs.text import LARGEST_FILE, read_text
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]

@@ -3,11 +3,11 @@
 import numpy as np
 
 import simbalance
-from simbalance.engine.chunk import play_chunk
-from simbalance.engine.playthrough import Playthrough
-from simbalance.engine.table import Sitting
-from simbalance.runs.experiment import make_experiment
-from simbalance.runs.plan import Planner
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.playthrough import Playthrough
+from simbalance.engine.play.table import Sitting
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.spec.plan import Planner
 
 
 def table_of(game, *strategies, compiled=True, **options):

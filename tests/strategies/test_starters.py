@@ -8,7 +8,7 @@ import simbalance
 from simbalance import InputError
 from simbalance.cli.main import app
 from simbalance.games.classic import pig
-from simbalance.runs.catalog import SHIPPED_STRATEGIES
+from simbalance.runs.loading.catalog import SHIPPED_STRATEGIES
 from tests.strategies.tables import estimate, run
 
 WITH_OWN_STARTER = {path.parent.name for path in SHIPPED_STRATEGIES.glob("*/_starter.py")}

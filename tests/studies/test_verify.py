@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 import simbalance
 from simbalance.cli.main import app
-from simbalance.runs.catalog import game_names
+from simbalance.runs.loading.catalog import game_names
 from simbalance.studies.verify.checks import CLAIMS
 from tests.samples import ARENA, FLAWED, ISLAND, copy_of, line_of
 

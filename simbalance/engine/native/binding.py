@@ -7,8 +7,8 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from simbalance.engine.fingerprint import is_global_chance, names_in
-from simbalance.engine.hooks import Hook
 from simbalance.engine.libraries import is_library
+from simbalance.engine.model.hooks import Hook
 from simbalance.engine.native.constants import table_of
 from simbalance.engine.native.generators import without_generators
 from simbalance.engine.native.intrinsics import TWINS

@@ -17,8 +17,8 @@ from numba.core.typing import signature
 from numba.core.typing.templates import fold_arguments
 from numba.extending import models, register_model
 
-from simbalance.engine.hooks import Hook
-from simbalance.engine.layout import Sequence
+from simbalance.engine.model.hooks import Hook
+from simbalance.engine.model.layout import Sequence
 from simbalance.engine.native import types as our_types
 from simbalance.engine.native.binding import Binder
 from simbalance.engine.native.causes import explain

@@ -6,10 +6,10 @@ from typing import Any
 from llvmlite import ir
 from numba.core.imputils import lower_constant
 
-from simbalance.engine.layout import BOOL, FLOAT, INT, LONG, Layout, Sequence
+from simbalance.engine.model.layout import BOOL, FLOAT, INT, LONG, Layout, Sequence
+from simbalance.engine.model.records import Array
+from simbalance.engine.model.settings import serialise
 from simbalance.engine.native.types import BYTES, I8, I64, ArrayType, at, make_array
-from simbalance.engine.records import Array
-from simbalance.engine.settings import serialise
 
 
 class Table:

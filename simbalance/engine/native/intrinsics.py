@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba.core import cgutils, errors, imputils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from simbalance.engine import bits, job, moves, records, strategy, streams
-from simbalance.engine.layout import FLOAT, INT, PILE_HEADER, Scalar
+from simbalance.engine.model import bits, moves, records, strategy, streams
+from simbalance.engine.model.layout import FLOAT, INT, PILE_HEADER, Scalar
 from simbalance.engine.native.types import (
     BYTES,
     I8,
@@ -24,6 +24,7 @@ from simbalance.engine.native.types import (
     tagged,
     type_of,
 )
+from simbalance.engine.play import job
 
 # By the identity of the Python function that each replaces.
 TWINS: dict[int, Any] = {}

@@ -7,9 +7,9 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from simbalance.engine.layout import Scalar, Sequence
+from simbalance.engine.model.layout import Scalar, Sequence
+from simbalance.engine.model.records import Pile, address_of, capacity
 from simbalance.engine.native.unit import Entry, ObjectCode
-from simbalance.engine.records import Pile, address_of, capacity
 
 # numba's calling convention: a status comes back, and the result goes through a pointer.
 _FINE = (0, -2)

@@ -24,7 +24,7 @@ from numba.extending import (
     register_model,
 )
 
-from simbalance.engine.layout import (
+from simbalance.engine.model.layout import (
     ANY_WORD,
     PILE_HEADER,
     Layout,
@@ -33,7 +33,7 @@ from simbalance.engine.layout import (
     Sequence,
     Struct,
 )
-from simbalance.engine.records import Array, Pile, Record
+from simbalance.engine.model.records import Array, Pile, Record
 from simbalance.errors import suggest
 
 I8, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from simbalance.engine.layout import Layout, Scalar
+from simbalance.engine.model.layout import Layout, Scalar
 
 F = TypeVar("F", bound=Callable[..., Any])
 

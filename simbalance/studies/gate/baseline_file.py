@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 
 from simbalance.analysis.estimates import Estimate
 from simbalance.errors import BaselineError, InputError
-from simbalance.runs.experiment import is_experiment_file
+from simbalance.runs.spec.experiment import is_experiment_file
 from simbalance.runs.text import read_text
 from simbalance.version import __version__
 

@@ -11,11 +11,11 @@ from simbalance.analysis.gate_outcomes import CellOutcome, Outcome
 from simbalance.analysis.metrics import matching, parse
 from simbalance.analysis.rows import CellRows
 from simbalance.errors import BaselineError
-from simbalance.runs.cells import Cell
-from simbalance.runs.experiment import Experiment
-from simbalance.runs.manifest import record_of
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import Runner, open_runner
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.manifest import record_of
+from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.studies.gate.baseline_file import (
     Baseline,
     StoredCell,

@@ -17,10 +17,10 @@ from simbalance.analysis.gate import (
 from simbalance.analysis.gate_outcomes import CellOutcome, Outcome, Renewal
 from simbalance.analysis.rows import CellRows
 from simbalance.errors import BaselineError
-from simbalance.runs.experiment import Experiment
 from simbalance.runs.notices import notice
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import Runner, open_runner
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.studies.gate.baseline_file import (
     Baseline,
     Digest,

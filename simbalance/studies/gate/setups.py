@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from simbalance.errors import BaselineError
-from simbalance.runs.catalog import GENERAL_PARAMETERS
-from simbalance.runs.manifest import CellRecord
-from simbalance.runs.parsing import typed
+from simbalance.runs.loading.catalog import GENERAL_PARAMETERS
+from simbalance.runs.spec.parsing import typed
+from simbalance.runs.store.manifest import CellRecord
 from simbalance.studies.gate.baseline_file import Baseline, Setup, StoredCell
 from simbalance.version import __version__
 

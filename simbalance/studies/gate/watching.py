@@ -11,7 +11,7 @@ from simbalance.analysis.metrics import Metric, resolve
 from simbalance.analysis.rows import CellRows
 from simbalance.analysis.tolerances import SHARE_MARGIN, check_tolerance, most_specific
 from simbalance.errors import InputError
-from simbalance.runs.experiment import Experiment, Limit
+from simbalance.runs.spec.experiment import Experiment, Limit
 from simbalance.studies.gate.baseline_file import StoredCell, significant
 
 USUAL_GATE: dict[str, float | str] = {

@@ -7,10 +7,10 @@ from typing import Any
 
 import tomlkit
 
-from simbalance.runs.catalog import is_code_file
-from simbalance.runs.lineups import StrategyLike
-from simbalance.runs.parsing import parse_strategy
-from simbalance.runs.plan import Planner
+from simbalance.runs.loading.catalog import is_code_file
+from simbalance.runs.spec.lineups import StrategyLike
+from simbalance.runs.spec.parsing import parse_strategy
+from simbalance.runs.spec.plan import Planner
 
 BEST = "best.toml"
 _KEPT = ("fixed_seats", "max_rounds", "seconds_per_turn")

@@ -8,10 +8,10 @@ from itertools import product
 from typing import Any
 
 from simbalance.errors import InputError
-from simbalance.runs.assignments import value_at
-from simbalance.runs.cells import Cell
-from simbalance.runs.experiment import Experiment
-from simbalance.runs.parsing import MOST_CELLS, Range, parse_range, parse_values, typed
+from simbalance.runs.spec.assignments import value_at
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.spec.parsing import MOST_CELLS, Range, parse_range, parse_values, typed
 
 Point = tuple[int, ...]
 """For each axis, the place of a value on it."""

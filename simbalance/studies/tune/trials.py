@@ -10,11 +10,11 @@ from simbalance.analysis.goals import Candidate, Goal
 from simbalance.analysis.intervals import Z95
 from simbalance.analysis.records import finite
 from simbalance.errors import InputError
-from simbalance.runs.assignments import Change
-from simbalance.runs.cells import Cell
-from simbalance.runs.parsing import typed
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import Runner, open_runner
+from simbalance.runs.spec.assignments import Change
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.parsing import typed
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.studies.rows import cell_rows
 from simbalance.studies.tune.space import Point, Space
 

@@ -11,13 +11,13 @@ from simbalance.analysis.finalists import Entry, Finals, Search
 from simbalance.analysis.goals import Goal, parse_goal, preferred
 from simbalance.analysis.tolerances import SHARE_MARGIN
 from simbalance.errors import InputError
-from simbalance.runs.cells import Cell
-from simbalance.runs.folder import default_folder, stored_manifest
-from simbalance.runs.manifest import MANIFEST, manifest_of, read_manifest
 from simbalance.runs.notices import notice
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import Runner, open_runner
-from simbalance.runs.store import Run
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.store.folder import default_folder, stored_manifest
+from simbalance.runs.store.manifest import MANIFEST, manifest_of, read_manifest
+from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.studies.budget import budget_of, duration
 from simbalance.studies.rows import cell_rows
 from simbalance.studies.tune.search import FEWEST_GAMES, require_optuna, search

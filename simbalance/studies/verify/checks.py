@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
-from simbalance.engine.table import Table
+from simbalance.engine.play.table import Table
 from simbalance.studies.faults import in_words
 
 CLAIMS = {

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from simbalance.engine import lookahead
-from simbalance.engine.game import Game
-from simbalance.engine.moves import AUTO, Moves
-from simbalance.engine.playthrough import Playthrough
-from simbalance.engine.records import allocate, clone, raw
-from simbalance.engine.state import STREAM, GameState
-from simbalance.engine.streams import Stream, listening
+from simbalance.engine.model import lookahead
+from simbalance.engine.model.game import Game
+from simbalance.engine.model.moves import AUTO, Moves
+from simbalance.engine.model.records import allocate, clone, raw
+from simbalance.engine.model.state import STREAM, GameState
+from simbalance.engine.model.streams import Stream, listening
+from simbalance.engine.play.playthrough import Playthrough
 from simbalance.studies.verify.checks import Log
 
 _FOR_A_SEAT = ("score", "standing", "tiebreak", "evaluate", "team", "visible")

@@ -7,10 +7,10 @@ from hashlib import blake2b
 import numpy as np
 from joblib.externals import loky
 
-from simbalance.engine.chunk import play_chunk
-from simbalance.engine.table import Sitting, Table
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.table import Sitting, Table
 from simbalance.errors import RunError
-from simbalance.runs.cells import Cell
+from simbalance.runs.spec.cells import Cell
 
 
 def digest_of(table: Table) -> str:

@@ -6,25 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from simbalance.engine import lookahead
-from simbalance.engine.chunk import Fault, play_chunk
-from simbalance.engine.columns import OUTCOMES
-from simbalance.engine.job import GameInt
-from simbalance.engine.playthrough import Playthrough
-from simbalance.engine.program import GameProgram, strategy_program
-from simbalance.engine.records import clone
-from simbalance.engine.settings import Settings
-from simbalance.engine.state import GameState
-from simbalance.engine.strategy import Player, Strategy
-from simbalance.engine.table import Entrant, Sitting, Table
+from simbalance.engine.model import lookahead
+from simbalance.engine.model.columns import OUTCOMES
+from simbalance.engine.model.records import clone
+from simbalance.engine.model.settings import Settings
+from simbalance.engine.model.state import GameState
+from simbalance.engine.model.strategy import Player, Strategy
+from simbalance.engine.play.chunk import Fault, play_chunk
+from simbalance.engine.play.job import GameInt
+from simbalance.engine.play.playthrough import Playthrough
+from simbalance.engine.play.program import GameProgram, strategy_program
+from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.errors import InputError, Interrupted
-from simbalance.runs.cells import Cell
-from simbalance.runs.experiment import Experiment
-from simbalance.runs.modules import shown
+from simbalance.runs.loading.modules import shown
 from simbalance.runs.notices import notice
-from simbalance.runs.parsing import typed
-from simbalance.runs.plan import Planner
-from simbalance.runs.runner import interruptibly
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.spec.parsing import typed
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.workers.runner import interruptibly
 from simbalance.studies.verify.checks import Check, Log
 from simbalance.studies.verify.positions import Inspector, check_names, differences
 from simbalance.studies.verify.repeating import digest_of, digests_in_new_process

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from simbalance.engine import lookahead
+from simbalance.engine.model import lookahead
 from simbalance.games.ankh import (
     HEX_NAMES,
     NONE,

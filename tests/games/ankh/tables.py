@@ -1,11 +1,11 @@
 """Compiled games of Ankh between shipped strategies."""
 
-from simbalance.engine.chunk import play_chunk
-from simbalance.engine.job import GAME_INTS
-from simbalance.engine.program import game_program, strategy_program
-from simbalance.engine.table import Entrant, Sitting, Table
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.job import GAME_INTS
+from simbalance.engine.play.program import game_program, strategy_program
+from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.games.ankh import GAME
-from simbalance.runs.catalog import find_game, find_strategy
+from simbalance.runs.loading.catalog import find_game, find_strategy
 
 
 def table(names, game=GAME, seed=0, mistakes=0.0, **settings):

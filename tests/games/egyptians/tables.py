@@ -5,12 +5,12 @@ from math import sqrt
 import numpy as np
 import pytest
 
-from simbalance.engine.chunk import play_chunk
-from simbalance.engine.job import GAME_INTS, GameInt, Outcome
-from simbalance.engine.program import game_program, strategy_program
-from simbalance.engine.table import Entrant, Sitting, Table
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.job import GAME_INTS, GameInt, Outcome
+from simbalance.engine.play.program import game_program, strategy_program
+from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.games.egyptians import GAME, Rules
-from simbalance.runs.catalog import find_game, find_strategy
+from simbalance.runs.loading.catalog import find_game, find_strategy
 
 
 def entrant(name):

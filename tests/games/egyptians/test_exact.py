@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from simbalance.engine import loop
-from simbalance.engine.records import clone
-from simbalance.engine.table import Sitting
+from simbalance.engine.model.records import clone
+from simbalance.engine.play import loop
+from simbalance.engine.play.table import Sitting
 from simbalance.games.egyptians import GAME, NO, YES, Step
 from simbalance.games.egyptians.pharaoh_deck import draw_pharaoh_card
 from simbalance.kit import AUTO, count_bits

@@ -2,7 +2,7 @@
 
 import pytest
 
-from simbalance.engine.records import clone
+from simbalance.engine.model.records import clone
 from simbalance.games.egyptians import GAME, NO, Step
 from simbalance.games.egyptians.hidden import deal_hidden
 from simbalance.kit import AUTO, imagine

@@ -10,7 +10,7 @@ from typing import Literal, get_args, get_origin
 
 import pytest
 
-from simbalance.engine.records import raw
+from simbalance.engine.model.records import raw
 from simbalance.games.egyptians import (
     GAME,
     NO,

@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import simbalance
-from simbalance.engine import lookahead
-from simbalance.engine.records import clone
+from simbalance.engine.model import lookahead
+from simbalance.engine.model.records import clone
 from simbalance.errors import InputError
 from simbalance.games.egyptians import GAME, Card, Profile, Rules
 from simbalance.games.egyptians.components import Action

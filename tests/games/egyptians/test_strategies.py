@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from simbalance.engine.fields import record_layout
-from simbalance.engine.records import allocate, clone
+from simbalance.engine.model.fields import record_layout
+from simbalance.engine.model.records import allocate, clone
 from simbalance.games.egyptians import GAME, Step
 from simbalance.kit import Playthrough, imagine
 from strategies.egyptians import cautious, default, gambler, shrewd

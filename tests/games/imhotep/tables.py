@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simbalance.engine.chunk import play_chunk
-from simbalance.engine.job import GameInt, Outcome
-from simbalance.engine.program import game_program, strategy_program
-from simbalance.engine.table import Entrant, Sitting, Table
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.job import GameInt, Outcome
+from simbalance.engine.play.program import game_program, strategy_program
+from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.games.imhotep import GAME
-from simbalance.runs.catalog import find_game, find_strategy
+from simbalance.runs.loading.catalog import find_game, find_strategy
 
 LAYOUTS = [f"{bits:05b}".replace("0", "A").replace("1", "B") for bits in range(32)]
 

@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
-from simbalance.engine import lookahead
-from simbalance.engine.playthrough import Playthrough
-from simbalance.engine.program import game_program
-from simbalance.engine.records import clone
+from simbalance.engine.model import lookahead
+from simbalance.engine.model.records import clone
+from simbalance.engine.play.playthrough import Playthrough
+from simbalance.engine.play.program import game_program
 from simbalance.games.imhotep import GAME, Card, Kind, Site, Source, Step
 from simbalance.games.imhotep import moves as encoding
 from simbalance.kit import AUTO

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from simbalance.engine.playthrough import Playthrough
+from simbalance.engine.play.playthrough import Playthrough
 from simbalance.games.imhotep import GAME, Card, Site, Source
 from tests.games.imhotep.tables import LAYOUTS, play_blocks, table
 

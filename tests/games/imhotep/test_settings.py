@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from simbalance.engine.playthrough import Playthrough
+from simbalance.engine.play.playthrough import Playthrough
 from simbalance.games.imhotep import GAME, Rules
 from simbalance.games.imhotep.settings import Cards
 from tests.games.imhotep.tables import LAYOUTS, play_blocks, table

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from simbalance.engine.playthrough import Playthrough
+from simbalance.engine.play.playthrough import Playthrough
 from simbalance.games.imhotep import GAME, Site, Source
 from simbalance.games.imhotep.moves import only
 from tests.games.imhotep.positions import K, N, W, give, play, position

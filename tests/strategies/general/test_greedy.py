@@ -1,6 +1,6 @@
 import pytest
 
-from simbalance.engine.playthrough import Playthrough
+from simbalance.engine.play.playthrough import Playthrough
 from simbalance.kit import Game, GameState, PerSeat
 from tests.strategies.general.puzzles import GAME, SETTLE, VENTURE
 from tests.strategies.tables import first_moves, run, table_of

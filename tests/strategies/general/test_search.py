@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from simbalance.engine.playthrough import Playthrough
+from simbalance.engine.play.playthrough import Playthrough
 from tests.strategies.general.puzzles import GAME, SETTLE, VENTURE
 from tests.strategies.tables import estimate, first_moves, first_wins, moves_of, run, table_of
 

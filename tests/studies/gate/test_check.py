@@ -6,7 +6,7 @@ import pytest
 
 import simbalance
 from simbalance import BaselineError, InputError
-from simbalance.runs.runner import Runner
+from simbalance.runs.workers.runner import Runner
 from tests.studies.gate.files import SEATS, check, command, limit, recorded, write
 from tests.studies.gate.test_error_rates import first_seat_wins, shift
 

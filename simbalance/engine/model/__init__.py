@@ -1,0 +1,1 @@
+"""What a game, its state, its settings and a strategy are."""

@@ -1,0 +1,1 @@
+"""Playing games, compiled or interpreted, and writing their rows."""

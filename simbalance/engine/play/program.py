@@ -1,0 +1,253 @@
+"""Games and strategies made ready to call: compiled where that is possible."""
+
+import ctypes
+import itertools
+import os
+import random
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from simbalance.engine.fingerprint import Fingerprint
+from simbalance.engine.libraries import PACKAGE
+from simbalance.engine.model import lookahead
+from simbalance.engine.model.game import Game
+from simbalance.engine.model.layout import BOOL, FLOAT, INT, LONG, Layout, Scalar, Sequence
+from simbalance.engine.model.moves import MOVES, Moves
+from simbalance.engine.model.records import Array, clone, view_at
+from simbalance.engine.model.state import STREAM, GameState
+from simbalance.engine.model.strategy import ENTRIES, Strategy, pick_at_random
+from simbalance.engine.model.streams import Stream
+from simbalance.engine.native import machine
+from simbalance.engine.native.cache import object_code
+from simbalance.engine.native.unit import Entry, NotCompilable, Unit
+from simbalance.engine.play import loop
+from simbalance.engine.play.job import JOB, Job
+from simbalance.errors import InputError
+
+_FUNCTIONS = (*lookahead.SHARED, *loop.ENTRY_POINTS)
+_RESULTS: dict[object, Scalar] = {int: LONG, float: FLOAT, bool: BOOL}
+_SHIPPED = (PACKAGE + os.sep, str(Path(PACKAGE).parent / "strategies") + os.sep)
+_LOCK = threading.RLock()
+_LOADED: dict[str, dict[str, int] | NotCompilable] = {}
+_INTERPRETED_ENTRIES = itertools.count(1)
+
+Notify = Callable[[str], None]
+
+
+def _quiet(message: str) -> None:
+    pass
+
+
+@cache
+def game_code(game: Game[Any]) -> str:
+    """A digest of the rules, their data and the loop, as they were when it was first asked for.
+
+    A script may change a global at any time, so its games are copied afresh for each use.
+    """
+    found = Fingerprint(game.layout, _FUNCTIONS, game.roles, game.whole_scores, [*game.options])
+    if culprit := found.global_chance:
+        code = culprit.__code__
+        raise InputError(
+            f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name} uses `random`, which "
+            "ignores the seed. Declare `dice: Stream` in the state and call state.dice.roll()."
+        )
+    return found.digest
+
+
+@cache
+def _strategy_print(strategy: Strategy) -> Fingerprint:
+    return Fingerprint(strategy.choose, strategy.layout)
+
+
+def strategy_code(strategy: Strategy) -> str:
+    return _strategy_print(strategy).digest
+
+
+def _is_checked(function: Callable[..., Any]) -> bool:
+    """Indexes and overflow are checked in users' code, and in ours when tests ask for that."""
+    shipped = isinstance(function, FunctionType) and function.__code__.co_filename.startswith(
+        _SHIPPED
+    )
+    return not shipped or os.environ.get("SIMBALANCE_CHECKED") == "1"
+
+
+def _load(unit: Unit, name: str, notify: Notify) -> dict[str, int] | NotCompilable:
+    with _LOCK:
+        if unit.key not in _LOADED:
+            try:
+                code = object_code(unit, lambda: notify(f"Compiling {name} (only the first time)"))
+                _LOADED[unit.key] = machine.load(code, unit.entries)
+            except NotCompilable as refusal:
+                _LOADED[unit.key] = refusal
+        return _LOADED[unit.key]
+
+
+@dataclass(eq=False)
+class GameProgram:
+    """`call(function)` gives the engine's function in the form that runs: compiled or as it is."""
+
+    game: Game[Any]
+    key: str = ""
+    refusal: NotCompilable | None = None
+    entries: dict[Callable[..., Any], Entry] = field(default_factory=dict)
+    _callers: dict[Callable[..., Any], Callable[..., Any]] = field(default_factory=dict)
+
+    @property
+    def compiled(self) -> bool:
+        return bool(self._callers)
+
+    def call(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return self._callers.get(function, function)
+
+
+def game_program(
+    game: Game[Any],
+    compiled: bool = True,
+    notify: Notify = _quiet,
+    strategies: Iterable[Strategy] = (),
+) -> GameProgram:
+    """A user's strategy may try any move on any state, so the rules are checked for it too."""
+    functions = [*game.layout.hooks.values(), *(each.function for each in strategies)]
+    checked = any(map(_is_checked, functions))
+    key = Fingerprint(game_code(game), checked).digest
+    if not compiled:
+        return GameProgram(game)
+    layouts: dict[object, Layout] = {
+        GameState: game.layout,
+        Moves: MOVES,
+        Stream: STREAM,
+        Job: JOB,
+        int: LONG,
+    }
+    entries: dict[Callable[..., Any], Entry] = {}
+    for function in _FUNCTIONS:
+        *arguments, result = get_type_hints(function).values()
+        entries[function] = Entry(
+            f"{function.__name__}_{key}",
+            function,
+            tuple(layouts[each] for each in arguments),
+            _RESULTS.get(result),
+        )
+    loaded = _load(Unit(key, tuple(entries.values()), checked), game.title, notify)
+    if isinstance(loaded, NotCompilable):
+        return GameProgram(game, refusal=loaded)
+    callers = {f: machine.caller(entry, loaded[entry.symbol]) for f, entry in entries.items()}
+    return GameProgram(game, key, None, entries, callers)
+
+
+@dataclass(frozen=True, eq=False)
+class StrategyProgram:
+    """`entry` is what the loop calls. It leads back into Python if there is a `refusal`."""
+
+    strategy: Strategy
+    entry: int
+    refusal: NotCompilable | None = None
+    keep_alive: object = None
+
+
+_STRATEGIES: dict[tuple[Strategy, Game[Any], str], StrategyProgram] = {}
+# The error of a Python strategy that the compiled loop called, for each thread.
+CALLBACK_ERRORS = threading.local()
+
+
+def strategy_program(
+    strategy: Strategy, program: GameProgram, notify: Notify = _quiet
+) -> StrategyProgram:
+    if strategy.function is pick_at_random:
+        return StrategyProgram(strategy, 0)
+    with _LOCK:
+        key = (strategy, program.game, program.key)
+        if key not in _STRATEGIES:
+            _STRATEGIES[key] = _prepare(strategy, program, notify)
+        return _STRATEGIES[key]
+
+
+def _prepare(strategy: Strategy, program: GameProgram, notify: Notify) -> StrategyProgram:
+    interpreted = _interpreted(strategy)
+    if not program.compiled:
+        ready = StrategyProgram(strategy, next(_INTERPRETED_ENTRIES))
+    elif isinstance(loaded := _compile(strategy, program, notify), int):
+        ready = StrategyProgram(strategy, loaded)
+    else:
+        callback = _callback(interpreted, program.game)
+        address = ctypes.cast(callback, ctypes.c_void_p).value
+        ready = StrategyProgram(strategy, address or 0, loaded, callback)
+    ENTRIES[ready.entry] = interpreted
+    return ready
+
+
+def _compile(strategy: Strategy, program: GameProgram, notify: Notify) -> int | NotCompilable:
+    choose = strategy.choose
+
+    def entry_point(state: GameState, moves: Array[int], me: object) -> int:
+        # `| 0` refuses to compile a fraction, which would otherwise be cut to a whole move.
+        return choose(state, moves, me) | 0
+
+    checked = _is_checked(strategy.function)
+    key = Fingerprint(strategy_code(strategy), program.key, checked).digest
+    arguments = (program.game.layout, Sequence(Array, INT, "span"), strategy.layout)
+    entry = Entry(f"choose_{key}", entry_point, arguments, LONG)
+    shared: dict[Callable[..., Any], Entry] = {f: program.entries[f] for f in lookahead.SHARED}
+    loaded = _load(Unit(key, (entry,), checked, shared), f"strategy {strategy.name}", notify)
+    if not isinstance(loaded, NotCompilable):
+        return loaded[entry.symbol]
+    code = getattr(strategy.function, "__code__", None)
+    if code and loaded.file == __file__:  # the fault lies in what the function returns
+        return NotCompilable(code.co_filename, code.co_firstlineno, loaded.cause)
+    return loaded
+
+
+def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], int], int]:
+    player_at = lru_cache(64)(lambda address: view_at(strategy.layout, address))
+    reached = _strategy_print(strategy)
+
+    def choose(state: GameState, moves: tuple[int, ...], address: int) -> int:
+        me = player_at(address)
+        if reached.global_chance:
+            _seed_all([random, np.random, *reached.generators], me.rng._below(2**32))
+        restricted = lookahead.is_restricted(state)
+        try:
+            move = strategy.choose(state, moves, me)
+            if not isinstance(move, int | np.integer) or not (restricted or move in moves):
+                raise IllegalMove(f"it chose {move!r}, but the legal moves are {list(moves)}")
+        except Exception as error:
+            # A bad answer is noticed after the strategy has returned, so no traceback shows it.
+            vars(error).setdefault("strategy", strategy.function)
+            raise
+        return int(move)
+
+    return choose
+
+
+def _seed_all(generators: list[Any], seed: int) -> None:
+    for generator in generators:
+        if isinstance(generator, np.random.Generator):
+            generator.bit_generator.state = type(generator.bit_generator)(seed).state
+        else:
+            generator.seed(seed)
+
+
+class IllegalMove(Exception):
+    """A strategy chose something that is not among the legal moves."""
+
+
+def _callback(choose: Callable[[GameState, tuple[int, ...], int], int], game: Game[Any]) -> Any:
+    def call(result: int, error: int, state: int, items: int, length: int, player: int) -> int:
+        try:
+            moves = tuple((ctypes.c_int32 * length).from_address(items))
+            # A copy, since Python code may keep the state after the loop has reused its memory.
+            world = clone(view_at(game.layout, state))
+            ctypes.c_int64.from_address(result).value = choose(world, moves, player)
+        except BaseException as raised:
+            CALLBACK_ERRORS.last = raised
+            return machine.FAILED
+        return 0
+
+    return machine.prototype(4)(call)

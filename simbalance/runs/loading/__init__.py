@@ -1,0 +1,1 @@
+"""Finding games and strategies, and running their files."""

@@ -1,0 +1,57 @@
+"""A cell: one variant at one player count with one line-up, and all that it takes to play it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from simbalance.engine.model.seating import Seating
+from simbalance.engine.model.settings import Settings
+from simbalance.engine.play.program import Notify, game_program
+from simbalance.engine.play.table import Table
+from simbalance.runs.loading.catalog import FoundGame
+from simbalance.runs.spec.lineups import Contender
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cell:
+    """It can be pickled, with the user's files inside, and played on any machine."""
+
+    game: FoundGame
+    settings: dict[str, Any]  # every setting, as plain data
+    contenders: tuple[Contender, ...]  # one for each place at the table
+    variant: str = "base"
+    lineup: str
+    varied: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    fixed_seats: bool = False
+    max_rounds: int = 1_000
+    checkpoints: bool = False
+    first_block: int = 0  # to play on luck that another cell has not used
+    repeats: dict[str, int] = field(default_factory=dict)  # see `Table.repeats`
+
+    @property
+    def players(self) -> int:
+        return len(self.contenders)
+
+    @property
+    def rules(self) -> Settings:
+        return self.game.game.settings.model_validate(self.settings)
+
+    @property
+    def seating(self) -> Seating:
+        labels = tuple(contender.label for contender in self.contenders)
+        return self.game.game.seating(self.rules, labels, self.fixed_seats)
+
+    def table(self, compiled: bool = True, notify: Notify = lambda message: None) -> Table:
+        """The cell made ready to play. This is what compiles, if the cache lacks the code."""
+        strategies = [contender.found.strategy for contender in self.contenders]
+        program = game_program(self.game.game, compiled, notify, strategies)
+        return Table(
+            program,
+            self.rules,
+            tuple(contender.entrant(program, notify) for contender in self.contenders),
+            self.seed,
+            self.fixed_seats,
+            self.max_rounds,
+            self.checkpoints,
+            self.repeats,
+        )

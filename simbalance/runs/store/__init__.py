@@ -1,0 +1,1 @@
+"""Where rows are kept: the results folder and its manifest."""

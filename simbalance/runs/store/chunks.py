@@ -1,0 +1,175 @@
+"""Where a run's rows are kept: a results folder, or memory."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from simbalance.errors import InputError, suggest
+from simbalance.runs.notices import notice
+from simbalance.runs.store.manifest import MANIFEST, CellRecord, Manifest, read_manifest
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TABLES = ("games", "seats", "checkpoints")
+PARTIAL = ".partial"
+# The cell, its blocks from and up to, and the CRC-32 of the file. Names sort in game order.
+_NAME = re.compile(r"cell(\d+)-(\d+)-(\d+)-([0-9a-f]{8})\.parquet")
+
+
+@dataclass(frozen=True, order=True)
+class Chunk:
+    """Blocks `start` up to `stop` of a cell, counted from the cell's first."""
+
+    cell: int
+    start: int
+    stop: int
+
+
+class Run:
+    """A manifest and its rows. `blocks` says how many of each cell's are to be read."""
+
+    def __init__(self, manifest: Manifest, folder: Path | None = None) -> None:
+        self.manifest, self.folder = manifest, folder
+        self.blocks = [cell.blocks for cell in manifest.cells]
+        # What played the games that were stored before; it stays until more are asked for.
+        self.earlier_command: str | None = None
+        self.tables = TABLES if any(cell.checkpoints for cell in manifest.cells) else TABLES[:2]
+        self._chunks: dict[int, dict[Chunk, Mapping[str, Path | bytes]]] = defaultdict(dict)
+        self._root = folder.resolve() if folder else None
+
+    @property
+    def cells(self) -> list[CellRecord]:
+        return self.manifest.cells
+
+    def add(self, chunk: Chunk, contents: Mapping[str, bytes]) -> None:
+        """Each file appears whole or not at all, and `games` appears last."""
+        files: dict[str, Path | bytes] = dict(contents)
+        for table in reversed(self.tables) if self._root else ():
+            span = f"cell{chunk.cell:04}-{chunk.start:011}-{chunk.stop:011}"
+            files[table] = self._write(
+                Path(table, f"{span}-{zlib.crc32(contents[table]):08x}.parquet"), contents[table]
+            )
+        self._chunks[chunk.cell][chunk] = files
+
+    def save_manifest(self) -> None:
+        """The stored command is one that gives all the stored games, not only the first few."""
+        manifest = self.manifest
+        if self.earlier_command and self.blocks != [cell.blocks for cell in self.cells]:
+            manifest = manifest.model_copy(update={"command": self.earlier_command})
+        if self._root:
+            self._write(Path(MANIFEST), manifest.model_dump_json(indent=1).encode())
+
+    def _write(self, name: Path, content: bytes) -> Path:
+        assert self._root
+        path, partial = self._root / name, self._root / PARTIAL
+        path.parent.mkdir(exist_ok=True)
+        try:
+            partial.write_bytes(content)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+        return path
+
+    def find_chunks(self) -> list[Path]:
+        """Take up the folder's sound chunks. Returns our other files: damaged, or orphaned."""
+        assert self._root
+        found: dict[Chunk, dict[str, Path]] = defaultdict(dict)
+        unusable = []
+        for table, path, name in own_files(self._root):
+            chunk = Chunk(int(name[1]), int(name[2]), int(name[3]))
+            if f"{zlib.crc32(path.read_bytes()):08x}" == name[4] and table not in found[chunk]:
+                found[chunk][table] = path
+            else:
+                unusable.append(path)
+        reached: dict[int, int] = defaultdict(int)
+        for chunk, files in sorted(found.items()):
+            if set(files) == set(self.tables) and chunk.start >= reached[chunk.cell]:
+                self._chunks[chunk.cell][chunk] = files
+                reached[chunk.cell] = chunk.stop
+            else:
+                unusable += files.values()
+        return unusable
+
+    def missing(self, cell: int, blocks: int) -> list[Chunk]:
+        """The gaps among a cell's first `blocks`."""
+        gaps, reached = [], 0
+        for chunk in [*sorted(self._chunks[cell]), Chunk(cell, blocks, blocks)]:
+            if reached < min(chunk.start, blocks):
+                gaps.append(Chunk(cell, reached, min(chunk.start, blocks)))
+            reached = max(reached, chunk.stop)
+        return gaps
+
+    def _overlapping(self, cell: int, start: int, stop: int) -> list[Chunk]:
+        return sorted(
+            each for each in self._chunks[cell] if each.start < stop and each.stop > start
+        )
+
+    def read(
+        self, cell: int, table: str, start: int, stop: int, columns: Sequence[str] | None = None
+    ) -> "pl.DataFrame":
+        """The `games` or `seats` rows of a cell's blocks `start` up to `stop`, in game order."""
+        import polars as pl
+
+        record = self.cells[cell]
+        rows = record.block_size * (record.players if table == "seats" else 1)
+        chunks = self._overlapping(cell, start, max(stop, start + 1))
+        frame = pl.scan_parquet(self._sources(chunks, table), glob=False, hive_partitioning=False)
+        frame = frame.slice((start - chunks[0].start) * rows, (stop - start) * rows)
+        wanted = pl.all() if columns is None else pl.selectors.by_name(*columns)
+        found = frame.select(wanted).collect()
+        assert found.height == (stop - start) * rows or not found.width, "rows are missing"
+        return found
+
+    def scan(self, table: str) -> "pl.LazyFrame":
+        """All the rows of a table, cell after cell."""
+        import polars as pl
+
+        if table not in self.tables:
+            cure = "Run with --checkpoints." if table in TABLES else suggest(table, self.tables)
+            raise InputError(f'There is no table "{table}". {cure}')
+        frames, whole = [], []
+        for cell, blocks in enumerate(self.blocks):
+            chunks = self._overlapping(cell, 0, blocks)
+            whole += [each for each in chunks if each.stop <= blocks]
+            cut = [each for each in chunks if each.stop > blocks]
+            if cut or cell == len(self.blocks) - 1:
+                end = pl.col("block") < self.cells[cell].first_block + blocks
+                for part, keep in ((whole, pl.lit(True)), (cut, end)):
+                    if sources := self._sources(part, table):
+                        scanned = pl.scan_parquet(sources, glob=False, hive_partitioning=False)
+                        frames.append(scanned.filter(keep))
+                whole = []
+        return pl.concat(frames)
+
+    def _sources(self, chunks: Sequence[Chunk], table: str) -> list[Path]:
+        return [self._chunks[chunk.cell][chunk][table] for chunk in chunks]  # type: ignore[misc]
+
+
+def own_files(folder: Path) -> Iterator[tuple[str, Path, re.Match[str]]]:
+    """The chunk files that simbalance wrote, each with its table and its parsed name."""
+    for table in TABLES:
+        for path in sorted((folder / table).glob("*.parquet")):
+            if name := _NAME.fullmatch(path.name):
+                yield table, path, name
+
+
+def load_run(folder: Path) -> Run:
+    """A stored run, to read. It changes nothing in the folder, and runs none of its code."""
+    run = Run(read_manifest(folder), folder)
+    run.find_chunks()
+    again = f"Run its command again: {run.manifest.command or 'it plays only what is missing'}"
+    for index, cell in enumerate(run.cells):
+        if gaps := run.missing(index, cell.blocks):
+            lost = sum(gap.stop - gap.start for gap in gaps) * cell.block_size
+            raise InputError(f"{folder} lacks {lost:,} games: files are gone or damaged. {again}")
+    if not any(run.blocks):
+        run.blocks = [run.missing(index, 2**62)[0].start for index in range(len(run.cells))]
+        if not all(run.blocks):
+            raise InputError(f"The run in {folder} stopped before every cell had games. {again}")
+        notice(f"The run in {folder} did not finish; these are its games so far. {again}")
+    return run

@@ -1,0 +1,211 @@
+"""`manifest.json`: all that is needed to read a results folder, without running any of its code."""
+
+import json
+import platform
+from collections.abc import Sequence
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from simbalance.errors import InputError
+from simbalance.version import FORMAT, __version__
+
+if TYPE_CHECKING:
+    from simbalance.runs.spec.cells import Cell
+    from simbalance.runs.spec.lineups import Contender
+
+MANIFEST = "manifest.json"
+
+
+class GameRecord(BaseModel):
+    name: str
+    title: str
+    file: str = ""
+    """Empty for a shipped game, or one from a script."""
+    version: int
+    code: str
+    caveat: str = ""
+    cooperative: bool = False
+    seconds_per_turn: float
+    pace_basis: str
+    whole_scores: bool = True
+    game_counters: dict[str, str] = {}
+    """Each column of the game's own, with its description."""
+    seat_counters: dict[str, str] = {}
+    yes_or_no_counters: list[str] = []
+
+
+class StrategyRecord(BaseModel):
+    label: str
+    name: str
+    """As it was asked for, such as `default`."""
+    played_by: str
+    """What that stood for, such as `greedy`."""
+    file: str = ""
+    code: str
+    parameters: dict[str, Any] = {}
+    mistakes: float = 0.0
+    never: str | None = None
+    always: str | None = None
+    adviser: "StrategyRecord | None" = None
+
+
+class CellRecord(BaseModel):
+    """A `Cell` as plain data. `blocks` counts those that were played to the end of a command."""
+
+    variant: str
+    players: int = Field(ge=1)
+    lineup: str
+    varied: dict[str, Any] = {}
+    game: GameRecord
+    settings: dict[str, Any]
+    changed_settings: list[str] = []
+    """The settings that differ from the game's defaults."""
+    strategies: list[StrategyRecord]
+    roles: list[str] = []
+    roles_pinned: bool = False
+    seed: int
+    fixed_seats: bool = False
+    max_rounds: int
+    checkpoints: bool = False
+    first_block: int = 0
+    repeats: dict[str, int] = {}
+    derived_values: str = ""
+    """A digest of what the settings and the parameters work out."""
+    block_size: int = Field(ge=1)
+    blocks: int = Field(default=0, ge=0)
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    written_by: Literal["simbalance"]
+    hash: str
+    seed: int
+    question: str = "run"
+    """The command whose report `simbalance report` builds."""
+    details: dict[str, Any] = {}
+    """Whatever else that command needs for its report."""
+    command: str = ""
+    seconds_per_turn: float | None = None
+    """The user's pace, in place of the game's."""
+    versions: dict[str, str] = {}
+    cells: list[CellRecord] = Field(min_length=1)
+
+
+def manifest_of(cells: Sequence["Cell"], **facts: Any) -> Manifest:
+    records = [record_of(cell) for cell in cells]
+    versions = {"simbalance": __version__, "python": platform.python_version()}
+    versions |= {name: version(name) for name in ("numba", "numpy")}
+    return Manifest(
+        written_by="simbalance",
+        hash=identity(records),
+        seed=cells[0].seed,
+        versions=versions,
+        cells=records,
+        **facts,
+    )
+
+
+def record_of(cell: "Cell") -> CellRecord:
+    from simbalance.engine.model.columns import counters_of
+    from simbalance.engine.model.settings import values_digest
+
+    game, rules, seating = cell.game.game, cell.rules, cell.seating
+    counters = counters_of(game.layout, rules)
+    defaults = {
+        name: field.get_default(call_default_factory=True)
+        for name, field in game.settings.model_fields.items()
+    }
+    usual = game.settings.model_construct(**defaults).model_dump(mode="json", warnings=False)
+    return CellRecord(
+        variant=cell.variant,
+        players=cell.players,
+        lineup=cell.lineup,
+        varied=cell.varied,
+        game=GameRecord(
+            name=game.name,
+            title=game.title,
+            file=cell.game.file,
+            version=game.version,
+            code=cell.game.code,
+            caveat=game.caveat_for(rules),
+            cooperative=game.cooperative,
+            seconds_per_turn=game.seconds_per_turn,
+            pace_basis=game.pace_basis,
+            whole_scores=game.whole_scores,
+            game_counters={each.name: each.description for each in counters if not each.per_seat},
+            seat_counters={each.name: each.description for each in counters if each.per_seat},
+            yes_or_no_counters=[each.name for each in counters if each.yes_or_no],
+        ),
+        settings=cell.settings,
+        changed_settings=[key for key, value in cell.settings.items() if value != usual.get(key)],
+        strategies=[_strategy_record(each) for each in cell.contenders],
+        roles=list(seating.roles),
+        roles_pinned=seating.roles_pinned,
+        seed=cell.seed,
+        fixed_seats=cell.fixed_seats,
+        max_rounds=cell.max_rounds,
+        checkpoints=cell.checkpoints,
+        first_block=cell.first_block,
+        repeats=cell.repeats,
+        derived_values=values_digest(rules, *(each.checked for each in cell.contenders)),
+        block_size=seating.block_size,
+    )
+
+
+def _strategy_record(contender: "Contender") -> StrategyRecord:
+    return StrategyRecord(
+        label=contender.label,
+        name=contender.name,
+        played_by=contender.found.strategy.name,
+        file=contender.found.file,
+        code=contender.found.code,
+        parameters=contender.parameters,
+        mistakes=contender.mistakes,
+        never=contender.never,
+        always=contender.always,
+        adviser=_strategy_record(contender.adviser) if contender.adviser else None,
+    )
+
+
+def identity(cells: Sequence[CellRecord]) -> str:
+    """A digest of all that decides the rows, and of nothing else."""
+    wording = {"title", "file", "caveat", "seconds_per_turn", "pace_basis"}
+    left_out: Any = {
+        "blocks": True,
+        "game": wording | {"game_counters", "seat_counters", "yes_or_no_counters"},
+        "strategies": {"__all__": {"file": True, "adviser": {"file"}}},
+    }
+    parts = [
+        [cell.model_dump(exclude=left_out), *cell.game.game_counters, *cell.game.seat_counters]
+        for cell in cells
+    ]
+    return blake2b(json.dumps(parts, default=str).encode(), digest_size=16).hexdigest()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        content = json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(
+            f"{folder} is not a results folder: it has no {MANIFEST}. "
+            "Give the folder that a run printed, such as runs/GAME-1a2b3c4d."
+        ) from None
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"{path} cannot be read ({error}). Run again with a new --out.") from None
+    found = content.get("format") if isinstance(content, dict) else None
+    if isinstance(found, int) and found > FORMAT and content.get("written_by") == "simbalance":
+        raise InputError(
+            f"{folder} is in format {found}, and this simbalance ({__version__}) reads up to "
+            f"format {FORMAT}. Upgrade simbalance."
+        )
+    try:
+        return Manifest.model_validate(content)
+    except ValidationError:
+        raise InputError(
+            f"{path} is damaged, or simbalance did not write it. Run again with a new --out."
+        ) from None

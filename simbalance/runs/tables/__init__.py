@@ -1,0 +1,1 @@
+"""Reading tables of settings, such as decks of cards, from spreadsheets."""

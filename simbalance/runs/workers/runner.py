@@ -1,0 +1,198 @@
+"""The runner: it plays whatever blocks a run still lacks, and stores each chunk as it ends."""
+
+import shlex
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from simbalance.engine.native.unit import NotCompilable
+from simbalance.engine.play.chunk import Fault
+from simbalance.engine.play.table import Table
+from simbalance.errors import Interrupted, RunError
+from simbalance.runs.loading.modules import shown
+from simbalance.runs.notices import notice, progress_bar
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.store.chunks import Chunk, Run
+from simbalance.runs.store.folder import default_folder, require_room, writing
+from simbalance.runs.store.frames import headings
+from simbalance.runs.store.manifest import manifest_of
+from simbalance.runs.workers.chunking import Chunker
+from simbalance.runs.workers.tasks import Done, Task
+
+T = TypeVar("T")
+_NOTICED: set[NotCompilable] = set()
+
+
+class Workers(Protocol):
+    count: int
+    stuck: list[tuple[Chunk, int]]
+
+    def perform(self, tasks: Iterator[Task]) -> Generator[Done, None, None]: ...
+    def close(self) -> None: ...
+
+
+@contextmanager
+def open_runner(
+    cells: Sequence[Cell], experiment: Experiment, *, stored: bool = True, **facts: Any
+) -> Iterator["Runner"]:
+    """A runner for the experiment's results folder or, unless `stored`, for rows in memory.
+
+    `facts` go into the manifest: `question`, `details` and `command`.
+    """
+    manifest = manifest_of(cells, seconds_per_turn=experiment.seconds_per_turn, **facts)
+    with ExitStack() as stack:
+        run = Run(manifest)
+        if stored:
+            folder = (experiment.out or default_folder(manifest)).expanduser()
+            run = stack.enter_context(writing(folder, manifest, experiment.overwrite))
+        yield Runner(cells, experiment, run, stack)
+
+
+class Runner:
+    def __init__(
+        self, cells: Sequence[Cell], experiment: Experiment, run: Run, stack: ExitStack
+    ) -> None:
+        self.cells, self.experiment, self.run = cells, experiment, run
+        self._stack = stack
+        self._headings = headings(run.cells)
+        self._chunker = Chunker(run.cells)
+        run.blocks = [0] * len(cells)
+
+    def blocks_for(self, games: int | None = None) -> list[int]:
+        """Whole blocks for that many games in each cell; by default, what the experiment asks."""
+        games = games or self.experiment.games
+        return [
+            -(-(games or cell.game.game.games) // record.block_size)
+            for cell, record in zip(self.cells, self.run.cells, strict=True)
+        ]
+
+    def seconds_for(self, blocks: Sequence[int]) -> float:
+        """How long that many blocks of each cell would take, judged by those played so far."""
+        total = sum(self._chunker.seconds_for(cell, count) for cell, count in enumerate(blocks))
+        return total / self._workers.count if total else 0.0
+
+    def play(self, blocks: Sequence[int]) -> Run:
+        """Make the run consist of the first so many blocks of each cell. Call it again for more."""
+        run = self.run
+        # Gaps in what was stored before are mended too, so that the folder is whole again.
+        totals = [max(count, cell.blocks) for count, cell in zip(blocks, run.cells, strict=True)]
+        gaps = [run.missing(cell, count) for cell, count in enumerate(totals)]
+        games = [sum(map(self._games, each)) for each in gaps]
+        require_room(run, games)
+        try:
+            if sum(games):
+                self._fill([gap for each in gaps for gap in each], sum(games))
+            for cell, count in zip(run.cells, totals, strict=True):
+                cell.blocks = count
+            run.blocks = list(blocks)
+            run.save_manifest()
+        except KeyboardInterrupt:
+            raise Interrupted(self._interruption()) from None
+        except OSError as error:
+            raise RunError(
+                f"Cannot write to {run.folder} ({error.strerror or error}). Finished games are "
+                "kept: make room, and run the same command again to go on."
+            ) from error
+        return run
+
+    def _games(self, chunk: Chunk) -> int:
+        return (chunk.stop - chunk.start) * self.run.cells[chunk.cell].block_size
+
+    def _task(self, chunk: Chunk) -> Task:
+        return Task(chunk, self.cells[chunk.cell], self._headings[chunk.cell])
+
+    def _fill(self, gaps: list[Chunk], games: int) -> None:
+        workers = self._workers
+        tasks = map(self._task, self._chunker.cut(gaps, workers.count))
+        with progress_bar(games) as advance, closing(workers.perform(tasks)) as results:
+            for done in results:
+                if done.fault:
+                    raise self._failure(done.chunk, done.fault) from done.fault.__cause__
+                self._chunker.note(done.chunk, done.seconds)
+                self.run.add(done.chunk, done.contents)
+                advance(self._games(done.chunk))
+
+    @cached_property
+    def _workers(self) -> Workers:
+        workers: Workers
+        if self.experiment.scheduler:
+            from simbalance.runs.workers.cluster import ClusterWorkers
+
+            workers = ClusterWorkers(self.experiment.scheduler)
+        else:
+            from simbalance.runs.workers.local import LocalWorkers
+
+            tables = interruptibly(lambda: [cell.table(notify=notice) for cell in self.cells])
+            _notice_refusals(tables)
+            workers = LocalWorkers(tables, self.experiment.jobs)
+        self._stack.callback(workers.close)
+        return workers
+
+    def _replay_hint(self, game_id: int, *flags: str) -> str:
+        if self.run.folder is None:
+            return "`simbalance run` with the same options gives a game that can be replayed."
+        words = ["simbalance", "replay", str(self.run.folder), str(game_id), *flags]
+        return f"To step through it: {shlex.join(words)}"
+
+    def _failure(self, chunk: Chunk, fault: Fault) -> RunError:
+        game_id = self._task(chunk).game_id(fault.block, fault.seating)
+        cell = self.cells[chunk.cell]
+        place = f"{shown(fault.place)}: " if fault.place else ""
+        kept = " Finished games are kept." if self.run.folder else ""
+        return RunError(
+            f"{place}{fault.cause.rstrip('.')}.\nThat was game {game_id} of {cell.game.game.name} "
+            f"(seed {cell.seed}, {cell.players} players, {cell.variant}, {cell.lineup}).{kept}\n"
+            + self._replay_hint(game_id, "--debug")
+        )
+
+    def _interruption(self) -> str:
+        lines = ["Interrupted."]
+        if self.run.folder:
+            lines[0] += (
+                f" Finished games are kept in {self.run.folder}: run the same command again "
+                f"{'(without --overwrite) ' if self.experiment.overwrite else ''}to go on."
+            )
+        for chunk, game in self._workers.stuck[:1] if "_workers" in vars(self) else ():
+            task = self._task(chunk)
+            game_id = task.game_id(task.cell.first_block + chunk.start, game)
+            lines.append(
+                f"Game {game_id} was stuck in one move: look for a loop that never ends. "
+                + self._replay_hint(game_id, "--debug")
+            )
+        return "\n".join(lines)
+
+
+def interruptibly(work: Callable[[], T]) -> T:
+    """Python cannot interrupt the compiler's long native calls, but it can stop waiting."""
+    outcome: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(0.1)
+    return outcome.result()
+
+
+def _notice_refusals(tables: Sequence[Table]) -> None:
+    for table in tables:
+        refused = {table.program.refusal: (table.program.game.name, "about 1,000")}
+        for entrant in table.lineup:
+            for each in filter(None, (entrant, entrant.adviser)):
+                refused[each.program.refusal] = (f"strategy {each.label}", "100 or more")
+        for refusal, (what, cost) in refused.items():
+            if refusal and refusal not in _NOTICED:
+                _NOTICED.add(refusal)
+                notice(
+                    f"{shown(refusal.file)}, line {refusal.line}: {refusal.cause.rstrip('.')}. "
+                    f"So {what} runs interpreted, {cost} times slower."
+                )
