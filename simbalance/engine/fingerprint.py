@@ -29,6 +29,9 @@ from simbalance.engine.model.layout import Pointer, Scalar, Sequence, Struct
 
 # These hold what the engine has seen so far, not what a game or strategy is.
 _REGISTRIES = {"ENTRIES", "SETTINGS_AT", "LISTENER", "_PACKED", "_RECORDS"}
+# From Python 3.14 a class keeps its annotations as a function, whose closure holds the whole class
+# with its caches and its module's name. What the annotations say is digested as a layout.
+_LAZY_ANNOTATIONS = {"__annotate__", "__annotate_func__"}
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 
 
@@ -114,6 +117,8 @@ class Fingerprint:
             self._add(thing.value)
         elif thing is None or isinstance(thing, int | float | complex | str | bytes | range):
             self._text(thing)
+        elif isinstance(thing, slice):
+            self._add(("slice", thing.start, thing.stop, thing.step))
         elif isinstance(thing, tuple):
             self._text("tuple", len(thing), getattr(thing, "_fields", ()))
             for item in thing:
@@ -192,6 +197,8 @@ class Fingerprint:
     def _class(self, cls: type) -> None:
         self._add([base for base in cls.__bases__ if not is_library(base)])
         for name, member in vars(cls).items():
+            if name in _LAZY_ANNOTATIONS:
+                continue
             is_code = isinstance(member, FunctionType | property | cached_property)
             is_data = not (name.startswith("_") and name.endswith("_"))
             if issubclass(cls, BaseModel):

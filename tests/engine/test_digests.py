@@ -1,5 +1,7 @@
 """Whatever decides the games also decides the digest that names their folder and their code."""
 
+import os
+import subprocess
 import sys
 from dataclasses import replace
 from textwrap import dedent
@@ -140,3 +142,27 @@ def test_trimming_the_cache_spares_other_files(tmp_path, monkeypatch):
         (tmp_path / name).write_bytes(bytes(9))
     cache._trim(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["weights.bin"]
+
+
+EVERY_DIGEST = """
+from simbalance.runs.loading.catalog import find_game, find_strategy, game_names, strategy_files
+for name in [*game_names(), "own.py"]:
+    game = find_game(name)
+    print(game.code, *(find_strategy(strategy, game).code for strategy in strategy_files(game)))
+"""
+
+
+def test_digests_are_the_same_in_every_process_and_at_every_load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    simbalance.new("game", "own")
+    outputs = [
+        subprocess.run(
+            [sys.executable, "-c", EVERY_DIGEST],
+            env={**os.environ, "PYTHONHASHSEED": seed},
+            check=True,
+            capture_output=True,
+        ).stdout
+        for seed in ("1", "2")
+    ]
+    assert outputs[0] == outputs[1]
+    assert find_game(tmp_path / "own.py").code.encode() in outputs[0]

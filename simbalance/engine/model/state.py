@@ -1,6 +1,7 @@
 """What every game's state has: seats, turns, rounds and the result."""
 
 from collections.abc import Callable, Mapping
+from inspect import get_annotations
 from typing import Any
 
 from simbalance.engine.model import hooks
@@ -152,7 +153,7 @@ def state_layout(
 ) -> Struct:
     """The layout of a game's state, with its streams side by side."""
     for base in cls.__mro__[: cls.__mro__.index(GameState)]:
-        for name in set(vars(base).get("__annotations__", ())) & set(GameState.__annotations__):
+        for name in get_annotations(base).keys() & get_annotations(GameState).keys():
             raise InputError(f'Every state has a field "{name}" already. Remove or rename yours.')
 
     def table_limit(name: str) -> int:
