@@ -11,24 +11,24 @@ from simbalance.errors import BaselineError, InputError, RunError, SimbalanceErr
 from simbalance.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from simbalance.api.assert_no_drift import assert_no_drift
-    from simbalance.api.audit import audit
-    from simbalance.api.baseline import baseline
-    from simbalance.api.check import check
-    from simbalance.api.compare import compare
-    from simbalance.api.describe import describe
-    from simbalance.api.export import export
-    from simbalance.api.length import length
-    from simbalance.api.load import load
-    from simbalance.api.new import new
-    from simbalance.api.replay import replay
-    from simbalance.api.report import report
-    from simbalance.api.result import Result
-    from simbalance.api.run import run
-    from simbalance.api.sweep import sweep
-    from simbalance.api.tournament import tournament
-    from simbalance.api.tune import tune
-    from simbalance.api.verify import verify
+    from simbalance.questions.audit.api import audit
+    from simbalance.questions.authoring.describe import describe
+    from simbalance.questions.authoring.new import new
+    from simbalance.questions.common.result import Result
+    from simbalance.questions.compare.api import compare
+    from simbalance.questions.gate.assertion import assert_no_drift
+    from simbalance.questions.gate.baseline import baseline
+    from simbalance.questions.gate.check import check
+    from simbalance.questions.length.api import length
+    from simbalance.questions.replay.api import replay
+    from simbalance.questions.run.api import run
+    from simbalance.questions.stored.export import export
+    from simbalance.questions.stored.load import load
+    from simbalance.questions.stored.report import report
+    from simbalance.questions.sweep.api import sweep
+    from simbalance.questions.tournament.api import tournament
+    from simbalance.questions.tune.api import tune
+    from simbalance.questions.verify.api import verify
 
 __all__ = [
     "BaselineError",
@@ -55,14 +55,33 @@ __all__ = [
     "verify",
 ]
 
-# A name lives in the module of the same name in `simbalance.api`, but for these.
-_MODULES = {"Result": "result"}
+# Where each name lives, under `simbalance.questions`.
+_MODULES = {
+    "Result": "common.result",
+    "assert_no_drift": "gate.assertion",
+    "audit": "audit.api",
+    "baseline": "gate.baseline",
+    "check": "gate.check",
+    "compare": "compare.api",
+    "describe": "authoring.describe",
+    "export": "stored.export",
+    "length": "length.api",
+    "load": "stored.load",
+    "new": "authoring.new",
+    "replay": "replay.api",
+    "report": "stored.report",
+    "run": "run.api",
+    "sweep": "sweep.api",
+    "tournament": "tournament.api",
+    "tune": "tune.api",
+    "verify": "verify.api",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'simbalance' has no attribute {name!r}")
-    return getattr(import_module(f"simbalance.api.{_MODULES.get(name, name)}"), name)
+    return getattr(import_module(f"simbalance.questions.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from simbalance.api.options import TAKES
+from simbalance.questions.catalogue import QUESTIONS
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -52,6 +52,8 @@ FLAGS = {
     "seconds_per_turn": _flag(str, "--seconds-per-turn", "S", "The pace, for minutes."),
     "within": _flag(_MANY, "--within", "MINUTES", "What share of games is over by then?"),
     "metrics": _flag(_MANY, "--metric", "NAME", "Lead the answer with this; * is any text."),
+    "question": _flag(str, "--question", "TEXT", "The report's title."),
+    "focus": _flag(_MANY, "--focus", "TOPIC", "Answer this first: a topic, or a metric."),
     "checkpoints": _flag(bool, "--checkpoints", "", "Store the standings of every round.", _HOW),
     "jobs": _flag(str, "--jobs -j", "N", "Workers here. Default: one for each core.", _HOW),
     "scheduler": _flag(str, "--scheduler", "ADDRESS", "Play on this Dask cluster.", _HOW),
@@ -68,7 +70,7 @@ def with_flags(command: F) -> F:
     shared = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag)
         for name, flag in FLAGS.items()
-        if name in TAKES[command.__name__] and name not in signature.parameters
+        if name in QUESTIONS[command.__name__].options and name not in signature.parameters
     ]
     command.__signature__ = signature.replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in [*own, *shared]}

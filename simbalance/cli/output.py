@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from simbalance.api.result import Result
+    from simbalance.questions.common.result import Result
 
 # A pipe has no width, and what reads it is better served by unbroken lines.
 _PIPE_WIDTH = 1_000

@@ -1,1 +1,1 @@
-"""Findings in words, figures, and the forms that a report takes."""
+"""Findings, words, charts, documents and their renderers. It knows no question."""

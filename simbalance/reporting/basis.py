@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from simbalance.analysis.estimates import Measurement
-from simbalance.analysis.rows import CellRows, GameFacts
 from simbalance.reporting import words
 from simbalance.reporting.document import Replay
+from simbalance.stats.estimates import Measurement
+from simbalance.stats.rows import CellRows, GameFacts
 
 INTERVALS = (
     "Ranges in brackets are 95% intervals: they allow for the luck of the games played, "

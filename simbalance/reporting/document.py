@@ -1,8 +1,10 @@
 """What every report is made of. All text is plain: each renderer escapes it for its own medium."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from simbalance.reporting.finding import Claim, Topic
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -25,6 +27,8 @@ class Figure:
     """In inches, without the title."""
     note: str = ""
     """How to read it."""
+    topic: Topic | None = None
+    """The section of the report that it belongs to."""
 
     def __call__(self) -> "matplotlib.figure.Figure":
         from simbalance.reporting.canvas import draw
@@ -40,6 +44,7 @@ class Table:
     note: str = ""
     headline: bool = False
     """Whether the terminal and a notebook show it too."""
+    topic: Topic | None = None
 
 
 @dataclass(frozen=True)
@@ -53,8 +58,10 @@ class Replay:
 @dataclass(frozen=True, kw_only=True)
 class Document:
     title: str
-    findings: Sequence[str]
-    """The answer, most important first. Only the first `MOST_FINDINGS` are kept."""
+    claims: Sequence[Claim] = ()
+    """Everything that was found, most important first."""
+    remarks: Sequence[str] = ()
+    """Sentences that judge nothing, such as what to do next. They follow the claims."""
     basis: Sequence[str]
     """What the findings rest on: games, strategies, assumed rules."""
     method: Sequence[str] = ()
@@ -66,9 +73,17 @@ class Document:
     """The shell command that reproduces it all."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(
-            self, "findings", [text for text in self.findings if text][:MOST_FINDINGS]
-        )
+        # Those that are printed come first, so that the claims are in rank order.
+        ranked = sorted(self.claims, key=lambda claim: not claim.headline)
+        printed, others = ranked[:MOST_FINDINGS], ranked[MOST_FINDINGS:]
+        others = [replace(claim, headline=False) for claim in others]
+        object.__setattr__(self, "claims", [*printed, *others])
         names = [figure.name for figure in self.figures]
         if len(set(names)) < len(names):
             raise ValueError(f"two figures share a name: {names}")
+
+    @property
+    def findings(self) -> list[str]:
+        """The few sentences that make the answer."""
+        texts = [*(claim.text for claim in self.claims if claim.headline), *self.remarks]
+        return [text for text in texts if text][:MOST_FINDINGS]

@@ -2,7 +2,7 @@
 
 import re
 
-from simbalance.analysis.rows import GameFacts
+from simbalance.stats.rows import GameFacts
 
 LONGEST_DESCRIPTION = 40
 TOPICS = {

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from simbalance.analysis.rows import CellRows
+from simbalance.stats.rows import CellRows
 
 
 class Ranged(Protocol):

@@ -13,11 +13,11 @@ from pathlib import Path
 from simbalance.engine.play.chunk import play_chunk
 from simbalance.engine.play.job import GameInt
 from simbalance.engine.play.table import Sitting
-from simbalance.reporting.story import ending, story_text
+from simbalance.questions.replay.story import Story
+from simbalance.questions.replay.telling import ending, story_text
+from simbalance.questions.verify.suite import cells_to_check
 from simbalance.runs.loading.catalog import game_names
 from simbalance.runs.spec.experiment import make_experiment
-from simbalance.studies.story import Story
-from simbalance.studies.verify.suite import cells_to_check
 
 GAMES_IN_DIGEST = 240  # for each player count and variant
 

@@ -2,16 +2,16 @@
 
 from rich.console import Console
 
-from simbalance.analysis.comparisons import against_first, compare, tables
-from simbalance.analysis.estimates import Measurement
-from simbalance.analysis.grid import effects, standouts
-from simbalance.analysis.metrics import summary_metrics
+from simbalance.questions.compare.document import compare_document
+from simbalance.questions.length.document import USUAL_MINUTES, length_document, within_metric
+from simbalance.questions.sweep.document import sweep_document
+from simbalance.questions.sweep.grid import effects, standouts
+from simbalance.questions.topics.tables import run_document
 from simbalance.reporting.basis import Provenance
-from simbalance.reporting.compare_report import compare_document
-from simbalance.reporting.length_report import USUAL_MINUTES, length_document, within_metric
-from simbalance.reporting.run_report import run_document
-from simbalance.reporting.sweep_report import sweep_document
 from simbalance.reporting.terminal import terminal
+from simbalance.stats.comparisons import against_first, compare, tables
+from simbalance.stats.estimates import Measurement
+from simbalance.stats.metrics import summary_metrics
 
 SOURCE = Provenance(seed=3, command="simbalance run walk --seed 3")
 

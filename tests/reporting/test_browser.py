@@ -1,9 +1,9 @@
 import pytest
 
 from simbalance.reporting.files import write_report
-from tests.analysis.synthetic import walk
 from tests.reporting.chromium import CHROMIUM, browser
 from tests.reporting.documents import of_compare
+from tests.stats.synthetic import walk
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no chromium on PATH to open a report in")
 

@@ -10,8 +10,8 @@ import pytest
 from simbalance.reporting import words
 from simbalance.reporting.markdown import markdown
 from simbalance.reporting.words import Point
-from tests.analysis.synthetic import GAME, cell_of, successes, walk
 from tests.reporting.documents import of_compare, of_length, of_run, of_sweep
+from tests.stats.synthetic import GAME, cell_of, successes, walk
 
 
 def said(document):
@@ -180,7 +180,7 @@ def test_degenerate_runs_still_read_sensibly(build, blocks, options):
 
 def test_findings_need_no_plotting_library():
     script = (
-        "import sys; from tests.analysis.synthetic import walk; "
+        "import sys; from tests.stats.synthetic import walk; "
         "from tests.reporting.documents import of_run; assert of_run(walk(50)).findings; "
         "print(sorted({'matplotlib', 'scipy.stats', 'pandas', 'jinja2'} & set(sys.modules)))"
     )

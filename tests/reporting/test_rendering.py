@@ -13,8 +13,8 @@ from simbalance.reporting.files import write_report
 from simbalance.reporting.markdown import markdown
 from simbalance.reporting.pages import notebook, page
 from simbalance.reporting.words import Point
-from tests.analysis.synthetic import walk
 from tests.reporting.documents import of_compare, of_length, of_run, of_sweep, printed
+from tests.stats.synthetic import walk
 
 NAMES = [
     '<script>alert("x")</script>',
@@ -44,7 +44,7 @@ def full_of(name):
     series = {name: [Point(1, 0, 2)], "other": [Point(2, 1, 3)]}
     return Document(
         title=name,
-        findings=[name],
+        remarks=[name],
         basis=[name],
         figures=[dot_chart(name, name, [name], series, axis=name)],
         tables=[Table(title=name, columns=[name, "b"], rows=[[name, "c"]], headline=True)],

@@ -16,7 +16,7 @@ from simbalance.engine.play.playthrough import Playthrough
 from simbalance.engine.play.program import CALLBACK_ERRORS, GameProgram, IllegalMove
 from simbalance.engine.play.table import Sitting, Table
 
-_OWN_CODE = tuple(str(Path(PACKAGE) / folder) for folder in ("engine", "kit", "runs", "studies"))
+_OWN_CODE = tuple(str(Path(PACKAGE) / folder) for folder in ("engine", "kit", "runs", "questions"))
 
 
 class Stopped(Exception):

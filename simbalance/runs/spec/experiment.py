@@ -129,6 +129,8 @@ class Experiment(BaseModel):
     seconds_per_turn: Annotated[Real, Field(gt=0, le=86_400)] | None = None
     within: Annotated[list[Annotated[float, Field(gt=0)]], BeforeValidator(_numbers)] = []
     metrics: Annotated[list[str], BeforeValidator(_listed)] = []
+    question: str = ""
+    focus: Annotated[list[str], BeforeValidator(_listed)] = []
     checkpoints: bool = False
     jobs: Annotated[Whole, Field(ge=1, le=MOST_JOBS)] | None = None
     scheduler: str | None = None

@@ -1,1 +1,0 @@
-"""Pure functions: rows in, estimates with intervals out."""

@@ -1,1 +1,0 @@
-"""One function for each command, and the results that they return."""

@@ -1,0 +1,46 @@
+"""Reading a stored run with other options, and finding a folder for its report."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from simbalance.errors import InputError
+from simbalance.questions.common.options import READING, command_line
+from simbalance.questions.common.rows import cell_rows
+from simbalance.questions.common.variants import metrics_matching
+from simbalance.reporting.files import foreign_report
+from simbalance.reporting.focus import check_focus
+from simbalance.runs.spec.experiment import make_experiment
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.store.manifest import MANIFEST
+
+
+def as_asked(run: Run, options: Mapping[str, Any]) -> Run:
+    """The run as read with another pace, title, focus or metrics. The folder is not changed."""
+    given = {key: options.get(key) for key in READING}
+    checked, manifest = make_experiment(run.cells[0].game.name, given), run.manifest
+    check_focus(checked.focus)
+    for pattern in checked.metrics:
+        metrics_matching(cell_rows(run), pattern)
+    changed = {key: getattr(checked, key) for key in READING if getattr(checked, key)}
+    if changed:
+        manifest.command = command_line("report", [run.folder], given)
+    manifest.seconds_per_turn = changed.pop("seconds_per_turn", manifest.seconds_per_turn)
+    manifest.details |= changed
+    return run
+
+
+def folder_for_report(out: str | Path) -> Path:
+    """A folder in which a report can be written without harm to what is there."""
+    folder = Path(out).expanduser()
+    try:
+        if (folder / MANIFEST).exists():
+            raise InputError(f"{folder} holds a run with its own report. Choose another --out.")
+        if foreign := foreign_report(folder):
+            raise InputError(f"simbalance did not write {foreign}. Choose another --out.")
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {folder} ({error.strerror}). Choose another folder with --out."
+        ) from None
+    return folder

@@ -1,0 +1,101 @@
+"""The options that the commands share, and the shell command that a call stands for."""
+
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict
+
+from simbalance.runs.spec.parsing import typed
+
+StrategyLike = str | Path | Callable[..., Any]
+# A game's name, a .py file, an experiment file, or a `simbalance.kit.Game`.
+Target = Any
+
+
+class Options(TypedDict, total=False):
+    """Each is also a flag, and a key of an experiment file. `docs/commands.md` explains them."""
+
+    games: int | str | None
+    precision: float | None
+    budget: int | str | None
+    players: int | str | Sequence[int] | None
+    strategies: StrategyLike | Sequence[StrategyLike] | None
+    lineups: Sequence[Any] | Mapping[str, Any] | None
+    fixed_seats: bool | None
+    settings: Mapping[str, Any] | Sequence[str] | None
+    variants: Mapping[str, Any] | Sequence[str] | None
+    vary: Mapping[str, Any] | Sequence[str] | None
+    goals: Mapping[str, Any] | Sequence[str] | None
+    seed: int | None
+    max_rounds: int | None
+    seconds_per_turn: float | None
+    within: float | Sequence[float] | None
+    metrics: str | Sequence[str] | None
+    question: str | None
+    focus: str | Sequence[str] | None
+    checkpoints: bool | None
+    jobs: int | None
+    scheduler: str | None
+    out: str | Path | None
+    overwrite: bool | None
+    report: bool | None
+
+
+# The groups from which each question makes its list of options.
+PLAYING = ("players", "strategies", "settings", "variants", "seed", "max_rounds")
+SEATING = ("lineups", "fixed_seats")
+WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
+STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
+ASKING = (*STORING, *SEATING, "games", "precision", "vary", "within", "metrics")
+READING = ("seconds_per_turn", "within", "metrics", "question", "focus")
+
+_FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}
+_FLAGS |= {"lineups": "--lineup", "goals": "--goal", "metrics": "--metric"}
+# These do not change the answer.
+_LEFT_OUT = ("jobs", "scheduler", "out", "overwrite", "report")
+
+
+class _OnlyInPython(Exception):
+    pass
+
+
+def command_line(command: str, arguments: Sequence[object], options: Mapping[str, Any]) -> str:
+    """The command that gives the same answer; empty if it needs objects from a script."""
+    try:
+        words = ["simbalance", command, *map(_word, arguments)]
+        for key, value in options.items():
+            if key not in _LEFT_OUT and value is not None and value is not False:
+                flag = _FLAGS.get(key, f"--{key.replace('_', '-')}")
+                for each in _values(key, value):
+                    words += [flag] if each is True else [flag, each]
+    except _OnlyInPython:
+        return ""
+    return shlex.join(words)
+
+
+def _word(value: object) -> str:
+    if isinstance(value, list | tuple | range):
+        return f"[{','.join(map(_word, value))}]"
+    if not isinstance(value, str | int | float | Path | None):
+        raise _OnlyInPython
+    return typed(value)
+
+
+def _values(key: str, value: Any) -> Iterator[Any]:
+    def bare(item: object) -> str:
+        return _word(item)[1:-1] if isinstance(item, list | tuple | range) else _word(item)
+
+    if key == "variants":
+        raise _OnlyInPython
+    if value is True:
+        yield True
+    elif key == "lineups":
+        lineups = value.values() if isinstance(value, Mapping) else value
+        for each in [value] if isinstance(value, str) else lineups:
+            yield each if isinstance(each, str) else shlex.join(map(_word, each))
+    elif isinstance(value, Mapping):
+        yield from (f"{name}={bare(item)}" for name, item in value.items())
+    elif isinstance(value, list | tuple) and key != "players":
+        yield from map(_word, value)
+    else:
+        yield bare(value)

@@ -1,0 +1,140 @@
+"""What the commands return."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from simbalance.errors import InputError
+from simbalance.reporting.document import Document
+from simbalance.runs.store.chunks import TABLES, Run
+from simbalance.version import FORMAT
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+    import pandas as pd
+    from rich.console import RenderableType
+
+_CELL = {"variant": pl.String, "players": pl.Int32, "lineup": pl.String}
+_NUMBERS = {"metric": pl.String, "estimate": pl.Float64, "low": pl.Float64, "high": pl.Float64}
+_EMPTY: dict[str, dict[str, Any]] = {
+    "estimates": _CELL | _NUMBERS,
+    "differences": _CELL | {"against": pl.String} | _NUMBERS | {"verdict": pl.String},
+}
+_CLAIMS = {"topic": pl.String, "verdict": pl.String, "metric": pl.String} | _CELL | _NUMBERS
+_CLAIMS |= {"reference": pl.Float64, "holds": pl.String, "text": pl.String}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A document, and the same in data: `estimates`, `differences` and the command's own keys."""
+
+    document: Document
+    data: Mapping[str, Any] = field(default_factory=dict)
+    exit_code: int = 0
+
+
+class Result:
+    """The findings of a command, its estimates, and the rows behind them.
+
+    `.games` and `.seats` read whole tables into memory; `.scan(table)` does not.
+    """
+
+    def __init__(self, run: Run | None, answer: Answer | Callable[[], Answer]) -> None:
+        self._run, self._make_answer = run, answer
+        self.report: Path | None = None
+        """The HTML report, if one was written."""
+
+    @cached_property
+    def _answer(self) -> Answer:
+        return self._make_answer() if callable(self._make_answer) else self._make_answer
+
+    @property
+    def out(self) -> Path | None:
+        """The results folder."""
+        return self._run.folder if self._run else None
+
+    @property
+    def seed(self) -> int | None:
+        return self._run.manifest.seed if self._run else self._answer.data.get("seed")
+
+    @property
+    def findings(self) -> list[str]:
+        """The answer in sentences, the most important first."""
+        return list(self._answer.document.findings)
+
+    @property
+    def figures(self) -> dict[str, Callable[[], "matplotlib.figure.Figure"]]:
+        """Each figure of the report by name, as a function that draws it."""
+        return {figure.name: figure for figure in self._answer.document.figures}
+
+    @property
+    def exit_code(self) -> int:
+        """What the command exits with."""
+        return self._answer.exit_code
+
+    @cached_property
+    def games(self) -> pl.DataFrame:
+        return self.scan("games").collect()
+
+    @cached_property
+    def seats(self) -> pl.DataFrame:
+        return self.scan("seats").collect()
+
+    @property
+    def estimates(self) -> pl.DataFrame:
+        return self.scan("estimates").collect()
+
+    @property
+    def differences(self) -> pl.DataFrame:
+        """Each variant less the first. It is empty if there is only one."""
+        return self.scan("differences").collect()
+
+    def scan(self, table: str = "games") -> pl.LazyFrame:
+        """`games`, `seats`, `checkpoints`, `claims`, or any list of records in the JSON."""
+        if table == "claims":
+            return pl.LazyFrame(self.to_json()["claims"], schema=_CLAIMS)
+        if self._run is None or table not in TABLES:
+            records = self._answer.data.get(table)
+            if isinstance(records, list) and records:
+                known = _EMPTY["differences"].items()
+                types = {name: kind for name, kind in known if name in records[0]}
+                return pl.LazyFrame(records, schema_overrides=types, infer_schema_length=None)
+            if table in _EMPTY or records == []:
+                return pl.LazyFrame(schema=_EMPTY.get(table, {}))
+        if self._run is None:
+            raise InputError(f'This result keeps no table "{table}".')
+        return self._run.scan(table)
+
+    def to_pandas(self, table: str = "games") -> "pd.DataFrame":
+        return self.scan(table).collect().to_pandas()
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "format": FORMAT,
+            "out": str(self.out) if self.out else None,
+            "report": str(self.report) if self.report else None,
+            "seed": self.seed,
+            "findings": self.findings,
+            "claims": [claim.record() for claim in self._answer.document.claims],
+            "basis": list(self._answer.document.basis),
+            "estimates": [],
+            **self._answer.data,
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join([self._answer.document.title, *(f"- {each}" for each in self.findings)])
+
+    def __rich__(self) -> "RenderableType":
+        from simbalance.reporting.terminal import terminal
+
+        return terminal(self._answer.document)
+
+    def _repr_html_(self) -> str:
+        from simbalance.reporting.pages import notebook
+
+        return notebook(self._answer.document)

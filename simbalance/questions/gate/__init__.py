@@ -1,0 +1,7 @@
+"""`baseline` and `check`: has the balance moved?"""
+
+from simbalance.questions.common.options import SEATING, WORKING
+from simbalance.questions.common.question import Question
+
+BASELINE = Question("baseline", (*WORKING, *SEATING, "games"))
+CHECK = Question("check", (*WORKING, *SEATING, "budget", "out", "report"))

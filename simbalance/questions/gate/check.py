@@ -1,0 +1,151 @@
+"""`check`: the drift gate."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Unpack
+
+import polars as pl
+
+from simbalance.errors import InputError, RunError, SimbalanceError
+from simbalance.questions.common.options import Options, command_line
+from simbalance.questions.common.pipeline import (
+    experiment_for,
+)
+from simbalance.questions.common.result import Answer, Result
+from simbalance.questions.gate import CHECK
+from simbalance.questions.gate.baseline_file import gate_file
+from simbalance.questions.gate.check_document import gate_document, overall
+from simbalance.questions.gate.checking import check_file
+from simbalance.questions.gate.ci_files import junit as junit_xml
+from simbalance.questions.gate.ci_files import summary
+from simbalance.questions.gate.outcomes import (
+    Failure,
+    Outcome,
+    check_records,
+    current_estimates,
+    file_record,
+)
+from simbalance.reporting.files import HTML, foreign_report, remove_report, write_report
+from simbalance.runs.notices import notice
+from simbalance.runs.store.manifest import MANIFEST
+
+_EXIT_CODES = {"pass": 0, "drift": 1, "inconclusive": 3}
+# Over several files, the first of these that occurs.
+_PRECEDENCE = (2, 5, 4, 1, 3, 0)
+_USUAL_FOLDER = Path("runs", "check")
+
+
+class CheckResult(Result):
+    @property
+    def verdict(self) -> str:
+        """`pass`, `drift` or `inconclusive`; `error` if one of several files was not checked."""
+        return str(self._answer.data["verdict"])
+
+    @property
+    def checks(self) -> pl.DataFrame:
+        return self.scan("checks").collect()
+
+
+def check(
+    *files: str | Path | Sequence[str | Path],
+    baseline: str | Path | None = None,
+    junit: str | Path | None = None,
+    markdown: str | Path | None = None,
+    **options: Unpack[Options],
+) -> CheckResult:
+    """Play today's code, and say whether the balance has moved since each file's baseline.
+
+    >>> result = check("balance.toml", settings={"target": 90})
+    >>> result.verdict, result.checks
+
+    `budget` is the most fresh games for each file, and `seed` plays on other luck. `junit` and
+    `markdown` name files to write. If no file can be checked, the gravest error is raised.
+    """
+    names = [name for each in files for name in ([each] if isinstance(each, str | Path) else each)]
+    if not names:
+        raise InputError("Name an experiment file to check, such as balance.toml.")
+    if baseline and len(names) > 1:
+        raise InputError("--baseline is the baseline of one file. Check the files one at a time.")
+    chosen = Path(baseline).expanduser() if baseline else None
+    folder = _report_folder(options)
+    # A file left by an earlier check must not pass for the result of one that is interrupted.
+    _write(junit, "")
+    _write(markdown, "")
+    results = [_checked(name, chosen, options) for name in dict.fromkeys(names)]
+    document = gate_document(results, command_line("check", names, {"baseline": chosen, **options}))
+    _write(junit, junit_xml(results))
+    _write(markdown, summary(document))
+
+    errors = [one.error for one in results if isinstance(one, Failure)]
+    errors.sort(key=lambda error: _PRECEDENCE.index(error.exit_code))
+    raised = errors.pop(0) if len(errors) == len(results) else None
+    for error in errors:
+        notice(f"Error: {error}")
+    if raised:
+        raise raised
+    code = min(map(_exit_code, results), key=_PRECEDENCE.index)
+    result = CheckResult(None, Answer(document, _data(results), code))
+    if folder:
+        played = any(isinstance(one, Outcome) and one.games for one in results)
+        try:
+            if options.get("out") or options.get("report") or played or code:
+                result.report = write_report(document, folder)
+            else:
+                remove_report(folder)
+        except OSError as error:
+            notice(f"Cannot write {folder / HTML} ({error.strerror}). The verdict stands.")
+    return result
+
+
+def _checked(name: str | Path, baseline: Path | None, options: Options) -> Outcome | Failure:
+    """One file's fault must not hide what the others show."""
+    try:
+        file = gate_file(name)
+        experiment = experiment_for(CHECK, file, options)
+        return check_file(experiment, file, baseline, replay=options.get("seed") is None)
+    except SimbalanceError as error:
+        return Failure(str(name), error)
+    except Exception as error:
+        failure = RunError(f"{name}: {type(error).__name__}: {error}")
+        failure.__cause__ = error
+        return Failure(str(name), failure)
+
+
+def _exit_code(one: Outcome | Failure) -> int:
+    return one.error.exit_code if isinstance(one, Failure) else _EXIT_CODES[one.verdict]
+
+
+def _data(results: Sequence[Outcome | Failure]) -> dict[str, Any]:
+    outcomes = [one for one in results if isinstance(one, Outcome)]
+    seeds = {one.seed for one in outcomes}
+    return {
+        "seed": seeds.pop() if len(seeds) == 1 else None,
+        "verdict": overall(results),
+        "estimates": [{"file": one.file, **e} for one in outcomes for e in current_estimates(one)],
+        "checks": [record for one in outcomes for record in check_records(one)],
+        "files": [file_record(one) for one in results],
+    }
+
+
+def _report_folder(options: Options) -> Path | None:
+    """The `out` of an experiment file is where its run goes, so only the argument counts."""
+    if options.get("report") is False:
+        return None
+    folder = Path(options.get("out") or _USUAL_FOLDER).expanduser()
+    if (folder / MANIFEST).exists() or foreign_report(folder):
+        raise InputError(f"{folder} holds another report. Choose another folder with --out.")
+    return folder
+
+
+def _write(file: str | Path | None, text: str) -> None:
+    if not file:
+        return
+    path = Path(file).expanduser()
+    if path.suffix.casefold() in (".toml", ".py", ".json"):
+        # As when a flag's own value is left out, and it takes the first experiment file.
+        raise InputError(f"{path} would be overwritten. Name a .xml or .md file to write.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8", "replace")
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror}). Choose another file.") from None

@@ -1,0 +1,175 @@
+"""From `[gate]` and `[[limits]]` to the metrics of each cell. Nothing is silently unwatched."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from simbalance.errors import InputError
+from simbalance.questions.gate.baseline_file import StoredCell, significant
+from simbalance.questions.gate.judging import Check
+from simbalance.runs.spec.experiment import Experiment, Limit
+from simbalance.stats.estimates import Estimate
+from simbalance.stats.intervals import UNBOUNDED, Interval
+from simbalance.stats.metrics import Metric, resolve
+from simbalance.stats.rows import CellRows
+from simbalance.stats.tolerances import SHARE_MARGIN, check_tolerance, most_specific
+
+USUAL_GATE: dict[str, float | str] = {
+    "win.*": SHARE_MARGIN,
+    "turns.mean": "2%",
+    "outcome.unfinished": SHARE_MARGIN,
+}
+
+
+@dataclass
+class Watch:
+    """What is checked in one cell."""
+
+    drifting: dict[str, Metric] = field(default_factory=dict)
+    limits: list[tuple[Metric, Interval]] = field(default_factory=list)
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return self.drifting | {metric.name: metric for metric, _ in self.limits}
+
+    def __len__(self) -> int:
+        return len(self.drifting) + len(self.limits)
+
+    def estimates(self, stored: StoredCell) -> dict[str, Estimate]:
+        """Those of these metrics that a baseline holds."""
+        return {
+            name: stored.metrics[name].restored(name, metric.share, stored.blocks)
+            for name, metric in self.metrics.items()
+            if name in stored.metrics
+        }
+
+    def checks(
+        self, before: Mapping[str, Estimate], tolerances: Mapping[str, float]
+    ) -> list[Check]:
+        def check(metric: Metric, tolerance: float | None, limit: Interval) -> Check:
+            return Check(
+                metric=metric.name,
+                statistic=metric.statistic,
+                share=metric.share,
+                tolerance=tolerance,
+                limit=limit,
+                before=before.get(metric.name),
+            )
+
+        drifts = [check(one, tolerances[name], UNBOUNDED) for name, one in self.drifting.items()]
+        return drifts + [check(metric, None, limit) for metric, limit in self.limits]
+
+
+def gate_of(experiment: Experiment) -> dict[str, float | str]:
+    return experiment.gate or USUAL_GATE
+
+
+def watches(
+    experiment: Experiment, cells: Sequence[CellRows], undefined: Sequence[Collection[str]] = ()
+) -> list[Watch]:
+    """`undefined` names, for each cell, the metrics that its games give no value."""
+    found = [Watch() for _ in cells]
+    left_out = undefined or [()] * len(cells)
+    for pattern, tolerance in gate_of(experiment).items():
+        try:
+            check_tolerance(pattern, tolerance, "", share=False)
+            for index, metric in _matches(pattern, dict(enumerate(cells)), left_out):
+                found[index].drifting[metric.name] = metric
+        except InputError as error:
+            raise experiment.error(str(error), "gate", pattern) from None
+    for number, limit in enumerate(experiment.limits):
+        try:
+            for index, metric in _matches(limit.metric, _limited(limit, cells), left_out):
+                found[index].limits.append((metric, _bounds(limit, metric)))
+        except InputError as error:
+            raise experiment.error(str(error), "limits", str(number)) from None
+    return found
+
+
+def _matches(
+    pattern: str, cells: Mapping[int, CellRows], left_out: Sequence[Collection[str]]
+) -> list[tuple[int, Metric]]:
+    """A pattern need not fit every cell: only some have a fourth seat."""
+    found: list[tuple[int, Metric]] = []
+    errors = []
+    for index, cell in cells.items():
+        try:
+            found += [(index, metric) for metric in _telling(cell, resolve(cell, [pattern]))]
+        except InputError as error:
+            errors.append(error)
+    if not found:
+        raise errors[0]
+    bounded = [pair for pair in found if pair[1].statistic not in ("min", "max")]
+    if not bounded:
+        column = found[0][1].name.partition(".")[0]
+        raise InputError(
+            f"{found[0][1].name} is an extreme, which moves with the number of games. "
+            f"Watch a percentile, such as {column}.p01 or {column}.p99."
+        )
+    defined = [(index, metric) for index, metric in bounded if metric.name not in left_out[index]]
+    if not defined:
+        raise InputError(f'No game gives a value for "{pattern}". Watch another metric.')
+    return defined
+
+
+def _telling(cell: CellRows, metrics: Mapping[str, Metric]) -> Iterator[Metric]:
+    """A strategy in every seat wins its share by definition, so `win.*` passes over it."""
+    alone = f"win.strategy.{cell.labels[0]}" if len(cell.labels) == 1 < len(metrics) else None
+    return (metric for name, metric in metrics.items() if name != alone)
+
+
+def _limited(limit: Limit, cells: Sequence[CellRows]) -> dict[int, CellRows]:
+    chosen = dict(enumerate(cells))
+    for key in ("variant", "players", "lineup"):
+        if (wanted := getattr(limit, key)) is not None:
+            present = dict.fromkeys(str(getattr(cell, key)) for cell in chosen.values())
+            chosen = {i: cell for i, cell in chosen.items() if getattr(cell, key) == wanted}
+            if not chosen:
+                raise InputError(
+                    f"This limit is for {key} = {wanted}, which is not played. "
+                    f"Choose from: {', '.join(present)}."
+                )
+    return chosen
+
+
+def _bounds(limit: Limit, metric: Metric) -> Interval:
+    low = -math.inf if limit.min is None else limit.min
+    high = math.inf if limit.max is None else limit.max
+    if limit.min is None and limit.max is None:
+        raise InputError(f'The limit on "{limit.metric}" needs a min, a max or both.')
+    if low > high:
+        raise InputError(f'The limit on "{limit.metric}" has its min above its max. Swap them.')
+    if metric.share and not all(end is None or 0 <= end <= 1 for end in (limit.min, limit.max)):
+        raise InputError(f"{metric.name} is a share between 0 and 1. For 30%, write 0.30.")
+    if metric.share and (high == 0 or low == 1):
+        raise InputError(
+            f"No number of games can show that {metric.name} is exactly {int(low == 1)}. "
+            f"Leave some room, as in {'min = 0.999' if low == 1 else 'max = 0.001'}."
+        )
+    return low, high
+
+
+def tolerance_of(experiment: Experiment, metric: Metric, baseline: Estimate) -> float:
+    """In the metric's own unit. One that no number of games could decide is refused."""
+    gate, name = gate_of(experiment), metric.name
+    pattern = most_specific(name, gate)
+    assert pattern is not None, "only a pattern makes a metric watched"
+    try:
+        amount, relative = check_tolerance(pattern, gate[pattern], name, metric.share)
+        tolerance = amount * abs(baseline.value) if relative else amount
+        if relative and baseline.low <= 0 <= baseline.high:
+            raise InputError(
+                f'{name} may be 0, so "{gate[pattern]}" of it is no tolerance. Give an amount.'
+            )
+        if metric.share and tolerance >= 1:
+            raise InputError(
+                f"{name} is a share, so it cannot move by {tolerance:g}. One point is 0.01."
+            )
+        if metric.statistic == "quantile" and tolerance < 2 * baseline.step * (1 - 1e-9):
+            raise InputError(
+                f"{name} moves in steps of {baseline.step:.3g}, so ±{tolerance:.3g} could never "
+                f"pass. Allow two steps or more, or watch {name.partition('.')[0]}.mean."
+            )
+    except InputError as error:
+        raise experiment.error(str(error), "gate", pattern) from None
+    return significant(tolerance, 12)

@@ -1,0 +1,1 @@
+"""`replay`: a stored game, told move by move."""

@@ -1,0 +1,13 @@
+"""`tune`: which settings meet a goal?"""
+
+from simbalance.questions.common.options import SEATING, STORING
+from simbalance.questions.common.question import AnyMethod, Question
+
+
+def _method() -> AnyMethod:
+    from simbalance.questions.tune.api import METHOD
+
+    return METHOD
+
+
+TUNE = Question("tune", (*STORING, *SEATING, "budget", "vary", "goals"), _method)

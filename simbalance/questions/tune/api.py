@@ -1,0 +1,81 @@
+"""`tune`: which settings meet a goal?"""
+
+from typing import Any, Unpack
+
+from simbalance.errors import RunError
+from simbalance.questions.common.options import Options, Target, command_line
+from simbalance.questions.common.pipeline import (
+    Details,
+    Method,
+    Plan,
+    ask,
+    experiment_for,
+)
+from simbalance.questions.common.result import Answer, Result
+from simbalance.questions.common.rows import cell_rows, provenance
+from simbalance.questions.tune import TUNE
+from simbalance.questions.tune.best_file import BEST, best_file, can_be_written
+from simbalance.questions.tune.document import tune_document
+from simbalance.questions.tune.finalists import Finals, Search
+from simbalance.questions.tune.tuning import Tuning
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
+from simbalance.stats.records import difference_records, estimate_records
+
+
+def tune(target: Target, **options: Unpack[Options]) -> Result:
+    """Search settings, or a strategy's parameters, for the smallest change that meets the goals.
+
+    >>> result = tune("pig", vary={"head_start.2": "0..30"}, goals={"win.seat.1": 0.5})
+    >>> result.findings, result.to_json()["best"], result.scan("goals").collect()
+
+    A goal is a value, a range such as "..60", "min" or "max". `budget` is the most games in all.
+    The results folder holds the finalists' games, and `best.toml`. It needs the extra `tune`.
+    """
+    experiment = experiment_for(TUNE, target, options)
+    return ask(TUNE, experiment, command_line("tune", [target], options))
+
+
+class TuneDetails(Details):
+    identity: str
+    search: dict[str, Any]
+    written: bool
+
+
+def _plan(experiment: Experiment) -> Plan[TuneDetails]:
+    planner = Planner(experiment)
+    tuning = Tuning(planner)
+    found = tuning.find()
+    written = can_be_written(planner)
+
+    def write_best(result: Result) -> None:
+        path = tuning.folder / BEST
+        try:
+            path.write_text(best_file(planner, result.to_json()["best"]), encoding="utf-8")
+        except OSError as error:
+            raise RunError(
+                f"Cannot write {path} ({error.strerror}). Make room, and run it again."
+            ) from error
+
+    return Plan(
+        tuning.cells(found),
+        TuneDetails(identity=tuning.identity, search=found.to_json(), written=written),
+        play=lambda runner: tuning.play(runner, found),
+        folder=tuning.folder,
+        afterwards=write_best if written else None,
+    )
+
+
+def _answer(stored: Run, details: TuneDetails) -> Answer:
+    finals = Finals(Search.from_json(details.search), cell_rows(stored))
+    file = str(stored.folder / BEST) if stored.folder and details.written else None
+    data = finals.records() | {
+        "experiment": file,
+        "estimates": estimate_records(one for each in finals.tables.values() for one in each),
+        "differences": difference_records(finals.comparisons),
+    }
+    return Answer(tune_document(finals, provenance(stored), file), data)
+
+
+METHOD = Method(TuneDetails, _plan, _answer)

@@ -1,0 +1,216 @@
+"""Checks of one position, made on copies of it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from simbalance.engine.model import lookahead
+from simbalance.engine.model.game import Game
+from simbalance.engine.model.moves import AUTO, Moves
+from simbalance.engine.model.records import allocate, clone, raw
+from simbalance.engine.model.state import STREAM, GameState
+from simbalance.engine.model.streams import Stream, listening
+from simbalance.engine.play.playthrough import Playthrough
+from simbalance.questions.verify.checks import Log
+
+_FOR_A_SEAT = ("score", "standing", "tiebreak", "evaluate", "team", "visible")
+_FOR_THE_TABLE = ("is_secret", "mid_action")
+_PUBLIC = {"seat", "active", "round", "turn"}
+_WORLDS = 10  # how often imagining may fail to vary a hidden field, at each position
+_DISAGREE = "Look for a whole number beyond 64 bits, or the root of a negative number"
+
+
+def differences(first: GameState, second: GameState, luck: bool = True) -> list[str]:
+    """The fields in which two states differ; without `luck`, streams are left out."""
+    one, other = raw(first), raw(second)
+    return [
+        name.lstrip("_")
+        for name, each in first._layout.fields.items()
+        if (luck or each.layout is not STREAM)
+        and (name[0] != "_" or name in ("_winners", "_eliminated"))
+        and one[(part := slice(each.offset, each.offset + each.layout.size))] != other[part]
+    ]
+
+
+def _listed(names: list[str] | set[str]) -> str:
+    return ", ".join(f"`{name}`" for name in sorted(names))
+
+
+def _legal(state: GameState) -> list[int]:
+    moves = Moves()
+    lookahead.list_moves(state, moves)
+    return list(moves)
+
+
+def _after(state: GameState, move: int) -> GameState:
+    future = clone(state)
+    lookahead.play(future, move)
+    return future
+
+
+def check_names(log: Log, game: Game[Any], state: GameState, moves: list[int]) -> None:
+    if len(set(moves)) < len(moves):
+        twice = Counter(moves).most_common(1)[0][0]
+        log.fail("names", f"legal_moves adds move {twice} twice, so random play favours it")
+    if min(moves) < 0 and moves != [AUTO]:
+        log.fail("names", "moves count from 0, and AUTO must be the only move when it is added")
+    name, count = Counter(game.name_of(state, move) for move in set(moves)).most_common(1)[0]
+    log.require("names", count == 1, f'move_name calls {count} legal moves "{name}"')
+
+
+@dataclass
+class Inspector:
+    """`hidden` and `varied` gather, over all positions, the fields that some seat could not
+    see and those that imagining changed."""
+
+    game: Game[Any]
+    log: Log
+    hidden: dict[str, str] = field(default_factory=dict)  # with where each was seen
+    varied: set[str] = field(default_factory=set)
+    shuffled: set[str] = field(default_factory=set)
+    rng: Stream = field(default_factory=lambda: allocate(STREAM))
+
+    def before_move(self, play: Playthrough[Any], move: int) -> None:
+        state, log = clone(play.state), self.log
+        moves = _legal(state)
+        same = _legal(state) == moves
+        no_luck = lookahead.luck_used(state) == lookahead.luck_used(play.state)
+        log.require("looking", same and no_luck, "legal_moves draws on chance or on a global")
+        self.looking(state)
+
+        with self.noting_shuffles():
+            future = _after(state, move)
+        if changed := differences(future, _after(state, move)):
+            log.fail(
+                "copies",
+                f"one move on two copies gave different {_listed(changed)}. "
+                "Keep all that changes in the state, not in a global",
+            )
+        if self.game.imagine:
+            with log.catching("keeps"):
+                self._imagine(state, moves)
+        if self.game.visible:
+            self._find_hidden(state, future, move, moves)
+        if play.table.program.compiled:
+            with log.catching("compiled"):
+                self._compare(play, state, future, move, moves)
+
+    @contextmanager
+    def noting_shuffles(self) -> Iterator[None]:
+        def note(source: object, verb: str, items: object) -> None:
+            if verb == "shuffles":
+                self.shuffled.add(getattr(items, "_name", "").partition("[")[0])
+
+        with listening(note):
+            yield
+
+    def looking(self, state: GameState) -> None:
+        """Functions that answer a question must leave the state as it is."""
+        for name in (*_FOR_A_SEAT, *_FOR_THE_TABLE, "show", "invariants"):
+            function: Callable[..., object] | None = getattr(self.game, name)
+            if not function or (state.over and name in _FOR_THE_TABLE):
+                continue
+            copy = clone(state)
+            with self.log.catching("invariants" if name == "invariants" else "plays"):
+                function(copy, *[state.turn % state.players] * (name in _FOR_A_SEAT))
+            if changed := differences(state, copy):
+                self.log.fail("looking", f"{name} changes {_listed(changed)}")
+
+    def _world(self, state: GameState, seat: int) -> GameState:
+        world = clone(state)
+        lookahead.imagine(world, seat, self.rng)
+        self.varied.update(differences(state, world, luck=False))
+        return world
+
+    def _imagine(self, state: GameState, moves: list[int]) -> None:
+        game = self.game
+        for seat in {state.seat, self.rng._below(state.players)}:
+            world = self._world(state, seat)
+            if game.visible and game.visible(world, seat) != game.visible(state, seat):
+                changed = _listed(differences(state, world, luck=False))
+                self.log.fail("keeps", f"imagine changes what seat {seat + 1} sees in {changed}")
+            if seat == state.seat and _legal(world) != moves:
+                self.log.fail("keeps", f"imagine changes the legal moves of seat {seat + 1}")
+            if game.invariants:
+                game.invariants(world)
+
+    def _find_hidden(
+        self, state: GameState, future: GameState, move: int, moves: list[int]
+    ) -> None:
+        """Compare the future with those that other luck or another move would bring."""
+        luckier = clone(state)
+        for stream in luckier._streams:
+            stream._key = self.rng._bits()
+        self.tell_apart(future, _after(luckier, move))
+        self.tell_apart(future, _after(state, moves[self.rng._below(len(moves))]))
+
+    def tell_apart(self, first: GameState, second: GameState) -> None:
+        """Where two states look the same to a seat, all that differs is hidden from it."""
+        visible = self.game.visible
+        unknown = {
+            name
+            for name in set(differences(first, second, luck=False)) - self.varied - _PUBLIC
+            if repr(getattr(first, name, "")) != repr(getattr(second, name, ""))
+        }
+        if not visible or not unknown or first.over or second.over:
+            return
+        for seat in range(first.players):
+            if visible(first, seat) == visible(second, seat):
+                self.hidden = dict.fromkeys(unknown, self.log.where) | self.hidden
+                with self.log.catching("keeps"):
+                    for _ in range(_WORLDS):
+                        self._world(first, seat)
+
+    def _compare(
+        self,
+        play: Playthrough[Any],
+        state: GameState,
+        future: GameState,
+        move: int,
+        moves: list[int],
+    ) -> None:
+        self.log.require("compiled", play.moves() == moves, f"legal_moves differs. {_DISAGREE}")
+        for function in (lookahead.score, lookahead.standing, lookahead.evaluate, lookahead.team):
+            same = repr(play.call(function, state, state.seat)) == repr(function(state, state.seat))
+            self.log.require("compiled", same, f"{function.__name__} differs. {_DISAGREE}")
+        compiled = clone(state)
+        play.call(lookahead.play, compiled, move)
+        self.agree("apply", compiled, future)
+        compiled, rng = clone(state), clone(self.rng)
+        play.call(lookahead.imagine, compiled, state.seat, rng)
+        self.agree("imagine", compiled, self._world(state, state.seat))
+
+    def agree(self, function: str, compiled: GameState, interpreted: GameState) -> None:
+        if changed := differences(compiled, interpreted):
+            self.log.fail("compiled", f"{function} gives different {_listed(changed)}. {_DISAGREE}")
+
+    def conclude(self) -> None:
+        """Judge whether imagining varies what is hidden, once all positions have been seen."""
+        game, log = self.game, self.log
+        if leaks := self.hidden.keys() - self.varied:
+            log.where = self.hidden[min(leaks)]
+            log.fail(
+                "varies",
+                f"strategies can peek at {_listed(leaks)}, which `visible` hides and `imagine` "
+                "never redraws. Redraw it, or add it to what is visible",
+            )
+        log.where = ""
+        if open_piles := self.shuffled & game.layout.fields.keys() - self.varied:
+            log.warnings.append(
+                f"Strategies can read the shuffled order of {_listed(open_piles)}. Unless that "
+                "lies face up, make it a Deck, or shuffle it again in `imagine`."
+            )
+        if (game.imagine or game.is_secret) and not self.varied:
+            log.fail(
+                "varies",
+                "imagine never changed anything. Redraw what is hidden with its `rng`, or list "
+                "a variant that hides something",
+            )
+        if not game.imagine:
+            log.skipped["keeps"] = "nothing is hidden"
+            if not game.visible:
+                log.skipped["varies"] = "nothing is hidden"
+        elif not game.visible:
+            log.skipped["keeps"] = "only the legal moves were compared; give the game `visible`"

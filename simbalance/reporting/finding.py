@@ -1,0 +1,121 @@
+"""A finding is a record, and its words come last. No logic reads a sentence."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from simbalance.reporting.words import Ranged
+from simbalance.stats.records import finite
+from simbalance.stats.rows import CellRows
+
+
+class Topic(StrEnum):
+    """What a finding can be about. `--focus` takes these names."""
+
+    FAIRNESS = "fairness"
+    WINNING = "winning"
+    STRATEGY = "strategy"
+    PLAYERS = "players"
+    SKILL = "skill"
+    LUCK = "luck"
+    OPTIONS = "options"
+    LENGTH = "length"
+    ENDINGS = "endings"
+    LEAD = "lead"
+    SCORE = "score"
+    CHOICES = "choices"
+    MEASURE = "measure"
+    CHANGE = "change"
+    GOAL = "goal"
+    DRIFT = "drift"
+
+
+HEADINGS = {
+    Topic.FAIRNESS: "Fairness",
+    Topic.WINNING: "The chance of winning",
+    Topic.STRATEGY: "Strategies",
+    Topic.PLAYERS: "How well the players play",
+    Topic.SKILL: "Skill",
+    Topic.LUCK: "Luck",
+    Topic.OPTIONS: "Options",
+    Topic.LENGTH: "Length",
+    Topic.ENDINGS: "How games end",
+    Topic.LEAD: "Leads and comebacks",
+    Topic.SCORE: "Scores",
+    Topic.CHOICES: "Choices",
+    Topic.MEASURE: "What this game counts",
+    Topic.CHANGE: "What changes",
+    Topic.GOAL: "Goals",
+    Topic.DRIFT: "Drift",
+}
+
+
+class Holds(StrEnum):
+    """Whether a finding is the same for all the kinds of player that were tried."""
+
+    EVERYONE = "everyone"
+    DEPENDS = "depends"
+    UNCHECKED = "unchecked"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Where a finding applies. None is all of them, or none in particular."""
+
+    variant: str | None = None
+    players: int | None = None
+    lineup: str | None = None
+
+    @classmethod
+    def of(cls, cell: CellRows) -> "Scope":
+        return cls(cell.variant, cell.players, cell.lineup)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Finding:
+    topic: Topic
+    verdict: str
+    """A member of the topic's own `StrEnum`."""
+    subject: str = ""
+    """The seat, role, strategy, option or setting that it is about."""
+    metric: str | None = None
+    effect: Ranged | None = None
+    reference: float | None = None
+    """What the effect is judged against, such as the fair share."""
+    scope: Scope = Scope()
+    holds: Holds = Holds.UNCHECKED
+    evidence: tuple["Finding", ...] = ()
+    """The narrower findings that this one sums up."""
+    about: Topic | None = None
+    """What changes, drifts or is aimed at, where the topic is a change, a drift or a goal."""
+
+    @property
+    def section(self) -> Topic:
+        return self.about or self.topic
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A finding in words."""
+
+    finding: Finding
+    text: str
+    headline: bool = True
+    """Whether it deserves a place among the few that are printed."""
+
+    def record(self) -> dict[str, Any]:
+        finding, effect = self.finding, self.finding.effect
+        return {
+            "topic": str(finding.topic),
+            "verdict": str(finding.verdict),
+            "metric": finding.metric,
+            "variant": finding.scope.variant,
+            "players": finding.scope.players,
+            "lineup": finding.scope.lineup,
+            "estimate": finite(effect.value) if effect else None,
+            "low": finite(effect.low) if effect else None,
+            "high": finite(effect.high) if effect else None,
+            "reference": None if finding.reference is None else finite(finding.reference),
+            "holds": str(finding.holds),
+            "text": self.text,
+        }

@@ -1,0 +1,1 @@
+"""What several questions share: tallies, intervals, estimates and differences."""

@@ -1,0 +1,231 @@
+"""Differences between cells that were played on the same luck, each with a verdict."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from simbalance.stats import intervals
+from simbalance.stats.estimates import Estimate, Measurement
+from simbalance.stats.intervals import Z95, Interval, bonferroni
+from simbalance.stats.rows import WINDOW_GAMES
+from simbalance.stats.tally import Floats, read_windows
+from simbalance.stats.tolerances import Tolerances, default_margin, tolerance_for
+
+Verdict = Literal["differs", "same", "undecided"]
+Contrast = Mapping[Measurement, float]
+"""A weight for each cell; the weights add up to 0. {b: 1, a: -1} is b minus a."""
+
+_CONTRASTS_AT_ONCE = 16
+_FLOATS_AT_ONCE = 16_000_000
+
+
+class _Error(NamedTuple):
+    se: float
+    skew: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Difference:
+    """How one metric changes. The interval is corrected for all that was compared with it."""
+
+    metric: str
+    value: float
+    low: float
+    high: float
+    before: float
+    after: float
+    share: bool
+    margin: float
+    """The largest change that still counts as the same."""
+    verdict: Verdict
+    size: float
+    """The interval's distance from 0, in margins."""
+    capped: bool
+    """Unfinished games hide part of this metric, so the true change may lie outside."""
+    games_needed: int | None
+    """If undecided, roughly the games for each cell that would settle it, where more can."""
+    gain: float | None
+    """How many times more games the same precision would take without shared luck."""
+
+
+def comparable_metrics(cells: Iterable[Measurement], *, means_only: bool = False) -> list[str]:
+    """The metrics that every cell defines, and whose differences can be bounded."""
+    first, *others = cells
+    statistics = ("mean",) if means_only else ("mean", "sd", "quantile", "spread")
+    return [
+        name
+        for name in first.estimates
+        if first.metrics[name].statistic in statistics
+        and all(name in other for other in others)
+        and not (name.startswith("win.strategy.") and len(first.cell.labels) == 1)
+    ]
+
+
+def differences(
+    contrasts: Sequence[Contrast],
+    metrics: Sequence[str] | None = None,
+    *,
+    tolerances: Tolerances | None = None,
+    z: float | None = None,
+) -> list[dict[str, Difference]]:
+    """Each contrast's difference in each metric that its cells share, or in those named.
+
+    Without `z`, all the intervals of one call hold together with 95% confidence (Bonferroni).
+    """
+    names = [
+        [name for name in comparable_metrics(contrast) if metrics is None or name in metrics]
+        for contrast in contrasts
+    ]
+    z = bonferroni(Z95, sum(map(len, names))) if z is None else z
+    errors: list[dict[str, _Error]] = []
+    for first in range(0, len(contrasts), _CONTRASTS_AT_ONCE):
+        batch = slice(first, first + _CONTRASTS_AT_ONCE)
+        errors += _paired_errors(contrasts[batch], names[batch])
+    return [
+        {name: _difference(contrast, name, error.get(name), z, tolerances or {}) for name in shared}
+        for contrast, shared, error in zip(contrasts, names, errors, strict=True)
+    ]
+
+
+def _paired_errors(
+    contrasts: Sequence[Contrast], names: Sequence[list[str]]
+) -> list[dict[str, _Error]]:
+    """The standard errors of the means and sds, from the differences within each block.
+
+    A block that only some cells have played adds their error alone, so counts may differ.
+    """
+    cells = list(dict.fromkeys(measured for contrast in contrasts for measured in contrast))
+    smooth = [
+        [name for name in shared if next(iter(contrast)).metrics[name].statistic in ("mean", "sd")]
+        for contrast, shared in zip(contrasts, names, strict=True)
+    ]
+    rows = {name: row for row, name in enumerate(dict.fromkeys(n for s in smooth for n in s))}
+    if not rows:
+        return [{} for _ in contrasts]
+    blocks = max(measured.cell.blocks for measured in cells)
+    size = min(
+        max(1, WINDOW_GAMES // max(measured.cell.block_size for measured in cells)),
+        _FLOATS_AT_ONCE // (len(contrasts) * len(rows)),
+    )
+    squares, cubes = np.zeros((2, len(contrasts), len(rows)))
+    for start in range(0, blocks, size):
+        combined = np.zeros((len(contrasts), len(rows), min(size, blocks - start)))
+        for measured in cells:
+            if start < measured.cell.blocks:
+                stop = min(start + size, measured.cell.blocks)
+                influence = _influences(measured, rows, start, stop)
+                for index, contrast in enumerate(contrasts):
+                    if measured in contrast:
+                        combined[index, :, : stop - start] += contrast[measured] * influence
+        squares += np.einsum("cmb,cmb->cm", combined, combined)
+        cubes += np.einsum("cmb,cmb,cmb->cm", combined, combined, combined)
+
+    def error(index: int, row: int) -> _Error:
+        se = math.sqrt(squares[index, row])
+        return _Error(se, intervals.skewness(float(cubes[index, row]), se))
+
+    return [
+        {name: error(index, rows[name]) for name in shared} for index, shared in enumerate(smooth)
+    ]
+
+
+def _influences(measured: Measurement, rows: Mapping[str, int], start: int, stop: int) -> Floats:
+    influence = np.zeros((len(rows), stop - start))
+    sources = {name: measured.metrics[name].source for name in rows if name in measured}
+    for source, window in read_windows(measured.cell, sources.values(), [(start, stop)]):
+        for name in sources:
+            if sources[name] == source:
+                influence[rows[name]] = measured.influence(name, window)
+    return influence
+
+
+def _difference(
+    contrast: Contrast, name: str, error: _Error | None, z: float, tolerances: Tolerances
+) -> Difference:
+    # Without a paired error (quantiles, the seat spread) the cells' own intervals are combined.
+    own_z = bonferroni(z, len(contrast))
+    parts = [
+        (weight, measured[name] if error else measured.estimate(name, own_z))
+        for measured, weight in contrast.items()
+    ]
+    reach = sum(weight for weight, _ in parts if weight > 0)
+    after = math.fsum(weight * one.value for weight, one in parts if weight > 0)
+    before = -math.fsum(weight * one.value for weight, one in parts if weight < 0)
+    low, high = _interval(parts, after - before, error, z, reach)
+
+    reference = next(one for weight, one in parts if weight < 0)
+    margin = tolerance_for(reference, tolerances)
+    if margin is None:
+        margin = default_margin([one for _, one in parts])
+    # A capped length may truly be any amount longer, and its sd anything at all.
+    hidden = [weight for weight, one in parts if one.capped]
+    if hidden and next(iter(contrast)).metrics[name].statistic == "sd":
+        hidden = [-1, 1]
+    lowest = -math.inf if any(weight < 0 for weight in hidden) else low
+    highest = math.inf if any(weight > 0 for weight in hidden) else high
+    verdict = judge(lowest, highest, margin)
+    games = min(measured.cell.games for measured in contrast)
+    undecided = verdict == "undecided" and not hidden
+    unpaired = sum((weight * one.se) ** 2 for weight, one in parts)
+    distance = max(lowest, -highest, 0.0)
+
+    def width_after(times: float) -> float:
+        if error is None:
+            return (high - low) / math.sqrt(times)
+        more = [(weight, replace(one, blocks=round(one.blocks * times))) for weight, one in parts]
+        smaller = _Error(*(each / math.sqrt(times) for each in error))
+        ends = _interval(more, after - before, smaller, z, reach)
+        return ends[1] - ends[0]
+
+    return Difference(
+        metric=name,
+        value=after - before,
+        low=low,
+        high=high,
+        before=before / reach,
+        after=after / reach,
+        share=all(one.share for _, one in parts),
+        margin=margin,
+        verdict=verdict,
+        size=distance / margin if margin else (math.inf if distance else 0.0),
+        capped=bool(hidden),
+        games_needed=_games_needed(games, width_after, margin) if undecided else None,
+        gain=unpaired / error.se**2 if error and error.se**2 else None,
+    )
+
+
+def _interval(
+    parts: list[tuple[float, Estimate]], value: float, error: _Error | None, z: float, reach: float
+) -> Interval:
+    if error is None:
+        return (
+            sum(weight * (one.low if weight > 0 else one.high) for weight, one in parts),
+            sum(weight * (one.high if weight > 0 else one.low) for weight, one in parts),
+        )
+    blocks = min(one.blocks for _, one in parts)
+    if all(one.share for _, one in parts):
+        return intervals.share_difference_interval(value, error.se, blocks, z, reach)
+    step = reach * max(one.step for _, one in parts)
+    return intervals.mean_interval(value, error.se, blocks, z, step, error.skew)
+
+
+def judge(low: float, high: float, margin: float) -> Verdict:
+    """The same if the interval lies within the margin, even when it excludes 0."""
+    if -margin <= low and high <= margin:
+        return "same"
+    return "differs" if low > 0 or high < 0 else "undecided"
+
+
+def _games_needed(games: int, width_after: Callable[[float], float], margin: float) -> int | None:
+    """An interval no wider than the margin either excludes 0 or lies within the margin."""
+    if math.isinf(width_after(1)) or not margin:
+        return None
+    # Part of the width shrinks with the games, and part only with their root.
+    few, enough = 1.0, max(1.0, (width_after(1) / margin) ** 2)
+    while enough > 1.01 * few:
+        times = math.sqrt(few * enough)
+        few, enough = (times, enough) if width_after(times) > margin else (few, times)
+    return math.ceil(games * enough)

@@ -1,0 +1,273 @@
+"""Estimates of named metrics for one cell, each with an interval computed over blocks."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from simbalance.stats import intervals
+from simbalance.stats.histogram import Histogram
+from simbalance.stats.intervals import UNBOUNDED, Z95, Interval, bonferroni
+from simbalance.stats.metrics import Metric, Source, resolve, summary_metrics
+from simbalance.stats.rows import CellRows
+from simbalance.stats.tally import Floats, Tally, Window, dot, read_windows
+
+# With fewer blocks than this, how alike a block's values are cannot be judged: assume the worst.
+FEWEST_BLOCKS_FOR_DESIGN_EFFECT = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate:
+    """One metric's value and interval. An end that the data cannot bound is infinite."""
+
+    metric: str
+    value: float
+    """NaN where no game defines the metric."""
+    low: float
+    high: float
+    se: float
+    """The standard error. For quantiles and the seat spread, the half-width over z."""
+    sd: float
+    """The standard deviation of a single game or seat, in the metric's unit."""
+    share: bool
+    """Whether the metric is a share between 0 and 1."""
+    step: float
+    """How far apart the values of the data lie: 1 for counts, 0 if they are continuous."""
+    blocks: int
+    """The blocks that the estimate rests on."""
+    capped: bool = False
+    """Unfinished games enter at the cap, so this is a lower bound of the uncapped figure."""
+
+    @property
+    def defined(self) -> bool:
+        return not math.isnan(self.value)
+
+    @property
+    def half_width(self) -> float:
+        return (self.high - self.low) / 2
+
+
+def estimate(
+    cell: CellRows, metrics: Iterable[str] | None = None, *, z: float | None = None
+) -> dict[str, Estimate]:
+    """Estimate metrics, given by name or pattern; by default, all that a run reports.
+
+    Without `z` the intervals are 95%, and simultaneous over the seats, over the strategies and
+    over the roles. With `z`, each is at exactly that z. A metric that no game defines is left
+    out, unless it was asked for by its exact name. For a range of blocks pass `cell.part(a, b)`.
+    """
+    names = None if metrics is None else list(metrics)
+    measured = Measurement(cell, names)
+    found = {name: measured.estimate(name, z) for name in measured.metrics}
+    return {name: one for name, one in found.items() if one.defined or name in (names or ())}
+
+
+class Measurement:
+    """One cell's rows, read and boiled down, from which intervals at any z can be had."""
+
+    def __init__(self, cell: CellRows, metrics: Iterable[str] | None = None) -> None:
+        self.cell = cell
+        self.metrics = resolve(cell, summary_metrics(cell) if metrics is None else metrics)
+        self._tallies = _tally(cell, list(self.metrics.values()))
+        self._design_effects = self._measure_design_effects()
+
+    @cached_property
+    def estimates(self) -> Mapping[str, Estimate]:
+        """Every metric that some game defines, with its 95% interval."""
+        return {name: one for name in self.metrics if (one := self.estimate(name)).defined}
+
+    def __getitem__(self, name: str) -> Estimate:
+        return self.estimates[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.estimates
+
+    def histogram(self, name: str) -> Histogram:
+        """The counts behind a quantile metric. For minutes they are counts of turns."""
+        histogram = self._tallies[self.metrics[name].source].histogram
+        assert histogram is not None, f"{name} is not a quantile"
+        return histogram
+
+    def share_over_within(self, turns: float) -> float:
+        """The share of games that finished within that many turns, without another reading."""
+        stopped = self.metrics["turns.p50"].capped
+        assert stopped is not None
+        over = 0
+        for sign, source in ((1, self.metrics["turns.p50"].source), (-1, stopped)):
+            histogram = self._tallies[source].histogram
+            assert histogram is not None
+            over += sign * histogram.count_up_to(turns)
+        return over / self.cell.games
+
+    def game_id(self, name: str) -> int:
+        """The first game in which the value of a whole column's `.min` or `.max` occurred."""
+        metric, cell = self.metrics[name], self.cell
+        tally, table = self._tallies[metric.source], metric.source.table
+        place = tally.least_at if metric.statistic == "min" else tally.most_at
+        block, row = divmod(place, cell.block_size * (cell.players if table == "seats" else 1))
+        return int(cell.read(table, block, block + 1, ["game_id"])["game_id"][row])
+
+    def estimate(self, name: str, z: float | None = None) -> Estimate:
+        metric = self.metrics[name]
+        tally = self._tallies[metric.source]
+        z = bonferroni(Z95, metric.family) if z is None else z
+        blank = Estimate(
+            metric=name,
+            value=math.nan,
+            low=-math.inf,
+            high=math.inf,
+            se=math.inf,
+            sd=math.nan,
+            share=metric.share,
+            step=float(tally.whole_numbers),
+            blocks=tally.blocks,
+        )
+        if not tally.count:
+            return blank
+        step = blank.step
+        if metric.statistic == "quantile":
+            histogram = self.histogram(name)
+            step = histogram.step_at(histogram.quantile(metric.q)) or step
+        value, (low, high), se = self._statistic(metric, tally, z)
+        if tally.least >= 0:
+            low = max(low, 0.0)
+        weighted = metric.source.weights is not None
+        sd = tally.mean_se * math.sqrt(self.cell.games) if weighted else math.sqrt(tally.variance)
+        return replace(
+            blank,
+            value=value * metric.scale,
+            low=low * metric.scale,
+            high=high * metric.scale,
+            se=se * metric.scale,
+            sd=sd * metric.scale,
+            step=step * metric.scale,
+            capped=self._reaches_cap(metric, high),
+        )
+
+    def influence(self, name: str, window: Window) -> Floats:
+        """How much each block of the window adds to the error of a mean or an sd."""
+        metric = self.metrics[name]
+        tally = self._tallies[metric.source]
+        if metric.statistic == "mean":
+            excess = window.sums(window.minus(0.0)) - tally.mean * window.counts
+        elif tally.variance:
+            squares = window.sums(window.minus(tally.mean) ** 2)
+            excess = (squares - tally.variance * window.counts) / (2 * math.sqrt(tally.variance))
+        else:
+            excess = np.zeros(window.blocks)
+        return excess * (metric.scale / tally.count)
+
+    def _statistic(self, metric: Metric, tally: Tally, z: float) -> tuple[float, Interval, float]:
+        """The value, its interval and its standard error, before scaling."""
+        match metric.statistic:
+            case "mean":
+                return _mean(tally, z)
+            case "sd":
+                return _sd(tally, z)
+            case "min":
+                return tally.least, (-math.inf, tally.least), math.inf
+            case "max":
+                return tally.most, (tally.most, math.inf), math.inf
+            case "quantile":
+                value, (low, high) = self._quantile(metric, tally, z)
+            case "spread":
+                value, (low, high) = _spread([self._tallies[gap] for gap in metric.sources], z)
+        return value, (low, high), (high - low) / (2 * z)
+
+    def _quantile(self, metric: Metric, tally: Tally, z: float) -> tuple[float, Interval]:
+        histogram = self.histogram(metric.name)
+        # At worst a block's values are all alike, and the block counts as one.
+        effect = self._design_effects.get(metric.name, tally.count / tally.blocks)
+        ranks = intervals.quantile_ranks(histogram.total, metric.q, effect, z)
+        low, high = (histogram.at_rank(rank) for rank in ranks)
+        ends = low - histogram.rounding(low), high + histogram.rounding(high)
+        return histogram.quantile(metric.q), ends
+
+    def _reaches_cap(self, metric: Metric, high: float) -> bool:
+        if metric.capped is None or not self._tallies[metric.capped].count:
+            return False
+        if metric.statistic in ("quantile", "min"):
+            return high >= self._tallies[metric.capped].least
+        return True
+
+    def _measure_design_effects(self) -> dict[str, float]:
+        """A second pass, for quantiles of columns that have several values to a block."""
+        cuts: dict[str, float] = {}
+        for name, metric in self.metrics.items():
+            tally = self._tallies[metric.source]
+            clustered = FEWEST_BLOCKS_FOR_DESIGN_EFFECT <= tally.blocks < tally.count
+            if metric.statistic == "quantile" and clustered:
+                histogram = self.histogram(name)
+                if len(histogram.values) > 1:
+                    # Every value is at or below the largest, which would show no variance.
+                    cuts[name] = min(histogram.quantile(metric.q), float(histogram.values[-2]))
+        shares = {
+            name: self.histogram(name).count_up_to(cut) / self.histogram(name).total
+            for name, cut in cuts.items()
+        }
+        squares = dict.fromkeys(cuts, 0.0)
+        sources = [self.metrics[name].source for name in cuts]
+        for source, window in read_windows(self.cell, sources, self.cell.windows()):
+            names = [name for name in cuts if self.metrics[name].source == source]
+            values = self.histogram(names[0]).rounded(window.minus(0.0))
+            counted = window.counted()
+            for name in names:
+                below = window.sums((values <= cuts[name]) & counted)
+                excess = below - shares[name] * window.counts
+                squares[name] += dot(excess, excess)
+        return {
+            name: squares[name] / (self.histogram(name).total * share * (1 - share))
+            for name, share in shares.items()
+        }
+
+
+def _tally(cell: CellRows, metrics: list[Metric]) -> dict[Source, Tally]:
+    sources = [source for metric in metrics for source in metric.sources]
+    sources += [metric.capped for metric in metrics if metric.capped]
+    asked = {(metric.source, metric.statistic) for metric in metrics}
+    asked |= {(metric.capped, metric.statistic) for metric in metrics if metric.capped}
+    tallies = {
+        source: Tally(
+            source, histogram=(source, "quantile") in asked, squares=(source, "sd") in asked
+        )
+        for source in dict.fromkeys(sources)
+    }
+    for source, window in read_windows(cell, tallies, cell.windows()):
+        tallies[source].add(window)
+    return tallies
+
+
+def _mean(tally: Tally, z: float) -> tuple[float, Interval, float]:
+    mean, se = tally.mean, tally.mean_se
+    if tally.source.share:
+        return mean, intervals.share_interval(mean, se, tally.blocks, z), se
+    step = float(tally.whole_numbers)
+    return mean, intervals.mean_interval(mean, se, tally.blocks, z, step, tally.mean_skew), se
+
+
+def _sd(tally: Tally, z: float) -> tuple[float, Interval, float]:
+    """From the interval of the variance, which is the mean of the squared deviations."""
+    if tally.count < 2:
+        return 0.0, (0.0, math.inf), math.inf
+    variance = tally.variance * tally.count / (tally.count - 1)
+    sd = math.sqrt(variance)
+    step = float(tally.whole_numbers)
+    low, high = intervals.mean_interval(variance, tally.variance_se, tally.blocks, z, step)
+    if (low, high) == UNBOUNDED or not sd:
+        return sd, (0.0, math.sqrt(high)), 0.0 if tally.blocks > 1 else math.inf
+    # A variance is skewed to the right, so its interval is made symmetric on the log scale.
+    stretch = math.exp(min(50.0, (high - variance) / (2 * variance)))
+    return sd, (sd / stretch, sd * stretch), tally.variance_se / (2 * sd)
+
+
+def _spread(gaps: list[Tally], z: float) -> tuple[float, Interval]:
+    """The largest gap between two seats, from simultaneous intervals for all the gaps."""
+    each = bonferroni(z, len(gaps))
+    ends = [
+        intervals.share_difference_interval(abs(gap.mean), gap.mean_se, gap.blocks, each)
+        for gap in gaps
+    ]
+    low, high = max(0.0, *(low for low, _ in ends)), max(high for _, high in ends)
+    return max(abs(gap.mean) for gap in gaps), (low, high)

@@ -1,0 +1,257 @@
+"""The names of metrics, and what each one measures in the rows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from typing import Literal
+
+import polars as pl
+
+from simbalance.errors import InputError, suggest
+from simbalance.stats.rows import CellRows, TableName
+
+Statistic = Literal["mean", "sd", "min", "max", "quantile", "spread"]
+
+OUTCOMES = ("sole", "shared", "none", "unfinished")
+LEADER_STAGES = (10, 25, 50, 75, 90)
+"""How far through a game its leader is noted, in percent."""
+LENGTHS = ("rounds", "turns", "decisions", "minutes")
+GROUPS = ("seat", "strategy", "role")
+
+METRIC_HELP = {
+    "win.seat.N": "share of games won from seat N; a shared win is split",
+    "win.strategy.LABEL": "win share of a strategy, for each seat that it holds",
+    "win.role.NAME": "win share of a role, in the games where it plays",
+    "seat_spread": "the best seat's win share minus the worst seat's",
+    "outcome.KIND": "share of games that end sole, shared, none or unfinished",
+    "COLUMN.mean": "of any numeric column, or of minutes; also .sd, .min, .max and any .pNN",
+    "COLUMN.seat.N": "mean of a seats column for one seat; also .strategy.LABEL and .role.NAME",
+    "minutes.within.T": "share of games over within T minutes; also for rounds and turns",
+    "real_choices": "share of decisions with two or more legal moves",
+    "options_per_choice": "mean number of legal moves in those decisions",
+    "sole_leader_50": "share of finished games with a sole leader at half-time",
+    "comeback": "share of those games that the half-time leader does not win",
+}
+
+_SHARE_COLUMNS = {"win_share", "tiebreak", "winner_behind", "lock_in", "last_won_50"} | {
+    f"leader_won_{stage}" for stage in LEADER_STAGES
+}
+_LENGTH_STATISTICS = ("mean", "sd", "min", "p05", "p25", "p50", "p75", "p90", "p95", "p99", "max")
+_SUMMARY_STATISTICS = {
+    "rounds": _LENGTH_STATISTICS,
+    "turns": _LENGTH_STATISTICS,
+    "minutes": _LENGTH_STATISTICS,
+    "score": ("mean", "sd", "min", "p05", "p50", "p95", "max"),
+    "margin": ("mean", "p50", "p90", "max"),
+    "max_deficit": ("mean", "max"),
+    # These are reported through the metrics that are built on them.
+    "win_share": (),
+    "rank": (),
+    "choices": (),
+    "options": (),
+}
+_UNFINISHED = pl.col("outcome") == "unfinished"
+_FINISHED = {"games": ~_UNFINISHED, "seats": pl.col("rank").is_not_null()}
+
+
+@dataclass(frozen=True)
+class Source:
+    """Values to tally: equally many from each block, null where one does not count."""
+
+    key: str
+    table: TableName
+    values: pl.Expr = field(compare=False)
+    weights: pl.Expr | None = field(default=None, compare=False)
+    """Where given, the mean is the sum of the values over the sum of these."""
+    share: bool = False
+
+    @property
+    def columns(self) -> list[str]:
+        weights = [] if self.weights is None else self.weights.meta.root_names()
+        return [*self.values.meta.root_names(), *weights]
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A statistic of one source; the seat spread has a source for each pair of seats."""
+
+    name: str
+    statistic: Statistic
+    sources: tuple[Source, ...]
+    q: float = 0.0
+    scale: float = 1.0
+    family: int = 1
+    """How many win shares are read together, and so get simultaneous intervals."""
+    capped: Source | None = None
+    """The lengths of the unfinished games that make this metric a lower bound."""
+
+    @property
+    def source(self) -> Source:
+        return self.sources[0]
+
+    @property
+    def share(self) -> bool:
+        return self.source.share and self.statistic in ("mean", "spread")
+
+
+def summary_metrics(cell: CellRows) -> list[str]:
+    """The metrics that a run reports."""
+    names = [f"win.{group}.{member}" for group in GROUPS for member in members(cell, group)]
+    names += [f"outcome.{outcome}" for outcome in OUTCOMES]
+    for column in _columns(cell):
+        names += [f"{column}.{each}" for each in _SUMMARY_STATISTICS.get(column, ("mean",))]
+    if "score" in cell.columns:
+        names += [f"score.seat.{seat}" for seat in members(cell, "seat")]
+    return names + list(_derived(cell))
+
+
+def resolve(cell: CellRows, patterns: Iterable[str]) -> dict[str, Metric]:
+    """The metrics that the names and patterns stand for. `*` in a pattern is any text.
+
+    A pattern is tried on the metrics that a run reports, and failing that on the others.
+    """
+    found: dict[str, Metric] = {}
+    for pattern in patterns:
+        if metric := parse(cell, pattern):
+            found[pattern] = metric
+            continue
+        names = matching(pattern, summary_metrics(cell)) or matching(pattern, _all_metrics(cell))
+        if not names:
+            fault = "has no metric that matches" if "*" in pattern else "has no metric"
+            meant = f"{pattern}.mean" if pattern in _columns(cell) else pattern
+            raise InputError(
+                f'{cell.game.name} {fault} "{pattern}". {suggest(meant, _all_metrics(cell))} '
+                f"`simbalance describe {cell.game.name}` lists the metrics."
+            )
+        found |= {name: metric for name in names if (metric := parse(cell, name))}
+    return found
+
+
+def matching(pattern: str, names: Iterable[str]) -> list[str]:
+    """The names that fit a pattern. Only `*` is special: labels may hold brackets."""
+    expression = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
+    return [name for name in names if expression.fullmatch(name)]
+
+
+def members(cell: CellRows, group: str) -> tuple[str, ...]:
+    """The seats, strategies or roles of a cell, as they appear in metric names."""
+    seats = tuple(str(seat + 1) for seat in range(cell.players))
+    return {"seat": seats, "strategy": cell.labels, "role": cell.role_names}[group]
+
+
+def parse(cell: CellRows, name: str) -> Metric | None:
+    """The metric of exactly that name, if the cell has it."""
+    column, _, rest = name.partition(".")
+    kind, _, member = rest.partition(".")
+    if column == "outcome" and rest in OUTCOMES:
+        return _mean(Source(name, "games", pl.col("outcome") == rest, share=True))
+    if not rest:
+        return _derived(cell).get(name)
+    if kind in GROUPS:
+        return _group_mean(cell, name, "win_share" if column == "win" else column, kind, member)
+    if column not in _columns(cell):
+        return None
+    stored, scale = column, 1.0
+    if column == "minutes":
+        stored, scale = "turns", cell.game.seconds_per_turn / 60
+    if kind == "within" and column in LENGTHS and re.fullmatch(r"\d+(\.\d+)?", member):
+        return _over_within(name, stored, float(member) / scale)
+    capped = _capped(stored) if column in LENGTHS else None
+    metric = Metric(name, "mean", (_column(cell, stored),), scale=scale, capped=capped)
+    return _with_statistic(metric, rest)
+
+
+def _with_statistic(metric: Metric, text: str) -> Metric | None:
+    plain: tuple[Statistic, ...] = ("mean", "sd", "min", "max")
+    for statistic in plain:
+        if text == statistic:
+            return replace(metric, statistic=statistic)
+    if not re.fullmatch(r"p\d+(\.\d+)?", text) or (percent := float(text[1:])) > 100:
+        return None
+    if percent in (0, 100):
+        return replace(metric, statistic="max" if percent else "min")
+    return replace(metric, statistic="quantile", q=percent / 100)
+
+
+def _columns(cell: CellRows) -> Iterator[str]:
+    for column in cell.columns:
+        yield column
+        if column == "turns":
+            yield "minutes"
+
+
+def _all_metrics(cell: CellRows) -> list[str]:
+    names = summary_metrics(cell)
+    for column in _columns(cell):
+        names += [f"{column}.{statistic}" for statistic in _LENGTH_STATISTICS]
+        if cell.columns.get(column) == "seats" and column != "win_share":
+            names += [f"{column}.{group}.{one}" for group in GROUPS for one in members(cell, group)]
+    return list(dict.fromkeys(names))
+
+
+def _mean(source: Source) -> Metric:
+    return Metric(source.key, "mean", (source,))
+
+
+def _column(cell: CellRows, column: str) -> Source:
+    table, values = cell.columns[column], pl.col(column)
+    # An unfinished game has points so far, but no result.
+    if column in ("score", "tiebreak") or column.startswith("points_"):
+        values = pl.when(_FINISHED[table]).then(values)
+    share = column in _SHARE_COLUMNS or column in cell.game.yes_or_no_counters
+    return Source(column, table, values, share=share)
+
+
+def _capped(column: str, below: float = float("inf")) -> Source:
+    cut_short = _UNFINISHED & (pl.col(column) < below)
+    return Source(f"capped {column} {below}", "games", pl.when(cut_short).then(pl.col(column)))
+
+
+def _over_within(name: str, column: str, limit: float) -> Metric:
+    # A game of exactly the limit is within it, whatever dividing by the pace did to the last bit.
+    over = ~_UNFINISHED & (pl.col(column) <= limit * (1 + 1e-12))
+    return replace(_mean(Source(name, "games", over, share=True)), capped=_capped(column, limit))
+
+
+def _group_mean(cell: CellRows, name: str, column: str, group: str, member: str) -> Metric | None:
+    if cell.columns.get(column) != "seats" or member not in members(cell, group):
+        return None
+    source, size = _column(cell, column), len(members(cell, group))
+    if group == "seat":
+        values = source.values.gather_every(cell.players, int(member) - 1)
+        source = replace(source, key=name, values=values)
+    elif size > 1:
+        values = pl.when(pl.col(group) == member).then(source.values)
+        source = replace(source, key=name, values=values)
+    together = column == "win_share" and not cell.game.cooperative
+    return Metric(name, "mean", (source,), family=size if together else 1)
+
+
+def _derived(cell: CellRows) -> dict[str, Metric]:
+    """The metrics that combine several columns or seats."""
+    metrics = []
+    if cell.players > 1:
+        wins = [
+            pl.col("win_share").gather_every(cell.players, seat) for seat in range(cell.players)
+        ]
+        gaps = tuple(
+            Source(f"seat {a} - seat {b}", "seats", wins[a] - wins[b], share=True)
+            for a, b in combinations(range(cell.players), 2)
+        )
+        metrics.append(Metric("seat_spread", "spread", gaps))
+    sources = []
+    if "choices" in cell.columns:
+        choices = pl.col("choices")
+        sources += [
+            Source("real_choices", "games", choices, pl.col("decisions"), share=True),
+            Source("options_per_choice", "games", pl.col("options"), choices),
+        ]
+    if "leader_won_50" in cell.columns:
+        leader_won = pl.col("leader_won_50")
+        had_leader = pl.when(pl.col("lead_changes").is_not_null()).then(leader_won.is_not_null())
+        sources += [
+            Source("sole_leader_50", "games", had_leader, share=True),
+            Source("comeback", "games", 1 - leader_won, share=True),
+        ]
+    return {metric.name: metric for metric in [*metrics, *map(_mean, sources)]}

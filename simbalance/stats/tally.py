@@ -1,0 +1,209 @@
+"""Sums over blocks, gathered window by window. Every standard error comes from these."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from simbalance.stats.histogram import Histogram
+from simbalance.stats.intervals import skewness
+from simbalance.stats.metrics import Source
+from simbalance.stats.rows import TABLES, CellRows, TableName
+
+Floats = NDArray[np.float64]
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Window:
+    """One source's values in a run of whole blocks."""
+
+    def __init__(self, source: Source, frame: pl.DataFrame, start: int, stop: int) -> None:
+        self.start, self.blocks = start, stop - start
+        series = frame.select(source.values).to_series()
+        self.series = series.cast(pl.Int8) if series.dtype == pl.Boolean else series
+        self._weights = None if source.weights is None else frame.select(source.weights).to_series()
+        self.even = self._weights is None and not series.has_nulls()
+        """Whether every block has the same denominator, which saves most of the work."""
+
+    @cached_property
+    def present(self) -> NDArray[Any]:
+        """The values that count."""
+        return (self.series.drop_nulls() if self.series.has_nulls() else self.series).to_numpy()
+
+    def minus(self, origin: float) -> Floats:
+        """The values less `origin`, and 0 for those that do not count."""
+        if self.series.has_nulls():
+            values = self.series.cast(pl.Float64).fill_null(origin).to_numpy()
+        else:
+            values = self.present
+        shifted: Floats = np.subtract(values, origin, dtype=np.float64)
+        return shifted
+
+    def sums(self, values: NDArray[Any]) -> Floats:
+        """Each block's sum of an array that has one entry for each value."""
+        if len(values) == self.blocks:
+            return values.astype(np.float64, copy=False)
+        rows = values.reshape(self.blocks, -1)
+        # numpy is slow at summing short rows, so it is given whole columns.
+        sums: Floats = rows[:, 0].astype(np.float64)
+        for column in rows.T[1:]:
+            sums += column
+        return sums
+
+    def counted(self) -> NDArray[Any]:
+        """Whether each value counts."""
+        return self.series.is_not_null().to_numpy()
+
+    @cached_property
+    def counts(self) -> Floats:
+        """Each block's denominator."""
+        if self.even:
+            return np.broadcast_to(float(len(self.series) // self.blocks), self.blocks)
+        return self.sums(self.counted() if self._weights is None else self._weights.to_numpy())
+
+
+def read_windows(
+    cell: CellRows, sources: Iterable[Source], spans: Iterable[tuple[int, int]]
+) -> Iterator[tuple[Source, Window]]:
+    """Each source's values in each span of blocks. A table is read once for all its sources."""
+    distinct = list(dict.fromkeys(sources))
+    wanted = {table: [each for each in distinct if each.table == table] for table in TABLES}
+
+    def read(table: TableName, start: int, stop: int) -> pl.DataFrame:
+        columns = dict.fromkeys(column for source in wanted[table] for column in source.columns)
+        frame = cell.read(table, start, stop, list(columns))
+        rows = (stop - start) * cell.block_size * (cell.players if table == "seats" else 1)
+        if frame.height != rows:
+            raise ValueError(f"blocks {start} to {stop} have {frame.height} {table}, not {rows}")
+        return frame
+
+    def read_span(span: tuple[int, int]) -> dict[TableName, pl.DataFrame]:
+        return {table: read(table, *span) for table in TABLES if wanted[table]}
+
+    for span, frames in _ahead(read_span, list(spans)):
+        for table, frame in frames.items():
+            for source in wanted[table]:
+                yield source, Window(source, frame, *span)
+
+
+def _ahead(work: Callable[[T], R], items: list[T]) -> Iterator[tuple[T, R]]:
+    """Each item and its result. The next is worked out, on a thread, while this one is in use."""
+    if not items:
+        return
+    result = work(items[0])
+    with ThreadPoolExecutor(1) as pool:
+        for item, following in pairwise(items):
+            coming = pool.submit(work, following)
+            yield item, result
+            result = coming.result()
+    yield items[-1], result
+
+
+def dot(a: Floats, b: Floats) -> float:
+    # Unlike BLAS, einsum starts no threads, so the sum is the same on any number of cores.
+    return float(np.einsum("i,i->", a, b))
+
+
+class Tally:
+    """Totals and cross-products of each block's count, sum and (if asked) sum of squares."""
+
+    def __init__(self, source: Source, *, histogram: bool, squares: bool) -> None:
+        self.source = source
+        self.histogram = Histogram() if histogram else None
+        self.count = 0.0
+        self.blocks = 0
+        """The blocks in which any value counted."""
+        self.whole_numbers = False
+        self.least, self.most = math.inf, -math.inf
+        self.least_at = self.most_at = 0
+        """Where the extremes first occur, counting values from the start of the cell."""
+        # Sums are taken about the first value, so that large values lose no precision.
+        self._origin = 0.0
+        self._sum = self._squares = 0.0
+        size = 3 if squares else 2
+        self._products = np.zeros((size, size))
+        self._cubes = np.zeros(4)  # of sum³, sum² × count, sum × count² and count³
+
+    def add(self, window: Window) -> None:
+        series = window.series
+        if series.null_count() == len(series):
+            return
+        present = window.present
+        if not self.count and not self.source.share and self.source.weights is None:
+            self._origin = float(present[0])
+        self.whole_numbers = series.dtype.is_integer() and self.source.weights is None
+        self._note_extremes(window, float(present.min()), float(present.max()))
+        if self.histogram is not None:
+            self.histogram.add(present)
+
+        values = window.minus(self._origin)
+        counts, sums = window.counts, window.sums(values)
+        by_block = [counts, sums]
+        if len(self._products) == 3:
+            by_block.append(window.sums(values * values))
+
+        def by_count(each: Floats) -> float:
+            return float(counts[0] * each.sum()) if window.even else dot(counts, each)
+
+        products = np.zeros_like(self._products)
+        for i, first in enumerate(by_block):
+            for j in range(i + 1):
+                products[i, j] = products[j, i] = dot(first, by_block[j]) if j else by_count(first)
+        self._products += products
+        if not self.source.share:
+            self._cubes[0] += float(np.einsum("i,i,i->", sums, sums, sums))
+            if window.even:
+                self._cubes[1:] += counts[0] * products[[1, 1, 0], [1, 0, 0]]
+            else:
+                self._cubes[1:] += [by_count(sums**2), by_count(sums * counts), by_count(counts**2)]
+        self.count += len(present) if window.even else float(counts.sum())
+        self.blocks += window.blocks if window.even else int(np.count_nonzero(counts > 0))
+        self._sum += float(sums.sum())
+        self._squares += dot(values, values)
+
+    def _note_extremes(self, window: Window, least: float, most: float) -> None:
+        first = window.start * (len(window.series) // window.blocks)
+        if least < self.least:
+            self.least, self.least_at = least, first + (window.series.arg_min() or 0)
+        if most > self.most:
+            self.most, self.most_at = most, first + (window.series.arg_max() or 0)
+
+    @property
+    def mean(self) -> float:
+        return (self._origin * self.count + self._sum) / self.count
+
+    @property
+    def mean_se(self) -> float:
+        """By the delta method for a ratio of block sums, without Bessel's correction."""
+        return self._error([-self._sum / self.count, 1.0])
+
+    @property
+    def mean_skew(self) -> float:
+        centre = self._sum / self.count
+        cubes = self._cubes @ [1, -3 * centre, 3 * centre**2, -(centre**3)]
+        return skewness(float(cubes) / self.count**3, self.mean_se)
+
+    @property
+    def variance(self) -> float:
+        """Of single values, without Bessel's correction."""
+        if self.least == self.most:
+            return 0.0
+        return max(0.0, self._squares / self.count - (self._sum / self.count) ** 2)
+
+    @property
+    def variance_se(self) -> float:
+        centre = self._sum / self.count
+        return self._error([centre * centre - self.variance, -2 * centre, 1.0])
+
+    def _error(self, coefficients: list[float]) -> float:
+        """The root sum of squares, over blocks, of a linear function of their sums."""
+        weights = np.array(coefficients)
+        products = self._products[: len(weights), : len(weights)]
+        return math.sqrt(max(0.0, float(weights @ products @ weights))) / self.count

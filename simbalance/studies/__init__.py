@@ -1,1 +1,0 @@
-"""Questions that drive the runner and read its rows."""

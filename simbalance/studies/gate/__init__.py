@@ -1,1 +1,0 @@
-"""The drift gate: recording a baseline, and checking today's code against it."""

@@ -1,1 +1,0 @@
-"""Searching the settings for those that meet a goal."""
