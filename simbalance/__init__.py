@@ -5,8 +5,10 @@ written with `simbalance.kit`. Everything is imported late, so that the command 
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from simbalance.engine.model.table_file import TableFile as _TableFile
 from simbalance.errors import BaselineError, InputError, RunError, SimbalanceError
 from simbalance.version import __version__ as __version__
 
@@ -86,3 +88,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+def _read_default(path: Path, model: Any, name: str) -> Any:
+    from simbalance.runs.spec.assignments import read_default
+
+    return read_default(path, model, name)
+
+
+_TableFile.reader = _read_default

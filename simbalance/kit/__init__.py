@@ -31,6 +31,7 @@ from simbalance.engine.model.strategy import (
     pick_at_random,
 )
 from simbalance.engine.model.streams import Restarts, Stream
+from simbalance.engine.model.table_file import TableFile
 from simbalance.engine.play.playthrough import Playthrough
 from simbalance.kit.deck import Deck
 from simbalance.kit.ranking import NOBODY, place_of, shared_prize, sole_leader
@@ -61,6 +62,7 @@ __all__ = [
     "Settings",
     "Size",
     "Stream",
+    "TableFile",
     "clone",
     "count_bits",
     "default_move",

@@ -1,7 +1,7 @@
 """The columns of a game's rows: those that every game has, and its own counters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from simbalance.engine.model.fields import Counter
@@ -67,7 +67,7 @@ def counters_of(state: Struct, settings: Settings | None) -> list[CounterColumn]
                     described = f"{note.description}: {', '.join(labels)}" if labels else None
                     columns.append(
                         CounterColumn(
-                            "_".join((name, *map(_slug, labels))),
+                            "_".join((name, *map(slug, labels))),
                             described or note.description,
                             stride > 0,
                             (field.offset + offset) // WORD,
@@ -96,12 +96,48 @@ def position_labels(layout: Sequence, settings: object) -> list[str]:
             f'"{layout.table}" has {len(rows)} rows, but the game has room for {layout.capacity}. '
             "Raise that setting's max_length."
         )
-    return [_row_label(row) or str(index + 1) for index, row in enumerate(rows)]
+    return row_labels(rows)
 
 
-def _row_label(row: object) -> str:
-    values = vars(row).values() if hasattr(row, "__dict__") else (row,)
-    return next((value for value in values if isinstance(value, str)), "")
+def row_labels(rows: Iterable[object]) -> list[str]:
+    """A label for each row of a table, no two of which make the same column.
+
+    It is the row's first text, or else its number. A second "Hut" becomes "Hut (2)". Where the
+    first text repeats, as a card's type would, a column `name` takes its place.
+    """
+    rows = list(rows)
+    labels = [_first_text(row) or str(number) for number, row in enumerate(rows, 1)]
+    if len(set(map(slug, labels))) < len(labels):
+        labels = [row_name(row) or str(number) for number, row in enumerate(rows, 1)]
+    taken = set(map(slug, labels))
+    seen: dict[str, int] = {}
+    distinct = []
+    for label in labels:
+        key = slug(label)
+        seen[key] = seen.get(key, 0) + 1
+        if seen[key] > 1:
+            while slug(f"{label} ({seen[key]})") in taken:
+                seen[key] += 1
+            label = f"{label} ({seen[key]})"
+            taken.add(slug(label))
+        distinct.append(label)
+    return distinct
+
+
+def row_name(row: object) -> str:
+    """What a row is called: its column `name`, or else its first text. It may repeat."""
+    name = _values(row).get("name")
+    return name if isinstance(name, str) else _first_text(row)
+
+
+def _first_text(row: object) -> str:
+    return next((value for value in _values(row).values() if isinstance(value, str)), "")
+
+
+def _values(row: object) -> Mapping[str, object]:
+    if isinstance(row, Mapping):
+        return row
+    return vars(row) if hasattr(row, "__dict__") else {"": row}
 
 
 def _cells(
@@ -117,5 +153,6 @@ def _cells(
         raise InputError(f'The counter "{name}" must be an int, a bool, or an array of them.')
 
 
-def _slug(label: str) -> str:
+def slug(label: str) -> str:
+    """`label` as a part of a column's name."""
     return re.sub(r"[\W_]+", "_", label.casefold()).strip("_")

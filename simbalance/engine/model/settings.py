@@ -13,6 +13,7 @@ from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.model.fields import scalar_of
 from simbalance.engine.model.layout import Layout, Scalar, Sequence, Struct, aligned, arrange
 from simbalance.engine.model.records import SETTINGS_AT, Array, Memory
+from simbalance.engine.model.table_file import TableFile
 from simbalance.errors import InputError
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ class Bounds:
 
 
 def setting(
-    default: T | EllipsisType,
+    default: T | EllipsisType | TableFile,
     description: str,
     *,
     low: float = -LARGEST,
@@ -40,10 +41,12 @@ def setting(
 ) -> T:
     """Declare a setting. `low` and `high` bound a number, or each number of a list.
 
-    A default of `...` marks a column of a table that must be given.
+    A default of `...` marks a column of a table that must be given. A table's own default
+    may be a `TableFile`.
     """
+    given: Any = {"default_factory" if isinstance(default, TableFile) else "default": default}
     field: Any = Field(
-        default, description=description, min_length=min_length, max_length=max_length
+        **given, description=description, min_length=min_length, max_length=max_length
     )
     field.metadata.append(Bounds(low, high))
     declared: T = field
@@ -64,6 +67,12 @@ class Settings(BaseModel):
 
     def check(self, players: int) -> None:
         """Raise `ValueError`, with the cause and the cure, if these settings cannot be played."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        for name, field in cls.model_fields.items():
+            if isinstance(field.default_factory, TableFile):
+                field.default_factory.belongs_to(cls, name)
 
     @classmethod
     def bounds(cls, name: str) -> Bounds:

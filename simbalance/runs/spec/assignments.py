@@ -12,7 +12,9 @@ from pydantic import ValidationError
 
 from simbalance.engine.model.settings import Settings, bare
 from simbalance.errors import InputError, suggest
+from simbalance.runs.loading.modules import shown
 from simbalance.runs.spec.parsing import parse_list, typed
+from simbalance.runs.tables.names import find_row
 from simbalance.runs.tables.reading import read_table
 from simbalance.runs.text import read_text
 
@@ -41,7 +43,7 @@ def applied(
     }
     last: dict[str, Change] = {}
     for change in changes:
-        path = [part.strip() for part in change.key.split(".")]
+        path = change.key.split(".")
         try:
             last[_field(model, path[0], owner, hint)] = change
             values = _set(values, model, path, change.value, change.home, owner)
@@ -58,12 +60,20 @@ def applied(
 def value_at(settings: Settings, key: str) -> Any:
     """The value that a dotted key stands for, as plain data."""
     value: Any = settings.model_dump(mode="json")
-    for part in key.split("."):
+    path = key.split(".")
+    while path:
         if isinstance(value, list):
-            value = value[int(part) - 1]
+            index, path = find_row(value, path, key)
+            value = value[index]
         else:
-            value = next(item for name, item in value.items() if _same(name, part))
+            value = next(item for name, item in value.items() if _same(name, path[0]))
+            path = path[1:]
     return value
+
+
+def read_default(path: Path, model: type[Settings], name: str) -> Any:
+    """The value of a setting whose default is a `TableFile`."""
+    return _read(Path(shown(path)), bare(model.model_fields[name].annotation))
 
 
 def explain(error: Mapping[str, Any]) -> str:
@@ -117,6 +127,10 @@ def _is_model(hint: Any) -> bool:
     return isinstance(hint, type) and issubclass(hint, Settings)
 
 
+def _is_single(value: Any) -> bool:
+    return isinstance(value, str | int | float) and not str(value).strip().startswith("@")
+
+
 def _set(current: Any, hint: Any, path: list[str], value: Any, home: Path, name: str) -> Any:
     """`current`, of type `hint`, with `value` put in at `path`."""
     plain = bare(hint)
@@ -130,7 +144,7 @@ def _set(current: Any, hint: Any, path: list[str], value: Any, home: Path, name:
                 current = _set(current, hint, str(key).split("."), item, home, name)
             return current
         return _converted(_plain(value), hint, home, name)
-    head, rest = path[0], path[1:]
+    head, rest = path[0].strip(), path[1:]
     if _is_model(plain):
         field = _field(plain, head, name)
         inner = plain.model_fields[field].annotation
@@ -138,12 +152,14 @@ def _set(current: Any, hint: Any, path: list[str], value: Any, home: Path, name:
         return current | {field: _set(current.get(field), inner, rest, value, home, field)}
     if get_origin(plain) is list:
         items = list(current if isinstance(current, list) else [current] if current else [])
-        if not (head.isdecimal() and len(head) < 9 and 1 <= int(head) <= len(items)):
+        index, rest = find_row(items, path, name)
+        inside = ".".join([name, *path[: len(path) - len(rest)]])
+        if not rest and _is_model(get_args(plain)[0]) and _is_single(value):
             raise InputError(
-                f'{name} has no item "{head}". Its items count from 1 to {len(items)}.'
+                f"{inside} is a row, with the columns {', '.join(items[index])}. "
+                f"Name one, as in {inside}.{list(items[index])[-1]}=VALUE."
             )
-        index = int(head) - 1
-        items[index] = _set(items[index], get_args(plain)[0], rest, value, home, f"{name}.{head}")
+        items[index] = _set(items[index], get_args(plain)[0], rest, value, home, inside)
         return items
     if get_origin(plain) is dict:
         entries = dict(current or {})

@@ -245,7 +245,10 @@ def _varied_value(
     given = next(each.value for each in reversed(changes) if each.key == key)
     if _is_rule(key):
         from_file = isinstance(given, str) and given.startswith("@")
-        return given if from_file else value_at(rules, key)
+        try:
+            return given if from_file else value_at(rules, key)
+        except InputError:  # the row that the key names has been renamed
+            return given
     for contender in contenders:
         if key.casefold().startswith(prefix := f"{_STRATEGY}{contender.label}.".casefold()):
             value = contender.value_of(key[len(prefix) :])
