@@ -11,6 +11,7 @@ from simbalance.engine.model.lookahead import (
     list_moves,
     luck_used,
     mid_action,
+    payoff,
     play,
     play_at_random,
     reward,
@@ -18,6 +19,7 @@ from simbalance.engine.model.lookahead import (
     standing,
     team,
     uses_option,
+    won_outright,
 )
 from simbalance.engine.model.moves import AUTO, MAX_MOVES, Moves
 from simbalance.engine.model.records import Array, Pile, Record, clone, scratch_floats, scratch_ints
@@ -76,6 +78,7 @@ __all__ = [
     "lowest_bit",
     "luck_used",
     "mid_action",
+    "payoff",
     "pick_at_random",
     "place_of",
     "play",
@@ -90,4 +93,5 @@ __all__ = [
     "standing",
     "team",
     "uses_option",
+    "won_outright",
 ]

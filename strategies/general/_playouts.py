@@ -14,9 +14,9 @@ from simbalance.kit import (
     evaluate,
     has_default,
     list_moves,
+    payoff,
     play,
     play_at_random,
-    reward,
     setting,
 )
 
@@ -62,13 +62,15 @@ def worth(world: GameState, seat: int, margin: float, history: Array[float]) -> 
     """From 0 to 1: what the seat makes of the position that a playout ended in."""
     if not world.over:
         return 0.0 if world.is_eliminated(seat) else _promise(world, seat, history, 0.5)
-    won = reward(world, seat)
+    won = payoff(world, seat)
     return (1 - margin) * won + margin * _promise(world, seat, history, won) if margin else won
 
 
 def _promise(world: GameState, seat: int, history: Array[float], if_all_equal: float) -> float:
     """`evaluate` from 0 to 1, against the other playouts, since every game has its own scale."""
     value = evaluate(world, seat)
+    if abs(value) == math.inf:
+        return 1.0 if value > 0 else 0.0
     # Welford's update.
     count, mean = history[3 * seat] + 1, history[3 * seat + 1]
     new_mean = mean + (value - mean) / count

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simbalance.kit import Player, Settings, evaluate, reward, setting, standing
+from simbalance.kit import Player, Settings, evaluate, payoff, setting, standing
 
 
 class Parameters(Settings):
@@ -14,6 +14,6 @@ def score_position(state: Any, me: Player[Parameters]) -> float:
     """How good `state` is for me.seat, just after a move. Add what you would look for."""
     # The state's own fields go here.
     if state.over:
-        return me.params.winning * (2 * reward(state, me.seat) - 1)
+        return me.params.winning * (2 * payoff(state, me.seat) - 1)
     rivalry = me.params.rivalry
     return (1 - rivalry) * standing(state, me.seat) + rivalry * evaluate(state, me.seat)

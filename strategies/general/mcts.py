@@ -32,6 +32,7 @@ from simbalance.kit import (
 
 from ._playouts import HISTORY_SIZE, PlayoutParameters, is_advised, play_out, worth
 from ._playouts import consults_default as consults_default
+from ._results import NO_MOVE, TALLY_SIZE, best_by_results, note_result, win_on_offer
 
 # An edge is one seat's move at one place, and a row of the table. OFFERS counts the visits to
 # that place at which the move was legal. Floats hold the keys and the counts exactly.
@@ -56,6 +57,9 @@ class Parameters(PlayoutParameters):
 
 
 def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> int:
+    winning = win_on_offer(state, moves, me)
+    if winning != NO_MOVE:
+        return moves[winning]
     size = 4
     while size < 2 * me.params.iterations:  # an iteration adds one edge at most
         size *= 2
@@ -63,6 +67,7 @@ def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> in
     seen = np.empty(state.players, np.int64)
     path, movers = scratch_ints(LONGEST_PATH), scratch_ints(LONGEST_PATH)
     history, values = scratch_floats(HISTORY_SIZE), scratch_floats(MAX_PLAYERS)
+    tally = scratch_floats(TALLY_SIZE)
     root, sampled, world = _extend(START, me.seat), clone(state), clone(state)
     # How many worlds were imagined, and the last one in which each move was tried.
     worlds, last_world = 0, scratch_ints(MAX_MOVES)
@@ -77,6 +82,7 @@ def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> in
         world.copy_from(sampled)
         length = _descend(world, moves[first], edges, seen, path, movers, me)
         play_out(world, me)
+        note_result(tally, first, world, me.seat)
         for seat in range(state.players):
             values[seat] = worth(world, seat, me.params.margin, history)
         for step in range(length):
@@ -86,8 +92,8 @@ def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> in
     if is_advised(me):
         advice = default_move(state, moves, me)
         if not _is_clearly_better(edges, root, best, advice):
-            return advice
-    return best
+            best = advice
+    return moves[best_by_results(tally, len(moves), moves.index(best))]
 
 
 def _descend(

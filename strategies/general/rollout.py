@@ -15,6 +15,7 @@ from simbalance.kit import (
 
 from ._playouts import HISTORY_SIZE, PlayoutParameters, play_out, worth
 from ._playouts import consults_default as consults_default
+from ._results import NO_MOVE, TALLY_SIZE, best_by_results, note_result, win_on_offer
 
 
 class Parameters(PlayoutParameters):
@@ -23,12 +24,17 @@ class Parameters(PlayoutParameters):
 
 def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> int:
     """Sequential halving (Karnin, Koren and Somekh, 2013): each stage drops the worse half."""
-    candidates, totals = scratch_ints(MAX_MOVES), scratch_floats(MAX_MOVES)
-    history = scratch_floats(HISTORY_SIZE)
+    winning = win_on_offer(state, moves, me)
+    if winning != NO_MOVE:
+        return moves[winning]
+    candidates, totals = scratch_ints(MAX_MOVES), scratch_floats(MAX_MOVES)  # indexes of moves
+    history, tally = scratch_floats(HISTORY_SIZE), scratch_floats(TALLY_SIZE)
     left = len(moves)
     for index in range(left):
-        candidates[index] = moves[index]
-    me.rng.shuffle(candidates[:left])
+        candidates[index] = index
+    for last in range(left - 1, 0, -1):
+        other = me.rng.below(last + 1)
+        candidates[last], candidates[other] = candidates[other], candidates[last]
     stages = 1
     while 1 << stages < left:
         stages += 1
@@ -40,13 +46,14 @@ def choose(state: GameState, moves: Sequence[int], me: Player[Parameters]) -> in
             imagine(sampled, me.seat, me.rng)
             for index in range(left):
                 world.copy_from(sampled)
-                play(world, candidates[index])
+                play(world, moves[candidates[index]])
                 play_out(world, me)
                 totals[index] += worth(world, me.seat, me.params.margin, history)
+                note_result(tally, candidates[index], world, me.seat)
         for index in range(1, left):
             while index > 0 and totals[index] > totals[index - 1]:
                 totals[index], totals[index - 1] = totals[index - 1], totals[index]
                 candidates[index], candidates[index - 1] = candidates[index - 1], candidates[index]
                 index -= 1
         left = (left + 1) // 2
-    return candidates[0]
+    return moves[best_by_results(tally, len(moves), candidates[0])]

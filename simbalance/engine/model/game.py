@@ -68,6 +68,8 @@ class Game(Generic[S]):
     usual_players: int = 0
     roles: Roles | None = None
     cooperative: bool = False
+    score_name: str = "score"
+    score_matters: bool = True
     options: Sequence[str] = ()
     variants: Sequence[dict[str, Any]] = ()
     games: int = 100_000
@@ -85,6 +87,8 @@ class Game(Generic[S]):
             raise InputError("`state` must be a class that extends GameState.")
         if bool(self.options) != bool(self.uses_option):
             raise InputError("`options` and `uses_option` go together: give both or neither.")
+        if not (isinstance(self.score_name, str) and self.score_name.strip()):
+            raise InputError('`score_name` says what the score counts, such as "health left".')
         settings = get_type_hints(self.state).get("rules", Settings)
         if not (isinstance(settings, type) and issubclass(settings, Settings)):
             raise InputError("The state's field `rules` must be a class that extends Settings.")

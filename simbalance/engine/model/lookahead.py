@@ -81,7 +81,10 @@ def standing(state: GameState, seat: int) -> float:
 
 def evaluate(state: GameState, seat: int) -> float:
     """How good the position is for the seat; by default, its lead over the best rival."""
-    return float(hooks.evaluate(state, seat))
+    value = float(hooks.evaluate(state, seat))
+    if value != value:
+        raise ValueError(f"the evaluation for seat {seat + 1} is not a number (NaN)")
+    return value
 
 
 def team(state: GameState, seat: int) -> int:
@@ -112,7 +115,8 @@ def lead(state: GameState, seat: int) -> float:
         if hooks.team(state, other) != own_team and not state.is_eliminated(other):
             rival = float(hooks.standing(state, other))
             best, found = rival if not found else max(best, rival), True
-    return float(hooks.standing(state, seat)) - best
+    own = float(hooks.standing(state, seat))
+    return 0.0 if own == best else own - best  # both may be infinite
 
 
 def winning_teams(state: GameState) -> int:
@@ -128,6 +132,33 @@ def winning_teams(state: GameState) -> int:
 def reward(state: GameState, seat: int) -> float:
     """1 if the seat's team has won alone, an equal part of that for a shared win, or else 0."""
     return 1 / winning_teams(state) if state.has_won(seat) else 0.0
+
+
+def payoff(state: GameState, seat: int) -> float:
+    """What the ending is worth to the seat: its `reward`, or an equal part of a draw."""
+    if state._winners != 0:
+        return reward(state, seat)
+    if not state.over or state._all_lost or state.is_eliminated(seat):
+        return 0.0
+    teams = _teams(state)
+    return 1 / teams if teams > 1 else 0.0
+
+
+def won_outright(state: GameState, seat: int) -> bool:
+    """Whether the seat's team has won alone. To have the best score without a rival is no win."""
+    if not state.has_won(seat) or reward(state, seat) < 1:
+        return False
+    return not state._by_standing or _teams(state) > 1
+
+
+def _teams(state: GameState) -> int:
+    teams = 0
+    for seat in range(state.players):
+        first_of_team = True
+        for other in range(seat):
+            first_of_team &= team(state, other) != team(state, seat)
+        teams += first_of_team
+    return teams
 
 
 def luck_used(state: GameState) -> int:

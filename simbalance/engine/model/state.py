@@ -36,6 +36,8 @@ class GameState(Record):
     _winners: int  # a bit for each seat
     _eliminated: int
     _tie_broken: bool
+    _all_lost: bool
+    _by_standing: bool  # whether `finish` picked the winners
     _restricted: bool
     _never: PerSeat[int]  # 1 + the option that a seat is denied, or 0
     _always: PerSeat[int]
@@ -91,7 +93,7 @@ class GameState(Record):
         self.seat = self.active = self._opener = seat
 
     def eliminate(self, seat: int) -> None:
-        """`seat` takes no more turns, and `finish` passes it over."""
+        """`seat` takes no more turns, and ranks behind those that last longer."""
         self._require_seat(seat)
         self._eliminated |= 1 << seat
 
@@ -118,11 +120,16 @@ class GameState(Record):
         self.over = True
 
     def nobody_wins(self) -> None:
+        """End the game in a draw or, if it is cooperative, in defeat."""
         self.over = True
+
+    def everybody_loses(self) -> None:
+        """End the game without a winner, in a way that no player prefers to losing."""
+        self.over = self._all_lost = True
 
     def finish(self) -> None:
         """End the game: the best standing wins, then the best tie-break, and a tie is shared."""
-        self.over = True
+        self.over = self._by_standing = True
         best, best_tiebreak = 0.0, 0.0
         leaders = winners = 0
         for seat in range(self.players):

@@ -1,22 +1,18 @@
 """Playing a range of blocks, and what comes of it: columns of numbers, or a located fault."""
 
-import traceback
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simbalance.engine.libraries import PACKAGE, is_library_file
 from simbalance.engine.model.state import GameState
 from simbalance.engine.native.machine import NativeFault
 from simbalance.engine.play import loop
+from simbalance.engine.play.blame import locate
 from simbalance.engine.play.job import GameInt
 from simbalance.engine.play.playthrough import Playthrough
-from simbalance.engine.play.program import CALLBACK_ERRORS, GameProgram, IllegalMove
+from simbalance.engine.play.program import CALLBACK_ERRORS, GameProgram
 from simbalance.engine.play.table import Sitting, Table
-
-_OWN_CODE = tuple(str(Path(PACKAGE) / folder) for folder in ("engine", "kit", "runs", "questions"))
 
 
 class Stopped(Exception):
@@ -82,25 +78,3 @@ def play_interpreted(table: Table, block: int, seating: int) -> None:
     sitting = Sitting(replace(table, program=GameProgram(table.program.game)), block, block + 1)
     sitting.job.games = seating + 1
     loop.play_games(sitting.job, sitting.blank, seating)
-
-
-def is_users(file: str) -> bool:
-    """Whether a file holds a game or a strategy, rather than the engine or a library."""
-    return not file.startswith(_OWN_CODE) and not is_library_file(file)
-
-
-def locate(error: BaseException, table: Table | None = None) -> tuple[str, str]:
-    """The user's line nearest to `error`, and the error in words."""
-    frames = traceback.extract_tb(error.__traceback__)
-    places = [(each.filename, each.lineno, each.name) for each in frames if is_users(each.filename)]
-    culprit = None
-    if "strategy" in vars(error) and (isinstance(error, IllegalMove) or not places):
-        culprit = vars(error)["strategy"]
-    elif table and not places:
-        hooks = table.program.game.layout.hooks
-        culprit = hooks["legal_moves" if frames and frames[-1].name == "list_moves" else "apply"]
-    if code := getattr(culprit, "__code__", None):
-        places.append((code.co_filename, code.co_firstlineno, code.co_name))
-    place = "{}, line {}, in {}".format(*places[-1]) if places else ""
-    plain = isinstance(error, IllegalMove | NativeFault)
-    return place, str(error) if plain else f"{type(error).__name__}: {error}".rstrip(": ")

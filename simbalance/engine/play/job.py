@@ -78,6 +78,7 @@ class Job(Record):
     standings_used: Long
 
     seated: Annotated[Array[Long], Size(MAX_PLAYERS)]  # the players of the game in hand, by seat
+    out_at: Annotated[Array[Long], Size(MAX_PLAYERS)]  # the step at which each was eliminated
 
     # Read and written from another thread.
     current: int

@@ -9,7 +9,7 @@ from simbalance.engine.model.state import GameState
 from simbalance.engine.model.strategy import Player, ask, forget, player_at
 from simbalance.engine.native.unit import inlined
 from simbalance.engine.play.job import GameInt, Job, is_stopped, set_current
-from simbalance.engine.play.rows import note_standings, put_int, write_rows
+from simbalance.engine.play.rows import note_knockouts, note_standings, put_int, write_rows
 
 
 def start_game(job: Job, state: GameState, game: int) -> None:
@@ -71,6 +71,8 @@ def play_game(job: Job, state: GameState, moves: Moves, game: int) -> None:
     # pass the turn on before they notice that the game is over.
     rounds = turns = 1
     decisions = choices = options = steps = noted = 0
+    eliminated = state._eliminated
+    note_knockouts(job, eliminated, steps)
     while not state.over and state.round <= job.max_rounds and steps < job.max_steps:
         if is_stopped(job):
             return
@@ -82,6 +84,9 @@ def play_game(job: Job, state: GameState, moves: Moves, game: int) -> None:
         choices += len(moves) > 1
         options += len(moves) if len(moves) > 1 else 0
         play(state, move)
+        if state._eliminated != eliminated:
+            note_knockouts(job, state._eliminated & ~eliminated, steps)
+            eliminated = state._eliminated
         if job.has_standings and state.round != rounds:
             while noted < min(state.round - 1, job.max_rounds):
                 noted += 1

@@ -3,7 +3,7 @@
 from math import inf, nan
 
 from simbalance.engine.model import hooks
-from simbalance.engine.model.bits import count_bits
+from simbalance.engine.model.bits import count_bits, each_bit
 from simbalance.engine.model.columns import CONVERSION_PERCENTS
 from simbalance.engine.model.lookahead import reward, score, standing, team, winning_teams
 from simbalance.engine.model.records import Array, scratch_floats, scratch_ints
@@ -20,6 +20,7 @@ from simbalance.engine.play.job import (
 )
 
 NOBODY = -1
+_LOWEST = -1e300  # stands for minus infinity, where differences are taken
 
 
 def put_int(job: Job, column: int, game: int, value: int) -> None:
@@ -35,8 +36,13 @@ def note_standings(job: Job, state: GameState, round_number: int) -> None:
     for seat in range(state.players):
         value = standing(state, seat)
         if value != value:
-            raise ValueError(f"the standing of seat {seat + 1} is not a number (NaN)")
+            raise ValueError(f"the score or standing of seat {seat + 1} is not a number (NaN)")
         job.standings[start + seat] = value
+
+
+def note_knockouts(job: Job, seats: int, step: int) -> None:
+    for seat in each_bit(seats):
+        job.out_at[seat] = step
 
 
 def write_rows(job: Job, state: GameState, game: int, rounds: int) -> None:
@@ -68,7 +74,7 @@ def _write_seats(job: Job, state: GameState, game: int, rounds: int, teams: Arra
     for seat in range(players):
         won = state.has_won(seat)
         job.seat_floats[row + seat] = 1 / count_bits(state._winners) if won else 0.0
-        scores[seat] = score(state, seat) if job.has_score else nan
+        scores[seat] = _final_score(state, seat) if job.has_score else nan
         if job.has_standings:
             standings[seat] = job.standings[job.standings_used + (rounds - 1) * players + seat]
         tiebreaks[seat] = hooks.tiebreak(state, seat)
@@ -81,6 +87,8 @@ def _write_seats(job: Job, state: GameState, game: int, rounds: int, teams: Arra
             )
             if state.is_eliminated(other) != state.is_eliminated(seat):
                 better = state.is_eliminated(seat)
+            elif state.is_eliminated(seat) and job.out_at[other] != job.out_at[seat]:
+                better = job.out_at[other] > job.out_at[seat]
             ahead += state.has_won(other) | better
         rank = 1 if state.has_won(seat) else 1 + ahead
         job.seat_ints[row + seat] = rank if state.over else MISSING
@@ -95,6 +103,13 @@ def _write_seats(job: Job, state: GameState, game: int, rounds: int, teams: Arra
         word, stride = job.seat_counters[index], job.seat_strides[index]
         for seat in range(players):
             cells[(index + 1) * length + row + seat] = words[word + seat * stride]
+
+
+def _final_score(state: GameState, seat: int) -> float:
+    value = score(state, seat)
+    if abs(value) == inf:
+        raise ValueError(f"the score of seat {seat + 1} is infinite. Give a finite number")
+    return value
 
 
 def _best_outside(seats: int, players: int, standings: Array[float], scores: Array[float]) -> int:
@@ -138,14 +153,19 @@ def _write_shape(
         changes += (leaders != 0) & (last_leaders != 0) & (leaders != last_leaders)
         last_leaders = leaders if leaders else last_leaders
         locked_in = locked_in if leaders == winners else number + 1
-        best = winners_best = -1e300
+        best = winners_best = _LOWEST
         for seat in range(players):
             best = max(best, standings[seat])
-            winners_best = max(winners_best, standings[seat] if winners >> seat & 1 else -1e300)
+            winners_best = max(winners_best, standings[seat] if winners >> seat & 1 else _LOWEST)
         behind += best > winners_best
         deficit = max(deficit, best - winners_best)
     put_int(job, GameInt.LEAD_CHANGES, game, changes)
     if sole_winner:
+        if deficit >= -_LOWEST:
+            raise ValueError(
+                "an infinite score or standing put the winner endlessly far behind. "
+                "Give a finite number"
+            )
         put_float(job, GameFloat.WINNER_BEHIND, game, behind / rounds)
         put_float(job, GameFloat.MAX_DEFICIT, game, deficit)
         put_float(job, GameFloat.LOCK_IN, game, min(locked_in, rounds) / rounds)

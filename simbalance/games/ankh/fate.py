@@ -96,7 +96,7 @@ def forget_gods(state: State) -> None:
             state.forgotten[seat] = True
             state.eliminate(seat)
     if state.sides == 0:
-        state.nobody_wins()
+        state.everybody_loses()
         note_ending(state, Ending.ALL_FORGOTTEN)
     elif count_bits(state.sides) == 1:
         declare_winner(state, lowest_bit(state.sides), Ending.ONE_GOD_LEFT)

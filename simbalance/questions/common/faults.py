@@ -2,7 +2,7 @@
 
 from types import TracebackType
 
-from simbalance.engine.play.chunk import is_users, locate
+from simbalance.engine.play.blame import is_users, locate
 from simbalance.engine.play.table import Table
 from simbalance.runs.loading.modules import shown
 

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from simbalance.errors import InputError
 from simbalance.runs.notices import notice
 from simbalance.runs.store.chunks import PARTIAL, TABLES, Run, own_files
-from simbalance.runs.store.manifest import MANIFEST, Manifest, read_manifest
+from simbalance.runs.store.manifest import FOUND_IN_PLAY, MANIFEST, Manifest, read_manifest
 
 _LOCK = ".lock"
 _LEFTOVERS = {_LOCK, PARTIAL, ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -77,7 +77,7 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
         if old.game.code != new.game.code:
             return "another game, or the code has changed"
         for key in type(old).model_fields:
-            if key not in ("game", "blocks") and getattr(old, key) != getattr(new, key):
+            if key not in ("game", *FOUND_IN_PLAY) and getattr(old, key) != getattr(new, key):
                 return f"it differs in {key.replace('_', ' ')}"
     return "the code has changed"
 

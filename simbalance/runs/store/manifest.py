@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from simbalance.runs.spec.lineups import Contender
 
 MANIFEST = "manifest.json"
+# The fields of a cell's record that follow from playing it, rather than decide what is played.
+FOUND_IN_PLAY = ("blocks", "teams", "role_teams")
 
 
 class GameRecord(BaseModel):
@@ -29,6 +31,10 @@ class GameRecord(BaseModel):
     code: str
     caveat: str = ""
     cooperative: bool = False
+    has_teams: bool = False
+    """Whether the game has a `team` function."""
+    score_name: str = "score"
+    score_matters: bool = True
     seconds_per_turn: float
     pace_basis: str
     whole_scores: bool = True
@@ -67,6 +73,10 @@ class CellRecord(BaseModel):
     strategies: list[StrategyRecord]
     roles: list[str] = []
     roles_pinned: bool = False
+    teams: list[int] | None = None
+    """Each seat's team, if the game has teams and a sample of games all end with the same."""
+    role_teams: dict[str, int] | None = None
+    """Likewise each role's team. The runner fills in both, as the sample needs compiled rules."""
     seed: int
     fixed_seats: bool = False
     max_rounds: int
@@ -133,6 +143,9 @@ def record_of(cell: "Cell") -> CellRecord:
             code=cell.game.code,
             caveat=game.caveat_for(rules),
             cooperative=game.cooperative,
+            has_teams=game.team is not None,
+            score_name=game.score_name,
+            score_matters=game.score_matters,
             seconds_per_turn=game.seconds_per_turn,
             pace_basis=game.pace_basis,
             whole_scores=game.whole_scores,
@@ -174,8 +187,9 @@ def _strategy_record(contender: "Contender") -> StrategyRecord:
 def identity(cells: Sequence[CellRecord]) -> str:
     """A digest of all that decides the rows, and of nothing else."""
     wording = {"title", "file", "caveat", "seconds_per_turn", "pace_basis"}
+    wording |= {"has_teams", "score_name", "score_matters"}
     left_out: Any = {
-        "blocks": True,
+        **dict.fromkeys(FOUND_IN_PLAY, True),
         "game": wording | {"game_counters", "seat_counters", "yes_or_no_counters"},
         "strategies": {"__all__": {"file": True, "adviser": {"file"}}},
     }

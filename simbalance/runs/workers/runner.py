@@ -5,11 +5,12 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Protocol, TypeVar
 
 from simbalance.engine.native.unit import NotCompilable
 from simbalance.engine.play.chunk import Fault
+from simbalance.engine.play.sides import Sides, sides_of
 from simbalance.engine.play.table import Table
 from simbalance.errors import Interrupted, RunError
 from simbalance.runs.loading.modules import shown
@@ -60,6 +61,9 @@ class Runner:
         self._stack = stack
         self._headings = headings(run.cells)
         self._chunker = Chunker(run.cells)
+        self._sides_unknown = [
+            pair for pair in zip(cells, run.cells, strict=True) if pair[1].game.has_teams
+        ]
         run.blocks = [0] * len(cells)
 
     def blocks_for(self, games: int | None = None) -> list[int]:
@@ -89,6 +93,7 @@ class Runner:
             for cell, count in zip(run.cells, totals, strict=True):
                 cell.blocks = count
             run.blocks = list(blocks)
+            self._note_sides()
             run.save_manifest()
         except KeyboardInterrupt:
             raise Interrupted(self._interruption()) from None
@@ -98,6 +103,13 @@ class Runner:
                 "kept: make room, and run the same command again to go on."
             ) from error
         return run
+
+    def _note_sides(self) -> None:
+        """It comes after the games, which can name a fault or an endless loop in the rules."""
+        while self._sides_unknown:
+            cell, record = self._sides_unknown.pop()
+            sides = interruptibly(partial(_sides_of, cell))
+            record.teams, record.role_teams = sides.teams, sides.role_teams
 
     def _games(self, chunk: Chunk) -> int:
         return (chunk.stop - chunk.start) * self.run.cells[chunk.cell].block_size
@@ -181,6 +193,10 @@ def interruptibly(work: Callable[[], T]) -> T:
     while thread.is_alive():
         thread.join(0.1)
     return outcome.result()
+
+
+def _sides_of(cell: Cell) -> Sides:
+    return sides_of(cell.table(notify=notice))
 
 
 def _notice_refusals(tables: Sequence[Table]) -> None:
