@@ -1,6 +1,7 @@
 """A finding is a record, and its words come last. No logic reads a sentence."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -58,6 +59,20 @@ class Holds(StrEnum):
     UNCHECKED = "unchecked"
 
 
+class Position(StrEnum):
+    """Where an effect lies against its reference."""
+
+    ABOVE = "above"
+    BELOW = "below"
+    LEVEL = "level"
+    """Too near to matter."""
+    OPEN = "open"
+
+    @property
+    def is_off(self) -> bool:
+        return self in (Position.ABOVE, Position.BELOW)
+
+
 @dataclass(frozen=True)
 class Scope:
     """Where a finding applies. None is all of them, or none in particular."""
@@ -69,6 +84,12 @@ class Scope:
     @classmethod
     def of(cls, cell: CellRows) -> "Scope":
         return cls(cell.variant, cell.players, cell.lineup)
+
+    @classmethod
+    def common(cls, scopes: Iterable["Scope"]) -> "Scope":
+        """What the scopes share."""
+        parts = zip(*map(astuple, scopes), strict=True)
+        return cls(*(values[0] if len(set(values)) == 1 else None for values in parts))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -82,6 +103,7 @@ class Finding:
     effect: Ranged | None = None
     reference: float | None = None
     """What the effect is judged against, such as the fair share."""
+    position: Position = Position.OPEN
     scope: Scope = Scope()
     holds: Holds = Holds.UNCHECKED
     evidence: tuple["Finding", ...] = ()
@@ -93,6 +115,19 @@ class Finding:
     def section(self) -> Topic:
         return self.about or self.topic
 
+    @property
+    def distance(self) -> float:
+        """The effect less the reference."""
+        assert self.effect
+        return self.effect.value - (self.reference or 0.0)
+
+    @property
+    def deviation(self) -> tuple[float, float]:
+        """The interval of the distance."""
+        assert self.effect
+        reference = self.reference or 0.0
+        return self.effect.low - reference, self.effect.high - reference
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -102,6 +137,8 @@ class Claim:
     text: str
     headline: bool = True
     """Whether it deserves a place among the few that are printed."""
+    opening: str = ""
+    """Its text if it comes first, where that must say more, such as the player count."""
 
     def record(self) -> dict[str, Any]:
         finding, effect = self.finding, self.finding.effect

@@ -49,7 +49,10 @@ def focused(claims: Sequence[Claim], focus: Sequence[str]) -> list[Claim]:
         others = [claim for claim in others if not _fits(claim, name)]
         if fitting:
             first += [replace(fitting[0], headline=True), *fitting[1:]]
-    return [*first, *others]
+    ranked = sorted([*first, *others], key=lambda claim: not claim.headline)
+    if ranked and ranked[0].opening:
+        ranked[0] = replace(ranked[0], text=ranked[0].opening)
+    return ranked
 
 
 def unanswered(claims: Sequence[Claim], focus: Sequence[str]) -> list[str]:

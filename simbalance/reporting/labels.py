@@ -1,10 +1,165 @@
-"""Metrics in plain words."""
+"""Metrics in plain words, and the topic of each."""
 
-import re
+from simbalance.reporting.finding import Topic
+from simbalance.reporting.words import capital, listed
+from simbalance.stats.keys import Key, key_of
+from simbalance.stats.metrics import LEADER_STAGES
+from simbalance.stats.rows import CellRows, GameFacts, Side
 
-from simbalance.stats.rows import GameFacts
+LONGEST_DESCRIPTION = 48
 
-LONGEST_DESCRIPTION = 40
+_TOPICS = {
+    **dict.fromkeys(("win", "won", "seat_spread", "side_spread"), Topic.FAIRNESS),
+    **dict.fromkeys(("outcome", "margin", "tiebreak"), Topic.ENDINGS),
+    **dict.fromkeys(("rounds", "turns", "minutes"), Topic.LENGTH),
+    **dict.fromkeys(("score", "rank"), Topic.SCORE),
+    **dict.fromkeys(("decisions", "choices", "options"), Topic.CHOICES),
+    **dict.fromkeys(("real_choices", "options_per_choice"), Topic.CHOICES),
+}
+_WHOLE = {
+    "seat_spread": "gap between best and worst seat",
+    "side_spread": "gap between best and worst side",
+    "outcome.sole": "share of games with one winner",
+    "outcome.shared": "share of games with a shared win",
+    "outcome.none": "share of games that nobody wins",
+    "outcome.unfinished": "share of games left unfinished",
+    "tiebreak.mean": "share of games decided by tie-break",
+    "real_choices": "share of decisions with a real choice",
+    "options_per_choice": "number of moves to choose from",
+    "lead_changes.mean": "number of lead changes",
+    "winner_behind.mean": "share of rounds the winner trails",
+    "max_deficit.mean": "winner's worst deficit",
+    "lock_in.mean": "point at which the winner leads for good",
+    "last_won_50.mean": "win share of whoever is last at half-time",
+    "sole_leader_50": "share of games with one half-time leader",
+    "comeback": "comeback rate",
+    **{f"leader_won_{at}.mean": f"win share of the leader at {at}%" for at in LEADER_STAGES},
+    **{f"lead_held_{at}": f"chance that the leader at {at}% wins" for at in LEADER_STAGES},
+    "lead_held_50": "chance that the half-time leader wins",
+}
+_UNCONTESTED = {"outcome.sole": "share of games won", "outcome.none": "share of games lost"}
+_COLUMNS = {
+    "rounds": "length in rounds",
+    "turns": "length in turns",
+    "minutes": "length in minutes",
+    "decisions": "number of decisions",
+    "margin": "winning margin",
+    "max_deficit": "deficit overcome",
+}
+_STATISTICS = {
+    "mean": "mean {}",
+    "sd": "standard deviation of {}",
+    "min": "least {}",
+    "max": "greatest {}",
+    "p50": "median {}",
+}
+
+
+def topic_of(metric: str, game: GameFacts) -> Topic:
+    key = key_of(metric)
+    if is_points(key.quantity):
+        return Topic.SCORE
+    if key.quantity in game.counters:
+        return Topic.MEASURE
+    if not game.contested and metric in _UNCONTESTED:
+        return Topic.WINNING
+    if key.quantity in ("win", "won") and key.group == "strategy":
+        return Topic.STRATEGY
+    return _TOPICS.get(key.quantity, Topic.LEAD)
+
+
+def has_meaning(metric: str, cell: CellRows) -> bool:
+    """Whether a reader should be shown it unasked. The data frames have every metric."""
+    key, topic = key_of(metric), topic_of(metric, cell.game)
+    if not cell.game.score_matters and (
+        topic in (Topic.SCORE, Topic.LEAD) or key.quantity == "margin"
+    ):
+        return False
+    if topic == Topic.CHOICES:
+        return cell.has_choices
+    if not cell.contested:
+        return topic not in (Topic.FAIRNESS, Topic.STRATEGY, Topic.ENDINGS) and not key.group
+    if topic == Topic.STRATEGY:
+        return key.quantity == "win" and len(cell.labels) > 1 and cell.has_choices
+    if topic == Topic.FAIRNESS:
+        if metric in ["side_spread", *(side.metric for side in cell.sides)]:
+            return True
+        by_side = cell.sides and cell.sides[0].group == (key.group or "seat")
+        return key.quantity != "won" and not by_side
+    # These count a game that nobody wins as a lead thrown away.
+    return metric not in ["comeback", *(f"leader_won_{at}.mean" for at in LEADER_STAGES)]
+
+
+def label(metric: str, game: GameFacts, sides: tuple[Side, ...] = ()) -> str:
+    """A noun phrase in lower case that can follow "the": "mean length in turns"."""
+    known = _WHOLE if game.contested else _WHOLE | _UNCONTESTED
+    if metric in known:
+        return known[metric]
+    key = key_of(metric)
+    column = key.quantity
+    what = game.score_name if column == "score" else column_label(column)
+    if key.statistic == "within":
+        return f"share of games over within {key.member} {column}"
+    if key.group:
+        who = member_name(key, sides)
+        if column == "won" and column not in game.counters:
+            return f"share of games won by {who}"
+        return f"win share of {who}" if column == "win" else f"mean {what} of {who}"
+    if key.statistic == "mean" and is_points(column):
+        return what
+    if key.statistic == "mean" and column in game.counters:
+        kind = "rate" if column in game.yes_or_no_counters else "mean"
+        return f'{kind} of "{counter_label(column, game)}"'
+    if key.statistic in _STATISTICS:
+        return _STATISTICS[key.statistic].format(what)
+    return f"{_ordinal(key.statistic[1:].lstrip('0'))} percentile of {what}"
+
+
+def member_name(key: Key, sides: tuple[Side, ...] = ()) -> str:
+    """Such as "seat 2", "Amun" or "the team of seats 2 and 3"."""
+    for side in sides:
+        if side.metric == key.name and len(side.members) > 1:
+            if side.group == "seat":
+                return f"the team of seats {listed(side.members, most=4)}"
+            return f"the team of {listed(map(_role_name, side.members), most=4)}"
+    if key.group == "role":
+        return _role_name(key.member)
+    return f"seat {key.member}" if key.group == "seat" else key.member
+
+
+def _role_name(role: str) -> str:
+    return capital(role.replace("_", " "))
+
+
+def is_points(column: str) -> bool:
+    return column.startswith("points_")
+
+
+def column_label(column: str) -> str:
+    if is_points(column):
+        return f"score from {source_name(column)}"
+    return _COLUMNS.get(column, column.replace("_", " "))
+
+
+def counter_label(column: str, game: GameFacts) -> str:
+    """The game's own description, where that is short: "stones delivered (temple)"."""
+    family, _, member = game.counters[column].partition(": ")
+    if not 0 < len(family) <= LONGEST_DESCRIPTION or not family[:2].istitle():
+        return column_label(column)
+    family = family[0].lower() + family[1:]
+    return f"{family} ({member.replace('_', ' ')})" if member else family
+
+
+def source_name(metric: str) -> str:
+    """The source of points in a column or metric: "burial chamber"."""
+    return key_of(metric).quantity.removeprefix("points_").replace("_", " ")
+
+
+def _ordinal(digits: str) -> str:
+    teen = digits[-2:-1] == "1" or "." in digits
+    return digits + ("th" if teen else {"1": "st", "2": "nd", "3": "rd"}.get(digits[-1:], "th"))
+
+
 TOPICS = {
     "seats": "Who wins",
     "strategies": "Who wins",
@@ -27,40 +182,6 @@ _TOPIC_PREFIXES = {
     "scores": ("score.", "points_"),
     "choices": ("decisions.", "real_choices", "options_per_choice"),
 }
-_WHOLE = {
-    "seat_spread": "gap between best and worst seat",
-    "outcome.sole": "share of games with one winner",
-    "outcome.shared": "share of games with a shared win",
-    "outcome.none": "share of games that nobody wins",
-    "outcome.unfinished": "share of games left unfinished",
-    "tiebreak.mean": "share of games decided by tie-break",
-    "real_choices": "share of decisions with a real choice",
-    "options_per_choice": "number of moves to choose from",
-    "lead_changes.mean": "number of lead changes",
-    "winner_behind.mean": "share of rounds the winner trails",
-    "max_deficit.mean": "winner's worst deficit",
-    "lock_in.mean": "point at which the winner leads for good",
-    "last_won_50.mean": "win share of whoever is last at half-time",
-    "leader_won_50.mean": "half-time leader's win share",
-    "sole_leader_50": "share of games with one half-time leader",
-    "comeback": "comeback rate",
-}
-_COOPERATIVE = {"outcome.sole": "share of games won", "outcome.none": "share of games lost"}
-_COLUMNS = {
-    "rounds": "length in rounds",
-    "turns": "length in turns",
-    "minutes": "length in minutes",
-    "decisions": "number of decisions",
-    "margin": "winning margin",
-    "max_deficit": "deficit overcome",
-}
-_STATISTICS = {
-    "mean": "mean {}",
-    "sd": "standard deviation of {}",
-    "min": "least {}",
-    "max": "greatest {}",
-    "p50": "median {}",
-}
 
 
 def topic(metric: str, game: GameFacts) -> str:
@@ -68,51 +189,3 @@ def topic(metric: str, game: GameFacts) -> str:
         return "counters"
     found = (name for name, prefixes in _TOPIC_PREFIXES.items() if metric.startswith(prefixes))
     return next(found, "shape")
-
-
-def label(metric: str, game: GameFacts) -> str:
-    """A noun phrase in lower case that can follow "the": "mean length in turns"."""
-    known = _WHOLE | _COOPERATIVE if game.cooperative else _WHOLE
-    if metric in known:
-        return known[metric]
-    column, _, rest = metric.partition(".")
-    kind, _, member = rest.partition(".")
-    if stage := re.fullmatch(r"leader_won_(\d+)\.mean", metric):
-        return f"win share of the leader at {stage[1]}%"
-    if kind == "within":
-        return f"share of games over within {member} {column}"
-    if kind in ("seat", "strategy", "role"):
-        who = f"seat {member}" if kind == "seat" else member
-        return f"win share of {who}" if column == "win" else f"mean {column_label(column)} of {who}"
-    if rest == "mean" and column.startswith("points_"):
-        return column_label(column)
-    if rest == "mean" and column in game.counters:
-        kind = "rate" if column in game.yes_or_no_counters else "mean"
-        return f'{kind} of "{counter_label(column, game)}"'
-    if rest in _STATISTICS:
-        return _STATISTICS[rest].format(column_label(column))
-    return f"{_ordinal(rest[1:].lstrip('0'))} percentile of {column_label(column)}"
-
-
-def column_label(column: str) -> str:
-    if column.startswith("points_"):
-        return f"score from {source_name(column)}"
-    return _COLUMNS.get(column, column.replace("_", " "))
-
-
-def counter_label(column: str, game: GameFacts) -> str:
-    """The game's own description, where that is short: "stones delivered (temple)"."""
-    family, _, member = game.counters[column].partition(": ")
-    if not 0 < len(family) <= LONGEST_DESCRIPTION or not family[:2].istitle():
-        return column_label(column)
-    return family[0].lower() + family[1:] + f" ({member.replace('_', ' ')})" * bool(member)
-
-
-def source_name(metric: str) -> str:
-    """The source of points in a column or metric: "burial chamber"."""
-    return metric.partition(".")[0].removeprefix("points_").replace("_", " ")
-
-
-def _ordinal(digits: str) -> str:
-    teen = digits[-2:-1] == "1" or "." in digits
-    return digits + ("th" if teen else {"1": "st", "2": "nd", "3": "rd"}.get(digits[-1:], "th"))

@@ -8,6 +8,8 @@ from typing import Protocol
 
 from simbalance.stats.rows import CellRows
 
+_NUMERALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
 
 class Ranged(Protocol):
     """Any value with an interval: an estimate, a difference, or a `Point`."""
@@ -30,30 +32,102 @@ class Point:
     share: bool = False
 
 
-def amount(one: Ranged, unit: str = "") -> str:
+def amount(point: Ranged, unit: str = "") -> str:
     """Such as "26.1% (25.9 to 26.3)", or "43.2 turns (43.1 to 43.3)". `unit` follows the value."""
-    return f"{plain(one)}{f' {unit}' if unit else ''} ({interval(one)})"
+    text = f"{plain(point)} {unit}" if unit else plain(point)
+    return text if point.low == point.high else f"{text} ({interval(point)})"
 
 
-def plain(one: Ranged, value: float | None = None) -> str:
+def rough(point: Ranged, reference: float | None = None, *, ranged: bool = True) -> str:
+    """For a sentence: "71%" or, where the interval is wide enough to matter, "57% (51 to 65)".
+
+    It has enough digits to show on which side of `reference` it lies.
+    """
+    scale = 100 if point.share else 1
+    value, low, high = (scale * part for part in (point.value, point.low, point.high))
+    decimals = _rough_decimals(value, point.share)
+    wide = (high - low) / 2 > (0.75 if point.share else 0.03 * abs(value))
+    if reference is not None:
+        shown = [value, low, high] if wide else [value]
+        decimals = decimals_apart(shown, scale * reference, decimals)
+    text = fixed(value, decimals) + ("%" if point.share else "")
+    ends = fixed(low, decimals), fixed(high, decimals)
+    if not ranged or not wide or ends[0] == ends[1]:
+        return text
+    if math.isinf(low) or math.isinf(high):
+        return f"{text} (on too few games)"
+    return f"{text} ({ends[0]} to {ends[1]})"
+
+
+def share(value: float) -> str:
+    """A share that is known exactly, such as a fair one: "25%", "33%" or "0.4%"."""
+    return rough(Point(value, value, value, share=True))
+
+
+def decimals_apart(values: Iterable[float], reference: float, least: int) -> int:
+    """The decimals, from `least` to two more, at which no value looks like the reference."""
+    others = [value for value in values if value != reference]
+    for decimals in (least, least + 1):
+        if all(fixed(value, decimals) != fixed(reference, decimals) for value in others):
+            return decimals
+    return least + 2
+
+
+def fixed(value: float, decimals: int) -> str:
+    text = f"{value:,.{decimals}f}"
+    return text.replace("-", "−") if text.strip("-0.") else text.lstrip("-")
+
+
+def _rough_decimals(value: float, is_share: bool) -> int:
+    """Two significant figures; for a share, whole points unless it is nearly none or all."""
+    size = min(abs(value), abs(100 - value)) if is_share else abs(value)
+    if size == round(size) or size < 1e-9:
+        return 0
+    return max(0, (0 if is_share else 1) - math.floor(math.log10(size)))
+
+
+def duration(minutes: float) -> str:
+    if minutes < 1.5:
+        return count(float(f"{60 * minutes:.2g}"), "second")
+    return count(float(f"{minutes:.2g}") if minutes < 10 else round(minutes), "minute")
+
+
+def durations(shortest: float, longest: float) -> str:
+    """Such as "36 to 44 minutes"."""
+    first, second = duration(shortest), duration(longest)
+    if first == second:
+        return f"about {first}"
+    same_unit = (shortest < 1.5) == (longest < 1.5)
+    return f"{first.split()[0] if same_unit else first} to {second}"
+
+
+def spelled(whole: int) -> str:
+    return _NUMERALS[whole] if whole < len(_NUMERALS) else f"{whole:,}"
+
+
+def players(how_many: int) -> str:
+    return "one player" if how_many == 1 else f"{spelled(how_many)} players"
+
+
+def plain(point: Ranged, value: float | None = None) -> str:
     """The value alone, or another in the same unit, to the digits that the interval supports."""
-    return _digits(one, one.value if value is None else value) + ("%" if one.share else "")
+    return _digits(point, point.value if value is None else value) + ("%" if point.share else "")
 
 
-def interval(one: Ranged, *, signed: bool = False) -> str:
-    low, high = (_digits(one, end, signed) for end in (one.low, one.high))
-    if math.isinf(one.low):
-        return "too few games to bound" if math.isinf(one.high) else f"at most {high}"
-    return f"at least {low}" if math.isinf(one.high) else f"{low} to {high}"
+def interval(point: Ranged, *, signed: bool = False) -> str:
+    low, high = (_digits(point, end, signed) for end in (point.low, point.high))
+    if math.isinf(point.low):
+        return "too few games to bound" if math.isinf(point.high) else f"at most {high}"
+    return f"at least {low}" if math.isinf(point.high) else f"{low} to {high}"
 
 
-def change(one: Ranged) -> str:
+def change(point: Ranged) -> str:
     """A difference, such as "+1.2 points (+0.9 to +1.5)": a share changes by points."""
-    return f"{signed(one)} ({interval(one, signed=True)})"
+    return f"{signed(point)} ({interval(point, signed=True)})"
 
 
-def signed(one: Ranged) -> str:
-    return _digits(one, one.value, signed=True) + (" points" if one.share else "")
+def signed(point: Ranged) -> str:
+    return _digits(point, point.value, signed=True) + (" points" if point.share else "")
 
 
 def gap(size: float, share: bool) -> str:
@@ -122,25 +196,25 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", " ", text)
 
 
-def _digits(one: Ranged, value: float, signed: bool = False) -> str:
-    scale = 100 if one.share else 1
-    text = f"{value * scale:{'+' if signed else ''},.{_decimals(one)}f}"
+def _digits(point: Ranged, value: float, signed: bool = False) -> str:
+    scale = 100 if point.share else 1
+    text = f"{value * scale:{'+' if signed else ''},.{_decimals(point)}f}"
     if not text.strip("+-0."):
         text = text.lstrip("+-")
     return text.replace("-", "−")
 
 
-def _decimals(one: Ranged) -> int:
-    scale = 100 if one.share else 1
-    value, half = abs(one.value * scale), (one.high - one.low) * scale / 2
-    ends = [end for end in (one.value, one.low, one.high) if math.isfinite(end)]
-    if not one.share and all(end == round(end) for end in ends):
+def _decimals(point: Ranged) -> int:
+    scale = 100 if point.share else 1
+    value, half = abs(point.value * scale), (point.high - point.low) * scale / 2
+    ends = [end for end in (point.value, point.low, point.high) if math.isfinite(end)]
+    if not point.share and all(end == round(end) for end in ends):
         return 0
     supported = -math.floor(math.log10(half)) if 0 < half < math.inf else 1
-    decimals = min(max(supported, 0 if value >= 100 and not one.share else 1), 2)
+    decimals = min(max(supported, 0 if value >= 100 and not point.share else 1), 2)
     # Something rare must not be rounded to nothing, nor something common to certainty.
-    nearest = min(value, abs(100 - value)) if one.share else value
-    if one.share and not nearest and 0 < half < 0.05:
+    nearest = min(value, abs(100 - value)) if point.share else value
+    if point.share and not nearest and 0 < half < 0.05:
         return -math.floor(math.log10(2 * half))
     if 1e-7 < nearest < 0.1:
         decimals = max(decimals, min(supported, -math.floor(math.log10(nearest)) + 1))

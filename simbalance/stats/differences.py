@@ -10,8 +10,9 @@ import numpy as np
 from simbalance.stats import intervals
 from simbalance.stats.estimates import Estimate, Measurement
 from simbalance.stats.intervals import Z95, Interval, bonferroni
+from simbalance.stats.keys import Key, key_of
 from simbalance.stats.rows import WINDOW_GAMES
-from simbalance.stats.tally import Floats, read_windows
+from simbalance.stats.tally import ROUNDING, Floats, read_windows
 from simbalance.stats.tolerances import Tolerances, default_margin, tolerance_for
 
 Verdict = Literal["differs", "same", "undecided"]
@@ -50,6 +51,10 @@ class Difference:
     gain: float | None
     """How many times more games the same precision would take without shared luck."""
 
+    @property
+    def key(self) -> Key:
+        return key_of(self.metric)
+
 
 def comparable_metrics(cells: Iterable[Measurement], *, means_only: bool = False) -> list[str]:
     """The metrics that every cell defines, and whose differences can be bounded."""
@@ -60,8 +65,12 @@ def comparable_metrics(cells: Iterable[Measurement], *, means_only: bool = False
         for name in first.estimates
         if first.metrics[name].statistic in statistics
         and all(name in other for other in others)
-        and not (name.startswith("win.strategy.") and len(first.cell.labels) == 1)
+        and not (_is_strategy_share(key_of(name)) and len(first.cell.labels) == 1)
     ]
+
+
+def _is_strategy_share(key: Key) -> bool:
+    return key.quantity in ("win", "won") and key.group == "strategy"
 
 
 def differences(
@@ -79,7 +88,12 @@ def differences(
         [name for name in comparable_metrics(contrast) if metrics is None or name in metrics]
         for contrast in contrasts
     ]
-    z = bonferroni(Z95, sum(map(len, names))) if z is None else z
+    if z is None:
+        tests = 0
+        for contrast, shared in zip(contrasts, names, strict=True):
+            known = next(iter(contrast)).metrics
+            tests += sum(not known[name].restates for name in shared) or len(shared)
+        z = bonferroni(Z95, tests)
     errors: list[dict[str, _Error]] = []
     for first in range(0, len(contrasts), _CONTRASTS_AT_ONCE):
         batch = slice(first, first + _CONTRASTS_AT_ONCE)
@@ -152,16 +166,16 @@ def _difference(
         for measured, weight in contrast.items()
     ]
     reach = sum(weight for weight, _ in parts if weight > 0)
-    after = math.fsum(weight * one.value for weight, one in parts if weight > 0)
-    before = -math.fsum(weight * one.value for weight, one in parts if weight < 0)
+    after = math.fsum(weight * part.value for weight, part in parts if weight > 0)
+    before = -math.fsum(weight * part.value for weight, part in parts if weight < 0)
     low, high = _interval(parts, after - before, error, z, reach)
 
-    reference = next(one for weight, one in parts if weight < 0)
+    reference = next(part for weight, part in parts if weight < 0)
     margin = tolerance_for(reference, tolerances)
     if margin is None:
-        margin = default_margin([one for _, one in parts])
+        margin = default_margin([part for _, part in parts])
     # A capped length may truly be any amount longer, and its sd anything at all.
-    hidden = [weight for weight, one in parts if one.capped]
+    hidden = [weight for weight, part in parts if part.capped]
     if hidden and next(iter(contrast)).metrics[name].statistic == "sd":
         hidden = [-1, 1]
     lowest = -math.inf if any(weight < 0 for weight in hidden) else low
@@ -169,14 +183,16 @@ def _difference(
     verdict = judge(lowest, highest, margin)
     games = min(measured.cell.games for measured in contrast)
     undecided = verdict == "undecided" and not hidden
-    unpaired = sum((weight * one.se) ** 2 for weight, one in parts)
+    unpaired = sum((weight * part.se) ** 2 for weight, part in parts)
     distance = max(lowest, -highest, 0.0)
 
     def width_after(times: float) -> float:
         if error is None:
             return (high - low) / math.sqrt(times)
-        more = [(weight, replace(one, blocks=round(one.blocks * times))) for weight, one in parts]
-        smaller = _Error(*(each / math.sqrt(times) for each in error))
+        more = [
+            (weight, replace(part, blocks=round(part.blocks * times))) for weight, part in parts
+        ]
+        smaller = _Error(*(term / math.sqrt(times) for term in error))
         ends = _interval(more, after - before, smaller, z, reach)
         return ends[1] - ends[0]
 
@@ -187,7 +203,7 @@ def _difference(
         high=high,
         before=before / reach,
         after=after / reach,
-        share=all(one.share for _, one in parts),
+        share=all(part.share for _, part in parts),
         margin=margin,
         verdict=verdict,
         size=distance / margin if margin else (math.inf if distance else 0.0),
@@ -202,13 +218,16 @@ def _interval(
 ) -> Interval:
     if error is None:
         return (
-            sum(weight * (one.low if weight > 0 else one.high) for weight, one in parts),
-            sum(weight * (one.high if weight > 0 else one.low) for weight, one in parts),
+            sum(weight * (part.low if weight > 0 else part.high) for weight, part in parts),
+            sum(weight * (part.high if weight > 0 else part.low) for weight, part in parts),
         )
-    blocks = min(one.blocks for _, one in parts)
-    if all(one.share for _, one in parts):
+    blocks = min(part.blocks for _, part in parts)
+    if all(part.share for _, part in parts):
         return intervals.share_difference_interval(value, error.se, blocks, z, reach)
-    step = reach * max(one.step for _, one in parts)
+    step = reach * max(part.step for _, part in parts)
+    sd = max(part.sd for _, part in parts)
+    if not step and error.se * math.sqrt(blocks) <= ROUNDING * sd:
+        step = reach * sd  # every pair differed alike, which need not go on for ever
     return intervals.mean_interval(value, error.se, blocks, z, step, error.skew)
 
 

@@ -10,7 +10,8 @@ import numpy as np
 from simbalance.stats import intervals
 from simbalance.stats.histogram import Histogram
 from simbalance.stats.intervals import UNBOUNDED, Z95, Interval, bonferroni
-from simbalance.stats.metrics import Metric, Source, resolve, summary_metrics
+from simbalance.stats.keys import Key, key_of
+from simbalance.stats.metrics import Metric, Source, reported_metrics, resolve
 from simbalance.stats.rows import CellRows
 from simbalance.stats.tally import Floats, Tally, Window, dot, read_windows
 
@@ -41,6 +42,10 @@ class Estimate:
     """Unfinished games enter at the cap, so this is a lower bound of the uncapped figure."""
 
     @property
+    def key(self) -> Key:
+        return key_of(self.metric)
+
+    @property
     def defined(self) -> bool:
         return not math.isnan(self.value)
 
@@ -61,7 +66,7 @@ def estimate(
     names = None if metrics is None else list(metrics)
     measured = Measurement(cell, names)
     found = {name: measured.estimate(name, z) for name in measured.metrics}
-    return {name: one for name, one in found.items() if one.defined or name in (names or ())}
+    return {name: value for name, value in found.items() if value.defined or name in (names or ())}
 
 
 class Measurement:
@@ -69,14 +74,14 @@ class Measurement:
 
     def __init__(self, cell: CellRows, metrics: Iterable[str] | None = None) -> None:
         self.cell = cell
-        self.metrics = resolve(cell, summary_metrics(cell) if metrics is None else metrics)
+        self.metrics = resolve(cell, reported_metrics(cell) if metrics is None else metrics)
         self._tallies = _tally(cell, list(self.metrics.values()))
         self._design_effects = self._measure_design_effects()
 
     @cached_property
     def estimates(self) -> Mapping[str, Estimate]:
         """Every metric that some game defines, with its 95% interval."""
-        return {name: one for name in self.metrics if (one := self.estimate(name)).defined}
+        return {name: found for name in self.metrics if (found := self.estimate(name)).defined}
 
     def __getitem__(self, name: str) -> Estimate:
         return self.estimates[name]
@@ -121,12 +126,12 @@ class Measurement:
             se=math.inf,
             sd=math.nan,
             share=metric.share,
-            step=float(tally.whole_numbers),
+            step=0.0,
             blocks=tally.blocks,
         )
         if not tally.count:
             return blank
-        step = blank.step
+        step = tally.step
         if metric.statistic == "quantile":
             histogram = self.histogram(name)
             step = histogram.step_at(histogram.quantile(metric.q)) or step
@@ -243,8 +248,7 @@ def _mean(tally: Tally, z: float) -> tuple[float, Interval, float]:
     mean, se = tally.mean, tally.mean_se
     if tally.source.share:
         return mean, intervals.share_interval(mean, se, tally.blocks, z), se
-    step = float(tally.whole_numbers)
-    return mean, intervals.mean_interval(mean, se, tally.blocks, z, step, tally.mean_skew), se
+    return mean, intervals.mean_interval(mean, se, tally.blocks, z, tally.step, tally.mean_skew), se
 
 
 def _sd(tally: Tally, z: float) -> tuple[float, Interval, float]:
@@ -253,7 +257,7 @@ def _sd(tally: Tally, z: float) -> tuple[float, Interval, float]:
         return 0.0, (0.0, math.inf), math.inf
     variance = tally.variance * tally.count / (tally.count - 1)
     sd = math.sqrt(variance)
-    step = float(tally.whole_numbers)
+    step = tally.step
     low, high = intervals.mean_interval(variance, tally.variance_se, tally.blocks, z, step)
     if (low, high) == UNBOUNDED or not sd:
         return sd, (0.0, math.sqrt(high)), 0.0 if tally.blocks > 1 else math.inf
@@ -264,9 +268,9 @@ def _sd(tally: Tally, z: float) -> tuple[float, Interval, float]:
 
 def _spread(gaps: list[Tally], z: float) -> tuple[float, Interval]:
     """The largest gap between two seats, from simultaneous intervals for all the gaps."""
-    each = bonferroni(z, len(gaps))
+    gap_z = bonferroni(z, len(gaps))
     ends = [
-        intervals.share_difference_interval(abs(gap.mean), gap.mean_se, gap.blocks, each)
+        intervals.share_difference_interval(abs(gap.mean), gap.mean_se, gap.blocks, gap_z)
         for gap in gaps
     ]
     low, high = max(0.0, *(low for low, _ in ends)), max(high for _, high in ends)

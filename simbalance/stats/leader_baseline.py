@@ -9,16 +9,19 @@ from simbalance.stats.estimates import Measurement
 
 
 def leader_baseline(measured: Measurement, stage: int) -> float:
-    """The no-effect value of `leader_won_STAGE.mean`, for games of this cell's lengths.
+    """The no-effect value of `lead_held_STAGE`, for games of this cell's lengths.
 
     The leader is noted at the end of round ceil(qT), which in a short game is well past q.
     """
-    lengths = measured.histogram("rounds.p50")
+    lengths, cell = measured.histogram("rounds.p50"), measured.cell
     rounds = np.maximum(lengths.values, 1)
     played = np.ceil(stage * rounds / 100) / rounds
-    angles, chances = _curve(measured.cell.players)
-    each = np.interp(np.arcsin(np.sqrt(played)), angles, chances)
-    return float(np.average(each, weights=lengths.counts))
+    weights = np.where(played < 1, lengths.counts, 0)
+    if not weights.any():
+        return 1.0
+    angles, chances = _curve(len(cell.sides) or cell.players)
+    by_length = np.interp(np.arcsin(np.sqrt(played)), angles, chances)
+    return float(np.average(by_length, weights=weights))
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import Literal
 import polars as pl
 
 from simbalance.errors import InputError, suggest
+from simbalance.stats.keys import GROUPS, Key, key_of
 from simbalance.stats.rows import CellRows, TableName
 
 Statistic = Literal["mean", "sd", "min", "max", "quantile", "spread"]
@@ -17,12 +18,13 @@ OUTCOMES = ("sole", "shared", "none", "unfinished")
 LEADER_STAGES = (10, 25, 50, 75, 90)
 """How far through a game its leader is noted, in percent."""
 LENGTHS = ("rounds", "turns", "decisions", "minutes")
-GROUPS = ("seat", "strategy", "role")
 
 METRIC_HELP = {
     "win.seat.N": "share of games won from seat N; a shared win is split",
     "win.strategy.LABEL": "win share of a strategy, for each seat that it holds",
     "win.role.NAME": "win share of a role, in the games where it plays",
+    "won.seat.N": "share of games with seat N among the winners; also .role.NAME, .strategy.LABEL",
+    "side_spread": "in a game of fixed teams, the best side's wins minus the worst side's",
     "seat_spread": "the best seat's win share minus the worst seat's",
     "outcome.KIND": "share of games that end sole, shared, none or unfinished",
     "COLUMN.mean": "of any numeric column, or of minutes; also .sd, .min, .max and any .pNN",
@@ -32,6 +34,7 @@ METRIC_HELP = {
     "options_per_choice": "mean number of legal moves in those decisions",
     "sole_leader_50": "share of finished games with a sole leader at half-time",
     "comeback": "share of those games that the half-time leader does not win",
+    "lead_held_Q": "how often the leader Q% of the way through wins, in games that somebody wins",
 }
 
 _SHARE_COLUMNS = {"win_share", "tiebreak", "winner_behind", "lock_in", "last_won_50"} | {
@@ -85,6 +88,8 @@ class Metric:
     """How many win shares are read together, and so get simultaneous intervals."""
     capped: Source | None = None
     """The lengths of the unfinished games that make this metric a lower bound."""
+    restates: bool = False
+    """It says what another metric says, so it adds nothing to a correction for many tests."""
 
     @property
     def source(self) -> Source:
@@ -95,12 +100,18 @@ class Metric:
         return self.source.share and self.statistic in ("mean", "spread")
 
 
-def summary_metrics(cell: CellRows) -> list[str]:
+def reported_metrics(cell: CellRows) -> list[str]:
     """The metrics that a run reports."""
+    won = [f"won.{group}.{member}" for group in GROUPS for member in members(cell, group)]
+    return [*summary_metrics(cell), *won, *_restated(cell)]
+
+
+def summary_metrics(cell: CellRows) -> list[str]:
+    """Those that a pattern is tried on first. One more here would change users' gates."""
     names = [f"win.{group}.{member}" for group in GROUPS for member in members(cell, group)]
     names += [f"outcome.{outcome}" for outcome in OUTCOMES]
     for column in _columns(cell):
-        names += [f"{column}.{each}" for each in _SUMMARY_STATISTICS.get(column, ("mean",))]
+        names += [f"{column}.{kind}" for kind in _SUMMARY_STATISTICS.get(column, ("mean",))]
     if "score" in cell.columns:
         names += [f"score.seat.{seat}" for seat in members(cell, "seat")]
     return names + list(_derived(cell))
@@ -109,7 +120,7 @@ def summary_metrics(cell: CellRows) -> list[str]:
 def resolve(cell: CellRows, patterns: Iterable[str]) -> dict[str, Metric]:
     """The metrics that the names and patterns stand for. `*` in a pattern is any text.
 
-    A pattern is tried on the metrics that a run reports, and failing that on the others.
+    A pattern is tried on the summary metrics, and failing that on the others.
     """
     found: dict[str, Metric] = {}
     for pattern in patterns:
@@ -142,24 +153,31 @@ def members(cell: CellRows, group: str) -> tuple[str, ...]:
 
 def parse(cell: CellRows, name: str) -> Metric | None:
     """The metric of exactly that name, if the cell has it."""
-    column, _, rest = name.partition(".")
-    kind, _, member = rest.partition(".")
-    if column == "outcome" and rest in OUTCOMES:
-        return _mean(Source(name, "games", pl.col("outcome") == rest, share=True))
-    if not rest:
-        return _derived(cell).get(name)
-    if kind in GROUPS:
-        return _group_mean(cell, name, "win_share" if column == "win" else column, kind, member)
+    key = key_of(name)
+    column = key.quantity
+    if column == "outcome" and key.statistic in OUTCOMES:
+        return _mean(Source(name, "games", pl.col("outcome") == key.statistic, share=True))
+    if key == Key(name):
+        return _derived(cell).get(name) or _restated(cell).get(name)
+    if key.group:
+        if key.member not in members(cell, key.group):
+            return None
+        # A game may have a counter of this name, whose metrics were there first.
+        if column == "won" and cell.columns.get(column) != "seats":
+            return _won(cell, key)
+        return _group_mean(cell, key)
     if column not in _columns(cell):
         return None
     stored, scale = column, 1.0
     if column == "minutes":
         stored, scale = "turns", cell.game.seconds_per_turn / 60
-    if kind == "within" and column in LENGTHS and re.fullmatch(r"\d+(\.\d+)?", member):
-        return _over_within(name, stored, float(member) / scale)
+    if key.statistic == "within":
+        if column in LENGTHS and re.fullmatch(r"\d+(\.\d+)?", key.member):
+            return _over_within(name, stored, float(key.member) / scale)
+        return None
     capped = _capped(stored) if column in LENGTHS else None
     metric = Metric(name, "mean", (_column(cell, stored),), scale=scale, capped=capped)
-    return _with_statistic(metric, rest)
+    return _with_statistic(metric, key.statistic)
 
 
 def _with_statistic(metric: Metric, text: str) -> Metric | None:
@@ -182,11 +200,12 @@ def _columns(cell: CellRows) -> Iterator[str]:
 
 
 def _all_metrics(cell: CellRows) -> list[str]:
-    names = summary_metrics(cell)
+    names = reported_metrics(cell)
     for column in _columns(cell):
         names += [f"{column}.{statistic}" for statistic in _LENGTH_STATISTICS]
         if cell.columns.get(column) == "seats" and column != "win_share":
-            names += [f"{column}.{group}.{one}" for group in GROUPS for one in members(cell, group)]
+            for group in GROUPS:
+                names += [f"{column}.{group}.{member}" for member in members(cell, group)]
     return list(dict.fromkeys(names))
 
 
@@ -214,8 +233,10 @@ def _over_within(name: str, column: str, limit: float) -> Metric:
     return replace(_mean(Source(name, "games", over, share=True)), capped=_capped(column, limit))
 
 
-def _group_mean(cell: CellRows, name: str, column: str, group: str, member: str) -> Metric | None:
-    if cell.columns.get(column) != "seats" or member not in members(cell, group):
+def _group_mean(cell: CellRows, key: Key) -> Metric | None:
+    name, group, member = key.name, key.group, key.member
+    column = "win_share" if key.quantity == "win" else key.quantity
+    if cell.columns.get(column) != "seats":
         return None
     source, size = _column(cell, column), len(members(cell, group))
     if group == "seat":
@@ -228,6 +249,44 @@ def _group_mean(cell: CellRows, name: str, column: str, group: str, member: str)
     return Metric(name, "mean", (source,), family=size if together else 1)
 
 
+def _won(cell: CellRows, key: Key) -> Metric:
+    """A role counts only in the games where it plays."""
+    won = pl.col("win_share") > 0
+    if key.group == "seat":
+        values = won.gather_every(cell.players, int(key.member) - 1)
+    else:
+        own = pl.when(pl.col(key.group) == key.member).then(won).cast(pl.Int8)
+        values = own.reshape((-1, cell.players)).arr.max()
+    family = len(members(cell, key.group)) if cell.contested else 1
+    if cell.sides and cell.sides[0].group == key.group:
+        family = len(cell.sides)
+    source = Source(key.name, "seats", values, share=True)
+    return Metric(key.name, "mean", (source,), family=family, restates=True)
+
+
+def _gaps(what: str, shares: list[pl.Expr]) -> tuple[Source, ...]:
+    return tuple(
+        Source(f"{what} {a} - {what} {b}", "seats", shares[a] - shares[b], share=True)
+        for a, b in combinations(range(len(shares)), 2)
+    )
+
+
+def _restated(cell: CellRows) -> dict[str, Metric]:
+    """The seat spread by side, and the leaders' wins without the games that say nothing of them."""
+    metrics = []
+    if cell.sides:
+        wins = [_won(cell, key_of(side.metric)).source.values.cast(pl.Int8) for side in cell.sides]
+        metrics.append(Metric("side_spread", "spread", _gaps("side", wins)))
+    for stage in LEADER_STAGES:
+        if f"leader_won_{stage}" in cell.columns:
+            rounds = pl.col("rounds").cast(pl.Int64)
+            # The leader is noted after a whole round, which in a short game is the last.
+            counts = ((stage * rounds + 99) // 100 < rounds) & (pl.col("outcome") != "none")
+            held = pl.when(counts).then(pl.col(f"leader_won_{stage}"))
+            metrics.append(_mean(Source(f"lead_held_{stage}", "games", held, share=True)))
+    return {metric.name: replace(metric, restates=True) for metric in metrics}
+
+
 def _derived(cell: CellRows) -> dict[str, Metric]:
     """The metrics that combine several columns or seats."""
     metrics = []
@@ -235,11 +294,7 @@ def _derived(cell: CellRows) -> dict[str, Metric]:
         wins = [
             pl.col("win_share").gather_every(cell.players, seat) for seat in range(cell.players)
         ]
-        gaps = tuple(
-            Source(f"seat {a} - seat {b}", "seats", wins[a] - wins[b], share=True)
-            for a, b in combinations(range(cell.players), 2)
-        )
-        metrics.append(Metric("seat_spread", "spread", gaps))
+        metrics.append(Metric("seat_spread", "spread", _gaps("seat", wins)))
     sources = []
     if "choices" in cell.columns:
         choices = pl.col("choices")

@@ -19,7 +19,7 @@ def blocks_for_precision(cell: CellRows, precision: float) -> int:
     if cell.blocks < FIRST_BLOCKS:
         return FIRST_BLOCKS
     shares = estimate(cell, ["win.*"]).values()
-    if all(max(one.high - one.value, one.value - one.low) <= precision for one in shares):
+    if all(max(share.high - share.value, share.value - share.low) <= precision for share in shares):
         return cell.blocks
-    at_least = 0.8 * cell.blocks * (Z95 * max(one.se for one in shares) / precision) ** 2
+    at_least = 0.8 * cell.blocks * (Z95 * max(share.se for share in shares) / precision) ** 2
     return math.ceil(max(GROWTH * cell.blocks, at_least))

@@ -22,6 +22,9 @@ class GameFacts:
     title: str
     caveat: str = ""
     cooperative: bool = False
+    solitaire: bool = False
+    score_name: str = "score"
+    score_matters: bool = True
     seconds_per_turn: float
     pace_basis: str
     """A sentence that says where the pace comes from."""
@@ -30,6 +33,24 @@ class GameFacts:
     """The game's own columns, in either table, each with its description."""
     yes_or_no_counters: frozenset[str] = frozenset()
     """Those that hold 0 or 1, so that their means are shares."""
+
+    @property
+    def contested(self) -> bool:
+        """Whether the players compete with each other, rather than with the game."""
+        return not self.cooperative and not self.solitaire
+
+
+@dataclass(frozen=True)
+class Side:
+    """Seats, or roles, that always win together."""
+
+    group: str
+    members: tuple[str, ...]
+
+    @property
+    def metric(self) -> str:
+        """The share of games that the side wins."""
+        return f"won.{self.group}.{self.members[0]}"
 
 
 class Reader(Protocol):
@@ -53,11 +74,15 @@ class CellRows:
     lineup: str
     settings: Mapping[str, object] = field(default_factory=dict)
     """The value of each varied setting."""
+    sets: tuple[str, ...] = ()
+    """What sets its variant apart from the others, each as KEY=VALUE."""
     strategies: tuple[str, ...]
     """One label for each place at the table."""
     roles: tuple[str, ...] = ()
     """Every role that may be in play."""
     roles_pinned: bool = False
+    sides: tuple[Side, ...] = ()
+    """Empty unless the game is played by fixed teams."""
     fixed_seats: bool = False
     block_size: int = 1
     blocks: int
@@ -78,6 +103,18 @@ class CellRows:
     def role_names(self) -> tuple[str, ...]:
         """The different roles that may be in play."""
         return tuple(dict.fromkeys(self.roles))
+
+    @property
+    def contested(self) -> bool:
+        return self.players > 1 and self.game.contested
+
+    @cached_property
+    def has_choices(self) -> bool:
+        """Whether any player ever had two moves to choose from."""
+        if "choices" not in self.columns:
+            return True
+        windows = (self.read("games", *span, ["choices"]) for span in self.windows())
+        return any(window["choices"].max() for window in windows)
 
     @cached_property
     def columns(self) -> dict[str, TableName]:

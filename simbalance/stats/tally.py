@@ -17,6 +17,8 @@ from simbalance.stats.metrics import Source
 from simbalance.stats.rows import TABLES, CellRows, TableName
 
 Floats = NDArray[np.float64]
+ROUNDING = 1e-7
+"""A relative spread this small comes from floating point, not from the games."""
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -74,7 +76,7 @@ def read_windows(
 ) -> Iterator[tuple[Source, Window]]:
     """Each source's values in each span of blocks. A table is read once for all its sources."""
     distinct = list(dict.fromkeys(sources))
-    wanted = {table: [each for each in distinct if each.table == table] for table in TABLES}
+    wanted = {table: [source for source in distinct if source.table == table] for table in TABLES}
 
     def read(table: TableName, start: int, stop: int) -> pl.DataFrame:
         columns = dict.fromkeys(column for source in wanted[table] for column in source.columns)
@@ -149,8 +151,8 @@ class Tally:
         if len(self._products) == 3:
             by_block.append(window.sums(values * values))
 
-        def by_count(each: Floats) -> float:
-            return float(counts[0] * each.sum()) if window.even else dot(counts, each)
+        def by_count(terms: Floats) -> float:
+            return float(counts[0] * terms.sum()) if window.even else dot(counts, terms)
 
         products = np.zeros_like(self._products)
         for i, first in enumerate(by_block):
@@ -178,6 +180,16 @@ class Tally:
     @property
     def mean(self) -> float:
         return (self._origin * self.count + self._sum) / self.count
+
+    @property
+    def step(self) -> float:
+        """How far off a value may lie that is too rare to have been seen.
+
+        Fractions that vary show their own spread. Fractions that were all alike show nothing of
+        it, so they are treated as whole numbers are.
+        """
+        alike = self.mean_se * math.sqrt(self.blocks) <= ROUNDING * abs(self.mean)
+        return float(self.whole_numbers or alike)
 
     @property
     def mean_se(self) -> float:

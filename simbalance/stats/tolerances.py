@@ -58,5 +58,5 @@ def default_margin(estimates: list[Estimate]) -> float:
     """
     if estimates[0].share:
         return SHARE_MARGIN
-    sd = (sum(one.sd**2 for one in estimates) / len(estimates)) ** 0.5
-    return max(MARGIN_IN_SDS * sd, SHARE_MARGIN * min(one.step for one in estimates))
+    sd = (sum(part.sd**2 for part in estimates) / len(estimates)) ** 0.5
+    return max(MARGIN_IN_SDS * sd, SHARE_MARGIN * min(part.step for part in estimates))

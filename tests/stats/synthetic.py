@@ -45,9 +45,9 @@ def cell_of(wins=None, *, games=None, seats=None, block_size=1, **facts):
         }
         | {name: np.asarray(values).ravel() for name, values in seats.items()}
     ).fill_nan(None)
+    facts["game"] = replace(facts.get("game", GAME), solitaire=players == 1)
     return CellRows(
-        **{"game": GAME, "lineup": " ".join(dict.fromkeys(strategies)), "folder": "runs/walk"}
-        | facts,
+        **{"lineup": " ".join(dict.fromkeys(strategies)), "folder": "runs/walk"} | facts,
         players=players,
         strategies=strategies,
         block_size=block_size,

@@ -60,7 +60,10 @@ def test_blocks_that_only_one_side_played_count_as_unpaired():
 def test_blocks_of_different_sizes_are_paired_by_number():
     values = np.random.default_rng(3).normal(0, 1, 500)
     found = change(costs(values), costs(np.repeat(values + 1, 3), block_size=3), "cost.mean")
-    assert (found.low, found.high) == pytest.approx((1, 1))
+    # No pair differs from the others, so all that is left is the allowance of z² unseen blocks.
+    assert (found.low, found.high) == pytest.approx(
+        (1 - 1.96**2 / 500, 1 + 1.96**2 / 500), abs=1e-3
+    )
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ def _rows(run: Run, index: int) -> CellRows:
             title=game.title,
             caveat=game.caveat,
             cooperative=game.cooperative,
+            solitaire=cell.players == 1,
             seconds_per_turn=pace or game.seconds_per_turn,
             pace_basis="That is the pace that you gave." if pace else f"{basis}.",
             max_rounds=cell.max_rounds,

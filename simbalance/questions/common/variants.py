@@ -14,7 +14,7 @@ from simbalance.runs.spec.parsing import parse_assignments, typed
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.workers.runner import open_runner
 from simbalance.stats.estimates import Measurement
-from simbalance.stats.metrics import Metric, resolve, summary_metrics
+from simbalance.stats.metrics import Metric, reported_metrics, resolve
 from simbalance.stats.rows import CellRows
 from simbalance.stats.tolerances import check_tolerance
 
@@ -115,7 +115,7 @@ def metrics_matching(cells: Sequence[CellRows], pattern: str) -> dict[str, Metri
 
 def measure(cell: CellRows, extra: Sequence[str] = ()) -> Measurement:
     """What a run reports, and whatever the cell has of the `extra` names and patterns."""
-    names = summary_metrics(cell)
+    names = reported_metrics(cell)
     for pattern in extra:
         with suppress(InputError):
             names += resolve(cell, [pattern])

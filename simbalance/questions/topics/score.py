@@ -1,0 +1,63 @@
+"""What does a player score, and from what?"""
+
+from collections.abc import Mapping, Sequence
+
+from simbalance.questions.topics.measure import MEASURED
+from simbalance.reporting import words
+from simbalance.reporting.finding import Claim, Finding, Scope, Topic
+from simbalance.reporting.labels import has_meaning, source_name
+from simbalance.reporting.places import Places
+from simbalance.stats.estimates import Measurement
+from simbalance.stats.metrics import matching
+
+METRIC = "score.mean"
+SOURCES = "points_*.mean"
+MOST_SOURCES = 3
+
+
+def point_sources(measured: Measurement) -> list[str]:
+    """The metrics of the sources that gave or took any points, largest first."""
+    scoring = [name for name in matching(SOURCES, measured.estimates) if measured[name].value]
+    return sorted(scoring, key=lambda name: -measured[name].value)
+
+
+def mostly_from(parts: Mapping[str, float], total: float) -> str:
+    """Names the few sources that make over half of a total, if there are such."""
+    if len(parts) < 2 or not total:
+        return ""
+    named, reached = [], 0.0
+    for metric in sorted(parts, key=lambda name: -parts[name] / total)[:MOST_SOURCES]:
+        named.append(source_name(metric))
+        reached += parts[metric] / total
+        if reached > 0.5:
+            return f", mostly from {words.listed(named)}"
+    return ""
+
+
+def _tell(measured: Measurement) -> str:
+    mean, name = measured[METRIC], measured.cell.game.score_name
+    sources = {metric: measured[metric].value for metric in point_sources(measured)}
+    text = f"the mean {name} is {words.rough(mean)}{mostly_from(sources, mean.value)}"
+    if "margin.p50" in measured and (margin := measured["margin.p50"].value):
+        text += f". The winner is typically {words.number(margin, significant=2)} ahead"
+    return text
+
+
+def score_claims(cells: Sequence[Measurement]) -> list[Claim]:
+    """Empty for a game without a score, or whose score means nothing."""
+    found = {
+        Finding(
+            topic=Topic.SCORE,
+            verdict=MEASURED,
+            metric=METRIC,
+            effect=measured[METRIC],
+            scope=Scope.of(measured.cell),
+        ): measured
+        for measured in cells
+        if METRIC in measured and has_meaning(METRIC, measured.cell)
+    }
+    if not found:
+        return []
+    lead = max(found, key=lambda finding: finding.scope.players or 0)
+    places = Places(Scope.of(measured.cell) for measured in cells)
+    return places.claims(lead, list(found), lambda finding: _tell(found[finding]))
