@@ -14,6 +14,7 @@ import typer
 
 from simbalance.cli import advising, designing, gate, questions, run, tournament
 from simbalance.cli.encoding import spell_out_symbols
+from simbalance.cli.wildcards import with_files_listed
 from simbalance.errors import RunError, SimbalanceError
 from simbalance.version import FORMAT, __version__
 
@@ -110,7 +111,7 @@ def main() -> None:
     if shutil.get_terminal_size().columns < _LEAST_COLUMNS_FOR_PANELS:
         app.rich_markup_mode = None
     try:
-        app()
+        app(args=with_files_listed(sys.argv[1:]) if sys.platform == "win32" else None)
     except SystemExit as leaving:
         if leaving.code == INTERRUPTED:
             # A thread may be stuck in a user's loop or in the compiler, and cannot be joined.

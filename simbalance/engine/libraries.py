@@ -67,7 +67,9 @@ def _contents(package: Path) -> str | None:
     if package.name in _WELL_KNOWN:
         return ""
     digest = blake2b(digest_size=16)
-    for file in sorted(package.rglob("*.py")) if package.is_dir() else [package]:
+    # Windows sorts paths without regard to case, but a worker must come to the same digest.
+    files = sorted(package.rglob("*.py"), key=lambda file: file.parts)
+    for file in files if package.is_dir() else [package]:
         source = file.read_bytes() if file.is_file() else b""
         if b"simbalance" in source:
             return None

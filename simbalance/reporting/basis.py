@@ -1,12 +1,12 @@
 """What findings rest on, and how to see the games behind them."""
 
 import re
-import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from simbalance.reporting import words
 from simbalance.reporting.document import Replay
+from simbalance.shell import shell_command
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.rows import CellRows, GameFacts
 
@@ -89,5 +89,5 @@ def extreme_games(cells: Sequence[Measurement]) -> list[Replay]:
         what += ", stopped unfinished" if found[metric].capped else ""
         what += f" ({names[found]})." if len(cells) > 1 else "."
         command = ["simbalance", "replay", found.cell.folder, str(found.game_id(metric))]
-        replays.append(Replay(what, shlex.join(command)))
+        replays.append(Replay(what, shell_command(command)))
     return replays

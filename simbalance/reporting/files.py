@@ -28,8 +28,13 @@ def write_report(document: Document, folder: Path) -> Path:
 
 def remove_report(folder: Path) -> None:
     """Remove a report and the figures that it links, but nothing that a user put beside them."""
-    for path in [*_linked_figures(folder), folder / MARKDOWN, folder / HTML]:
-        path.unlink(missing_ok=True)
+    for path in report_files(folder):
+        path.unlink()
+
+
+def report_files(folder: Path) -> list[Path]:
+    paths = dict.fromkeys([*_linked_figures(folder), folder / MARKDOWN, folder / HTML])
+    return [path for path in paths if path.is_file()]
 
 
 def foreign_report(folder: Path) -> Path | None:

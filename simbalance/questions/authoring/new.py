@@ -2,7 +2,6 @@
 
 import keyword
 import re
-import shlex
 import sys
 from importlib.resources import files
 from pathlib import Path
@@ -13,6 +12,7 @@ from simbalance.questions.common.result import Answer, Result
 from simbalance.reporting.document import Document
 from simbalance.runs.loading.catalog import find_game
 from simbalance.runs.loading.starter import starter_strategy
+from simbalance.shell import shell_command
 
 
 def new(kind: Literal["game", "strategy"], name: str, *, game: str | Path | None = None) -> Result:
@@ -49,7 +49,7 @@ def _new_strategy(path: Path, game: str | Path | None) -> Result:
     return _written(
         path,
         starter_strategy(found),
-        [f"Try it against default: {shlex.join(['simbalance', *command, '-n', '2000'])}"],
+        [f"Try it against default: {shell_command(['simbalance', *command, '-n', '2000'])}"],
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from simbalance.runs.spec.parsing import typed
+from simbalance.shell import shell_command
 
 StrategyLike = str | Path | Callable[..., Any]
 # A game's name, a .py file, an experiment file, or a `simbalance.kit.Game`.
@@ -70,7 +71,7 @@ def command_line(command: str, arguments: Sequence[object], options: Mapping[str
                     words += [flag] if each is True else [flag, each]
     except _OnlyInPython:
         return ""
-    return shlex.join(words)
+    return shell_command(words)
 
 
 def _word(value: object) -> str:

@@ -8,12 +8,13 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from simbalance.errors import InputError, RunError
+from simbalance.questions.common.exports import exports_in
 from simbalance.questions.common.options import Options, Target
 from simbalance.questions.common.playing import play_enough
 from simbalance.questions.common.question import Question
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.variants import Variant, with_variants
-from simbalance.reporting.files import remove_report, write_report
+from simbalance.reporting.files import report_files, write_report
 from simbalance.reporting.focus import check_focus, focused, unanswered
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
@@ -85,9 +86,7 @@ def ask(question: Question, experiment: Experiment, command: str) -> Result:
     details |= {"question": experiment.question, "focus": experiment.focus}
     experiment = experiment.replace(out=plan.folder or experiment.out)
     facts: dict[str, Any] = {"question": question.name, "command": command, "details": details}
-    with open_runner(plan.cells, experiment, **facts) as runner:
-        if experiment.overwrite and runner.run.folder:
-            remove_report(runner.run.folder)
+    with open_runner(plan.cells, experiment, derived=_made_from_rows, **facts) as runner:
         run = plan.play(runner)
         result = result_of(question, run)
         if experiment.report:
@@ -95,6 +94,10 @@ def ask(question: Question, experiment: Experiment, command: str) -> Result:
     if plan.afterwards:
         plan.afterwards(result)
     return result
+
+
+def _made_from_rows(folder: Path) -> list[Path]:
+    return [*report_files(folder), *exports_in(folder)]
 
 
 def details_of(run: Run, kind: type[D]) -> D:

@@ -6,7 +6,6 @@ Nothing in the file depends on the time, the machine, the folder or the number o
 
 import json
 import math
-import shlex
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +15,7 @@ from pydantic import BaseModel, Field
 from simbalance.errors import BaselineError, InputError
 from simbalance.runs.spec.experiment import is_experiment_file
 from simbalance.runs.text import read_text
+from simbalance.shell import shell_command
 from simbalance.stats.estimates import Estimate
 from simbalance.version import __version__
 
@@ -147,7 +147,7 @@ def baseline_path(file: Path, chosen: Path | None) -> Path:
 
 def renew_command(file: Path, chosen: Path | None) -> str:
     flags = ["--baseline", str(chosen)] if chosen else []
-    return shlex.join(["simbalance", "baseline", str(file), *flags])
+    return shell_command(["simbalance", "baseline", str(file), *flags])
 
 
 def baseline_text(baseline: Baseline) -> str:

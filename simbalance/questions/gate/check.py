@@ -68,6 +68,10 @@ def check(
         raise InputError("--baseline is the baseline of one file. Check the files one at a time.")
     chosen = Path(baseline).expanduser() if baseline else None
     folder = _report_folder(options)
+    for path in map(Path, filter(None, (junit, markdown))):
+        if path.suffix.casefold() in (".toml", ".py", ".json"):
+            # As when a flag's own value is left out, and it takes the first experiment file.
+            raise InputError(f"{path} would be overwritten. Name a .xml or .md file to write.")
     # A file left by an earlier check must not pass for the result of one that is interrupted.
     _write(junit, "")
     _write(markdown, "")
@@ -141,9 +145,6 @@ def _write(file: str | Path | None, text: str) -> None:
     if not file:
         return
     path = Path(file).expanduser()
-    if path.suffix.casefold() in (".toml", ".py", ".json"):
-        # As when a flag's own value is left out, and it takes the first experiment file.
-        raise InputError(f"{path} would be overwritten. Name a .xml or .md file to write.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8", "replace")

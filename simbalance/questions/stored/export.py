@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from simbalance.errors import InputError, RunError, suggest
+from simbalance.questions.common.exports import FORMATS, SUMMARIES, USUAL_FOLDER, is_export
 from simbalance.questions.common.pipeline import result_of
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.stored.load import question_of
@@ -12,8 +13,6 @@ from simbalance.reporting.document import Document
 from simbalance.runs.notices import notice
 from simbalance.runs.store.chunks import TABLES, load_run
 
-FORMATS = ("csv", "parquet")
-SUMMARIES = ("estimates", "differences", "effects")
 SPREADSHEET_ROWS = 1_048_575
 # A spreadsheet runs a cell that begins with one of these, even after spaces.
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
@@ -33,7 +32,7 @@ def export(folder: str | Path, *, format: str = "csv", out: str | Path | None = 
         raise InputError(f'There is no format "{format}". {suggest(kind, FORMATS)}')
     folder = Path(folder).expanduser()
     run = load_run(folder)
-    target = Path(out).expanduser() if out else folder / "export"
+    target = Path(out).expanduser() if out else folder / USUAL_FOLDER
     _take(target, folder, [target / f"{name}.{kind}" for name in (*run.tables, *SUMMARIES)])
     stored = result_of(question_of(run), run)
     data = stored.to_json()
@@ -55,22 +54,13 @@ def _take(target: Path, folder: Path, paths: list[Path]) -> None:
         raise InputError(f"{target} holds the run's own rows. Choose another --out.")
     try:
         for path in paths:
-            if path.exists() and not _is_export(path):
+            if path.exists() and not is_export(path):
                 raise InputError(f"simbalance did not write {path}. Choose another --out.")
         target.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
             f"Cannot write to {target} ({error.strerror}). Choose another folder with --out."
         ) from None
-
-
-def _is_export(path: Path) -> bool:
-    scan = pl.scan_csv if path.suffix == ".csv" else pl.scan_parquet
-    try:
-        columns = set(scan(path, glob=False).collect_schema())
-    except pl.exceptions.PolarsError:
-        return False
-    return {"players", "lineup"} <= columns and bool({"game_id", "metric"} & columns)
 
 
 def _write(table: pl.LazyFrame, path: Path) -> Path:

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shlex
 from collections.abc import Iterator
 
 from simbalance.questions.topics.changes import Shift, difference_table, largest, moves
@@ -15,6 +14,7 @@ from simbalance.reporting.charts import dot_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.labels import label
 from simbalance.reporting.words import capital, count, listed
+from simbalance.shell import shell_command
 from simbalance.stats.records import setting_text
 
 PRESENT = "as it is"
@@ -44,7 +44,7 @@ def tune_document(finals: Finals, source: Provenance, file: str | None) -> Docum
             _advice(finals),
             _ties(finals),
             _side_effects(finals),
-            f"To play these settings: {shlex.join(['simbalance', 'run', file])}" if file else "",
+            f"To play these settings: {shell_command(['simbalance', 'run', file])}" if file else "",
         ],
         basis=rests_on,
         method=[

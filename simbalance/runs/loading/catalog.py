@@ -19,6 +19,7 @@ from simbalance.engine.model.strategy import KINDS, Strategy
 from simbalance.engine.play.program import game_code, strategy_code
 from simbalance.errors import InputError, RunError, suggest
 from simbalance.runs.loading.modules import Source, loading, shown
+from simbalance.shell import shell_command
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 # In a wheel the strategies lie inside the package; in a checkout, beside it.
@@ -53,6 +54,10 @@ class FoundGame:
     def typed(self) -> str:
         """What the user types for it."""
         return shown(self.file) if self.file else self.game.name
+
+    @property
+    def describe_command(self) -> str:
+        return shell_command(["simbalance", "describe", self.typed])
 
     def __reduce__(self) -> tuple[Any, ...]:
         origin = self.game.name if self.shipped else self.source or _arguments(self.game)
@@ -228,7 +233,7 @@ def find_strategy(
         local = [each.name for each in Path().glob("*.py") if each.stem == name]
         raise InputError(
             f'{game.game.name} has no strategy "{name}". {suggest(str(name), local or files)} '
-            f"`simbalance describe {game.typed}` lists them."
+            f"`{game.describe_command}` lists them."
         )
     if is_shipped(path):
         return _shipped_strategy(path)

@@ -16,6 +16,7 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from simbalance.engine.libraries import is_library_file
 from simbalance.errors import InputError
@@ -47,6 +48,17 @@ class Source:
         if not self.sealed:
             self.texts[path] = read_text(path)
         return self.texts[path]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Paths travel as text, since Linux cannot make a Windows path, nor the other way round."""
+        folders = [folder.as_posix() for folder in self.folders]
+        texts = {path.as_posix(): text for path, text in self.texts.items()}
+        return _arrived, (self.path.as_posix(), folders, texts, self.sealed)
+
+
+def _arrived(path: str, folders: list[str], texts: dict[str, str], sealed: bool) -> Source:
+    by_path = {Path(name): text for name, text in texts.items()}
+    return Source(Path(path), tuple(map(Path, folders)), by_path, sealed)
 
 
 class _Importer(MetaPathFinder, Loader):

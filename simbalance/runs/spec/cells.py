@@ -1,6 +1,7 @@
 """A cell: one variant at one player count with one line-up, and all that it takes to play it."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any
 
 from simbalance.engine.model.seating import Seating
@@ -27,6 +28,11 @@ class Cell:
     checkpoints: bool = False
     first_block: int = 0  # to play on luck that another cell has not used
     repeats: dict[str, int] = field(default_factory=dict)  # see `Table.repeats`
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A varied value may be a path, which a worker on another system could not unpickle."""
+        varied = {k: str(v) if isinstance(v, PurePath) else v for k, v in self.varied.items()}
+        return vars(self) | {"varied": varied}
 
     @property
     def players(self) -> int:

@@ -155,7 +155,7 @@ class Planner:
                     f"{key} is not one of the game's settings. Use --{key.replace('_', '-')}, "
                     "or in a file put it above the first [table]."
                 )
-        hint = f"`simbalance describe {found.typed}` lists them all."
+        hint = f"`{found.describe_command}` lists them all."
         rules = applied(game.settings, changes, game.name, hint)
         try:
             rules.check(players)

@@ -38,6 +38,7 @@ class Run:
         self.blocks = [cell.blocks for cell in manifest.cells]
         # What played the games that were stored before; it stays until more are asked for.
         self.earlier_command: str | None = None
+        self.begun = False  # whether any workers have been set to play it
         self.tables = TABLES if any(cell.checkpoints for cell in manifest.cells) else TABLES[:2]
         self._chunks: dict[int, dict[Chunk, Mapping[str, Path | bytes]]] = defaultdict(dict)
         self._root = folder.resolve() if folder else None

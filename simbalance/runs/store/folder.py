@@ -2,22 +2,33 @@
 
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from simbalance.errors import InputError
 from simbalance.runs.notices import notice
-from simbalance.runs.store.chunks import PARTIAL, TABLES, Run, own_files
-from simbalance.runs.store.manifest import FOUND_IN_PLAY, MANIFEST, Manifest, read_manifest
+from simbalance.runs.store.chunks import PARTIAL, Run, own_files
+from simbalance.runs.store.manifest import (
+    FOUND_IN_PLAY,
+    MANIFEST,
+    DamagedManifest,
+    Manifest,
+    read_manifest,
+)
+from simbalance.runs.store.replacing import ASIDE, Replacement, bytes_set_aside
 
 _LOCK = ".lock"
-_LEFTOVERS = {_LOCK, PARTIAL, ".DS_Store", "Thumbs.db", "desktop.ini"}
+_LEFTOVERS = {_LOCK, PARTIAL, ASIDE, ".DS_Store", "Thumbs.db", "desktop.ini"}
 # A little more than the shipped games take.
 _BYTES_FOR_EACH_VALUE = 0.5
 _USUAL_COLUMNS = 20, 6
+_SIGNED = b'"written_by": "simbalance"'
+
+# Lists the files in a results folder that were made from its rows, and go when those do.
+DerivedFiles = Callable[[Path], list[Path]]
 
 
 def default_folder(manifest: Manifest) -> Path:
@@ -26,42 +37,77 @@ def default_folder(manifest: Manifest) -> Path:
 
 
 @contextmanager
-def writing(folder: Path, manifest: Manifest, overwrite: bool) -> Iterator[Run]:
-    """The run in `folder`, with whatever of it was played before. One process has it at a time."""
-    lock = FileLock(folder / _LOCK)
+def writing(
+    folder: Path, manifest: Manifest, overwrite: bool, derived: DerivedFiles | None = None
+) -> Iterator[Run]:
+    """The run in `folder`, with whatever of it was played before. One process has it at a time.
+
+    If the command is refused, or fails before play begins, the folder is put back as it was.
+    """
+    with ExitStack() as stack:
+        with _as_bad_input(folder):
+            stored_manifest(folder, manifest, overwrite)
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / _LOCK).acquire(timeout=0))
+            stored = stored_manifest(folder, manifest, overwrite)
+            replacement = Replacement(folder)
+        run = Run(manifest, folder)
+        try:
+            with _as_bad_input(folder):
+                if stored and not overwrite:
+                    _resume(run, folder, stored)
+                else:
+                    files = [path for _, path, _ in own_files(folder)]
+                    files += derived(folder) if derived else []
+                    replacement.set_aside(path.relative_to(folder) for path in files)
+                run.save_manifest()
+            yield run
+        except BaseException as error:
+            refused = isinstance(error, InputError) and replacement.holds_files
+            if refused or not run.begun:
+                with suppress(OSError):  # the first error says more
+                    replacement.undo()
+            else:
+                replacement.settle()
+            raise
+        replacement.settle()
+
+
+@contextmanager
+def _as_bad_input(folder: Path) -> Iterator[None]:
     try:
-        stored_manifest(folder, manifest, overwrite)
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0)
-        run = _take_up(folder, manifest, overwrite)
+        yield
     except Timeout:
         raise InputError(
             f"Another simbalance is writing to {folder}. Wait for it, or choose another --out."
         ) from None
     except OSError as error:
-        lock.release()
         raise InputError(
             f"Cannot write to {folder} ({error.strerror}). Choose another folder with --out."
         ) from None
-    except BaseException:
-        lock.release()
-        raise
-    try:
-        yield run
-    finally:
-        lock.release()
 
 
 def stored_manifest(folder: Path, manifest: Manifest, overwrite: bool) -> Manifest | None:
     """What `folder` holds, if anything. It is refused if `manifest` may not be written there."""
     if not (folder / MANIFEST).exists():
-        if folder.exists() and any(path.name not in _LEFTOVERS for path in folder.iterdir()):
+        if any(own_files(folder)):
+            if not overwrite:
+                raise InputError(
+                    f"{folder} holds games, but has lost its {MANIFEST}. "
+                    "Choose another --out, or replace them with --overwrite."
+                )
+        elif folder.exists() and any(path.name not in _LEFTOVERS for path in folder.iterdir()):
             raise InputError(
                 f"{folder} holds files that simbalance did not write. "
                 "Choose a new or empty folder with --out."
             )
         return None
-    stored = read_manifest(folder)
+    try:
+        stored = read_manifest(folder)
+    except DamagedManifest:
+        if overwrite and (any(own_files(folder)) or _SIGNED in (folder / MANIFEST).read_bytes()):
+            return None
+        raise
     if stored.hash != manifest.hash and not overwrite:
         raise InputError(
             f"{folder} holds another experiment ({_difference(stored, manifest)}). "
@@ -82,28 +128,16 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
     return "the code has changed"
 
 
-def _take_up(folder: Path, manifest: Manifest, overwrite: bool) -> Run:
-    stored = stored_manifest(folder, manifest, overwrite)
-    run = Run(manifest, folder)
-    if stored and not overwrite:
-        run.earlier_command = stored.command
-        for old, new in zip(stored.cells, manifest.cells, strict=True):
-            new.blocks = old.blocks
-        for path in run.find_chunks():
-            path.unlink()
-        lost = [run.missing(index, cell.blocks) for index, cell in enumerate(run.cells)]
-        if any(lost):
-            notice(f"Some files in {folder} are gone or damaged; their games will be played again.")
-        elif games := sum(cell.blocks * cell.block_size for cell in run.cells):
-            notice(f"{folder} holds {games:,} games already; --overwrite plays them afresh.")
-    else:
-        for _, path, _ in own_files(folder):
-            path.unlink()
-        for table in TABLES:
-            if (folder / table).is_dir() and not any((folder / table).iterdir()):
-                (folder / table).rmdir()
-    run.save_manifest()
-    return run
+def _resume(run: Run, folder: Path, stored: Manifest) -> None:
+    run.earlier_command = stored.command
+    for old, new in zip(stored.cells, run.cells, strict=True):
+        new.blocks = old.blocks
+    for path in run.find_chunks():
+        path.unlink()
+    if any(run.missing(index, cell.blocks) for index, cell in enumerate(run.cells)):
+        notice(f"Some files in {folder} are gone or damaged; their games will be played again.")
+    elif games := sum(cell.blocks * cell.block_size for cell in run.cells):
+        notice(f"{folder} holds {games:,} games already; --overwrite plays them afresh.")
 
 
 def require_room(run: Run, games: list[int]) -> None:
@@ -117,7 +151,10 @@ def require_room(run: Run, games: list[int]) -> None:
         needed += count * values * _BYTES_FOR_EACH_VALUE
     free = shutil.disk_usage(run.folder).free
     if needed > free:
+        cure = "Play fewer, or choose another disk with --out."
+        if needed <= free + bytes_set_aside(run.folder):
+            cure = "The old games are kept until the new are played: delete the folder first."
         raise InputError(
             f"These games need about {needed / 1e6:,.0f} MB, but {run.folder} has "
-            f"{free / 1e6:,.0f} MB free. Play fewer, or choose another disk with --out."
+            f"{free / 1e6:,.0f} MB free. {cure}"
         )

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MANIFEST = "manifest.json"
 # The fields of a cell's record that follow from playing it, rather than decide what is played.
 FOUND_IN_PLAY = ("blocks", "teams", "role_teams")
+_START_AFRESH = "Run again with a new --out, or with --overwrite if it was a results folder."
 
 
 class GameRecord(BaseModel):
@@ -200,6 +201,10 @@ def identity(cells: Sequence[CellRecord]) -> str:
     return blake2b(json.dumps(parts, default=str).encode(), digest_size=16).hexdigest()
 
 
+class DamagedManifest(InputError):
+    """The file can be opened, but holds no manifest."""
+
+
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
@@ -209,8 +214,10 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder} is not a results folder: it has no {MANIFEST}. "
             "Give the folder that a run printed, such as runs/GAME-1a2b3c4d."
         ) from None
-    except (OSError, ValueError, RecursionError) as error:
+    except OSError as error:
         raise InputError(f"{path} cannot be read ({error}). Run again with a new --out.") from None
+    except (ValueError, RecursionError) as error:
+        raise DamagedManifest(f"{path} cannot be read ({error}). {_START_AFRESH}") from None
     found = content.get("format") if isinstance(content, dict) else None
     if isinstance(found, int) and found > FORMAT and content.get("written_by") == "simbalance":
         raise InputError(
@@ -220,6 +227,6 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         return Manifest.model_validate(content)
     except ValidationError:
-        raise InputError(
-            f"{path} is damaged, or simbalance did not write it. Run again with a new --out."
+        raise DamagedManifest(
+            f"{path} is damaged, or simbalance did not write it. {_START_AFRESH}"
         ) from None

@@ -1,6 +1,5 @@
 """The runner: it plays whatever blocks a run still lacks, and stores each chunk as it ends."""
 
-import shlex
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
@@ -18,11 +17,12 @@ from simbalance.runs.notices import notice, progress_bar
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.store.chunks import Chunk, Run
-from simbalance.runs.store.folder import default_folder, require_room, writing
+from simbalance.runs.store.folder import DerivedFiles, default_folder, require_room, writing
 from simbalance.runs.store.frames import headings
 from simbalance.runs.store.manifest import manifest_of
 from simbalance.runs.workers.chunking import Chunker
 from simbalance.runs.workers.tasks import Done, Task
+from simbalance.shell import shell_command
 
 T = TypeVar("T")
 _NOTICED: set[NotCompilable] = set()
@@ -38,7 +38,12 @@ class Workers(Protocol):
 
 @contextmanager
 def open_runner(
-    cells: Sequence[Cell], experiment: Experiment, *, stored: bool = True, **facts: Any
+    cells: Sequence[Cell],
+    experiment: Experiment,
+    *,
+    stored: bool = True,
+    derived: DerivedFiles | None = None,
+    **facts: Any,
 ) -> Iterator["Runner"]:
     """A runner for the experiment's results folder or, unless `stored`, for rows in memory.
 
@@ -49,7 +54,7 @@ def open_runner(
         run = Run(manifest)
         if stored:
             folder = (experiment.out or default_folder(manifest)).expanduser()
-            run = stack.enter_context(writing(folder, manifest, experiment.overwrite))
+            run = stack.enter_context(writing(folder, manifest, experiment.overwrite, derived))
         yield Runner(cells, experiment, run, stack)
 
 
@@ -119,6 +124,7 @@ class Runner:
 
     def _fill(self, gaps: list[Chunk], games: int) -> None:
         workers = self._workers
+        self.run.begun = True
         tasks = map(self._task, self._chunker.cut(gaps, workers.count))
         with progress_bar(games) as advance, closing(workers.perform(tasks)) as results:
             for done in results:
@@ -148,7 +154,7 @@ class Runner:
         if self.run.folder is None:
             return "`simbalance run` with the same options gives a game that can be replayed."
         words = ["simbalance", "replay", str(self.run.folder), str(game_id), *flags]
-        return f"To step through it: {shlex.join(words)}"
+        return f"To step through it: {shell_command(words)}"
 
     def _failure(self, chunk: Chunk, fault: Fault) -> RunError:
         game_id = self._task(chunk).game_id(fault.block, fault.seating)
@@ -163,7 +169,7 @@ class Runner:
 
     def _interruption(self) -> str:
         lines = ["Interrupted."]
-        if self.run.folder:
+        if self.run.folder and self.run.begun:
             lines[0] += (
                 f" Finished games are kept in {self.run.folder}: run the same command again "
                 f"{'(without --overwrite) ' if self.experiment.overwrite else ''}to go on."
