@@ -1,7 +1,8 @@
 """What every report is made of. All text is plain: each renderer escapes it for its own medium."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from simbalance.reporting.finding import Claim, Topic
@@ -10,7 +11,18 @@ if TYPE_CHECKING:
     import matplotlib.figure
     from matplotlib.axes import Axes
 
+    from simbalance.reporting.canvas import Canvas
+
 MOST_FINDINGS = 5
+# Okabe and Ito's colour-blind-safe palette without its yellow, and then some of Paul Tol's.
+BLUE, RED, GREEN, PINK, AMBER = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
+PALETTE = (BLUE, RED, GREEN, PINK, AMBER, "#56B4E9")
+MORE_COLOURS = ("#332288", "#882255", "#999933", "#000000", "#AA4499", "#8C510A")
+UNNAMED = "#44607A"
+NO_FONT = (
+    "No font on this machine can draw {}, so figures show a number in brackets instead. "
+    "Install a font that has these letters, such as one of the Noto family."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,18 +34,58 @@ class Figure:
     title: str
     """The point that the picture makes."""
     alt: str
-    plot: Callable[["Axes"], None]
-    height: float = 3.2
-    """In inches, without the title."""
+    plot: Callable[["Canvas"], None]
     note: str = ""
     """How to read it."""
     topic: Topic | None = None
     """The section of the report that it belongs to."""
+    series: Sequence[str] = ()
+    """Those that need a colour."""
+    colours: Mapping[str, str] = field(default_factory=dict)
+    """For series whose colour means something, such as `RED` for a fault."""
+    places: Mapping[str, int] = field(default_factory=dict)
+    """Each series' place in the palette, which the document sets."""
 
-    def __call__(self) -> "matplotlib.figure.Figure":
-        from simbalance.reporting.canvas import draw
+    def __call__(
+        self,
+        *,
+        title: str | None = None,
+        labels: Mapping[str, str] | None = None,
+        ax: "Axes | Sequence[Axes] | None" = None,
+    ) -> "matplotlib.figure.Figure":
+        """Draw it, and return the matplotlib figure that holds it.
 
-        return draw(self)
+        >>> result.figures["length"](title="", labels={"B": "New board"}, ax=axes)
+
+        `title` replaces the title. `labels` renames series, rows, panels, axes or any other words.
+        `ax` is the Axes to draw in, which panels share out among them, or one Axes for each panel.
+        """
+        from simbalance.reporting.canvas import Canvas
+
+        canvas = Canvas(self, labels or {}, ax)
+        drawn = canvas.draw(title)
+        if canvas.stand_ins:
+            warnings.warn(NO_FONT.format(", ".join(canvas.stand_ins)), stacklevel=2)
+        return drawn
+
+    def style(self, series: str) -> tuple[str, int]:
+        """The series' colour, and its place in the palette."""
+        if not series:
+            return UNNAMED, 0
+        place = (self.places or _palette_places([self]))[series]
+        palette = PALETTE + MORE_COLOURS
+        return self.colours.get(series, palette[place % len(palette)]), place
+
+
+def _palette_places(figures: Sequence[Figure]) -> dict[str, int]:
+    """One place for each series throughout. Only series that never meet may share a place."""
+    groups = [dict.fromkeys(filter(None, figure.series)) for figure in figures]
+    places: dict[str, int] = {}
+    for series in dict.fromkeys(series for group in groups for series in group):
+        taken = {places.get(other) for group in groups if series in group for other in group}
+        free = [place for place in range(len(taken) + 1) if place not in taken]
+        places[series] = len(places) if len(places) < len(PALETTE) else free[0]
+    return places
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +133,9 @@ class Document:
         names = [figure.name for figure in self.figures]
         if len(set(names)) < len(names):
             raise ValueError(f"two figures share a name: {names}")
+        places = _palette_places(self.figures)
+        figures = [replace(figure, places=places) for figure in self.figures]
+        object.__setattr__(self, "figures", figures)
 
     @property
     def findings(self) -> list[str]:

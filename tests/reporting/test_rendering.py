@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from matplotlib.text import Text
 
 from simbalance.reporting.canvas import png
-from simbalance.reporting.charts import dot_chart
+from simbalance.reporting.charts import Mark, dot_chart
 from simbalance.reporting.document import Document, Replay, Table
 from simbalance.reporting.files import write_report
 from simbalance.reporting.markdown import markdown
@@ -21,7 +21,7 @@ NAMES = [
     "[bold red]a[/] [link](http://a.b) ![i](c)",
     r"$\frac{a$ and $b^$",
     "_a_ *b* `c` ~~d~~ | e &amp; \\",
-    "1. Ünï 日本 :smile:",
+    "1. Ünï Жук :smile:",
     "- {{ 7 * 7 }} #",
 ]
 
@@ -41,12 +41,12 @@ class Page(HTMLParser):
 
 
 def full_of(name):
-    series = {name: [Point(1, 0, 2)], "other": [Point(2, 1, 3)]}
+    marks = [Mark(Point(1, 0, 2), name, series=name), Mark(Point(2, 1, 3), name, series="other")]
     return Document(
         title=name,
         remarks=[name],
         basis=[name],
-        figures=[dot_chart(name, name, [name], series, axis=name)],
+        figures=[dot_chart(name, name, marks, axis=name)],
         tables=[Table(title=name, columns=[name, "b"], rows=[[name, "c"]], headline=True)],
         replays=[Replay(name, name)],
         command=f"```{name}",
@@ -69,7 +69,8 @@ def test_a_users_name_stays_text_everywhere(name):
     assert printed(document).count(name) == 6
     drawn = document.figures[0]()
     assert png(drawn).startswith(b"\x89PNG")
-    holding = [text for text in drawn.findobj(Text) if text.get_text().split() == name.split()]
+    letters = "".join(name.split())
+    holding = [text for text in drawn.findobj(Text) if "".join(text.get_text().split()) == letters]
     assert len(holding) >= 4 and not any(text.get_parse_math() for text in holding)
 
 
@@ -112,5 +113,5 @@ def test_every_figure_draws_with_a_title_a_labelled_axis_and_alt_text(build, blo
     for figure in figures:
         drawn = figure()
         assert drawn.get_suptitle().split() == figure.title.split()
-        assert drawn.axes[0].get_xlabel()
+        assert drawn.axes[-1].get_xlabel()
         assert len(figure.alt) > len(figure.title) + 10

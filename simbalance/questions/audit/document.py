@@ -13,7 +13,7 @@ from simbalance.questions.audit.findings import (
 from simbalance.questions.audit.probes import LUCK_REPEATS, Probe, Share
 from simbalance.reporting import words
 from simbalance.reporting.basis import INTERVALS, Provenance, basis, extreme_games
-from simbalance.reporting.charts import dot_chart, line_chart
+from simbalance.reporting.charts import Mark, Reference, dot_chart, exactly, line_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.words import amount, capital, count, percent
 from simbalance.stats.metrics import LEADER_STAGES
@@ -188,15 +188,17 @@ def _fairness(diagnosis: Diagnosis) -> Iterator[Figure]:
             continue
         wins = {probe.subject: evidence.wins(group, probe) for probe in levels(evidence)}
         lowest = min(map(evidence.fair_share, levels(evidence)))
-        members = list(wins[evidence.usual.subject])
         states = ("are unfair", "are fair to within 1 point", "show no clear edge")
         yield dot_chart(
             f"{group}s",
             f"The {group}s {_title(diagnosis, f'{group}s', *states)}",
-            [f"Seat {name}" if group == "seat" else name for name in members],
-            {f"all {level}": [each.get(name) for name in members] for level, each in wins.items()},
+            [
+                Mark(share, row=f"Seat {name}" if group == "seat" else name, series=f"all {level}")
+                for level, shares in wins.items()
+                for name, share in shares.items()
+            ],
             axis="Share of games won",
-            reference=(evidence.fair_share(evidence.usual), "fair"),
+            references=[Reference(evidence.fair_share(evidence.usual), "fair")],
             note="Games that nobody wins lower every share."
             * (lowest < 0.99 / evidence.base.players),
         )
@@ -217,13 +219,13 @@ def _matches(
     yield dot_chart(
         name,
         title,
-        list(found),
-        {"": list(found.values())},
+        [Mark(value, row=row) for row, value in found.items() if value],
         axis="Win share of the one player" if contested else "Change in the games won",
-        reference=(
-            1 / evidence.base.players if contested else 0.0,
-            "an even share" if contested else "no change",
-        ),
+        references=[
+            Reference(1 / evidence.base.players, "an even share")
+            if contested
+            else Reference(0, "no change")
+        ],
         changes=not contested,
     )
 
@@ -254,8 +256,10 @@ def _luck(diagnosis: Diagnosis) -> Iterator[Figure]:
             f"Chance decides at least {percent(found[''].low)} of who wins"
             if found[""].low
             else "Chance is not shown to decide who wins",
-            [f"{spoken(name)} alone" if name else "all sources" for name in ranked],
-            {"": [found[name] for name in ranked]},
+            [
+                Mark(found[name], row=f"{spoken(name)} alone" if name else "all sources")
+                for name in ranked
+            ],
             axis="Share of the outcome",
             bars=True,
             note="Sources work together, so their shares need not add up.",
@@ -270,11 +274,17 @@ def _leads(diagnosis: Diagnosis) -> Iterator[Figure]:
         yield line_chart(
             "leads",
             f"Leaders {_title(diagnosis, 'snowball', *states)}",
-            list(won),
-            {"the sole leader": list(won.values())},
+            [Mark(share, x=stage, series="the sole leader") for stage, share in won.items()],
             x_axis="Percent of the game played",
             y_axis="Goes on to win",
-            references={"the most that is normal": [evidence.normal_conversion(s) for s in won]},
+            guides=[
+                Mark(
+                    exactly(evidence.normal_conversion(stage)),
+                    x=stage,
+                    series="the most that is normal",
+                )
+                for stage in won
+            ],
             note="The dotted line is for scores that drift at random, allowing for level games.",
         )
 
@@ -289,13 +299,14 @@ def _options(diagnosis: Diagnosis) -> Iterator[Figure]:
         "options",
         f"Of {count(len(found), 'option')}, {counts[0] or 'none'} proved dominant and "
         f"{counts[1] or 'none'} useless",
-        [spoken(one.name) for one in found],
-        {
-            "never taking it": [one.never for one in found],
-            "always taking it": [one.always for one in found],
-        },
+        [
+            Mark(cost, row=spoken(option.name), series=f"{when} taking it")
+            for option in found
+            for when, cost in (("never", option.never), ("always", option.always))
+            if cost
+        ],
         axis="Win share that it costs",
-        band=(-margin, margin, "too small to matter"),
+        references=[Reference(-margin, "too small to matter", to=margin)],
         changes=True,
         note="An option is a real decision when both restrictions cost something.",
     )

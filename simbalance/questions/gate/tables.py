@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from simbalance.questions.gate.judging import Check
 from simbalance.questions.gate.outcomes import CellOutcome, Outcome
 from simbalance.reporting import words
-from simbalance.reporting.charts import dot_chart
-from simbalance.reporting.document import Figure, Table
+from simbalance.reporting.charts import Mark, Reference, dot_chart
+from simbalance.reporting.document import PALETTE, Figure, Table
 from simbalance.reporting.words import Point
 from simbalance.stats.estimates import Estimate
 
@@ -104,22 +104,16 @@ def drift_plot(outcome: Outcome, name: str, title: str) -> Figure | None:
         value, low, high = (each / check.allowed[1] for each in (check.value, *check.interval))
         return Point(value, low, high)
 
-    series = {
-        verdict: [point(check) if check.verdict == verdict else None for _, _, check in shown]
-        for verdict in _STYLES
-        if any(check.verdict == verdict for _, _, check in shown)
-    }
     cut = f" These are the {len(shown)} worst of {len(drifts)}." if len(shown) < len(drifts) else ""
     return dot_chart(
         name,
         title,
-        [label.replace(" player", "\u00a0player") for label, _, _ in shown],
-        series,
+        [Mark(point(check), row=label, series=check.verdict) for label, _, check in shown],
         axis="Change since the baseline, in tolerances",
-        band=(-1, 1, "within tolerance"),
+        references=[Reference(-1, "within tolerance", to=1)],
         changes=True,
         values=False,
-        styles=_STYLES,
+        colours={verdict: PALETTE[place] for verdict, place in _STYLES.items()},
         note="A metric passes when its whole interval is inside the band, and has drifted when "
         f"the whole interval is outside.{cut}",
     )

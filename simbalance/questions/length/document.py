@@ -10,7 +10,7 @@ from simbalance.questions.topics.run_findings import minutes
 from simbalance.questions.topics.tables import metric_table
 from simbalance.reporting import words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
-from simbalance.reporting.charts import MOST_SERIES, dot_chart, line_chart
+from simbalance.reporting.charts import MOST_SERIES, Mark, Reference, dot_chart, line_chart
 from simbalance.reporting.document import Document, Figure
 from simbalance.reporting.words import Point, count, number
 from simbalance.stats.estimates import Measurement
@@ -145,8 +145,11 @@ def _by_cell(series: Named) -> list[Figure]:
         dot_chart(
             "minutes",
             f"The median game takes {span} minutes",
-            list(series),
-            {text: [one[f"minutes.{k}"] for one in series.values()] for k, text in spans.items()},
+            [
+                Mark(cell[f"minutes.{key}"], row=name, series=text)
+                for name, cell in series.items()
+                for key, text in spans.items()
+            ],
             axis=_minutes_axis(series),
             note=WHISKERS,
         )
@@ -164,7 +167,11 @@ def _over_curve(series: Named, within: Sequence[float]) -> list[Figure]:
     start = min(one["minutes.min"].value for one in series.values())
     end = max(one["minutes.p99"].value for one in series.values())
     times = np.linspace(0.9 * start, 1.1 * end, CURVE_POINTS).tolist()
-    curves = {name: [_over_by(one, time) for time in times] for name, one in series.items()}
+    curves = [
+        Mark(_over_by(cell, time), x=time, series=name)
+        for name, cell in series.items()
+        for time in times
+    ]
     slowest = max((one["minutes.p95"] for one in series.values()), key=lambda each: each.value)
     title = f"19 games in 20 are over within {minutes(slowest)}"
     if slowest.capped:
@@ -175,11 +182,12 @@ def _over_curve(series: Named, within: Sequence[float]) -> list[Figure]:
         line_chart(
             "over-within",
             title,
-            times,
             curves,
             x_axis=_minutes_axis(series),
             y_axis="Share of games that are over",
-            marks=[limit for limit in within if times[0] < limit < times[-1]],
+            uprights=[
+                Reference(limit, "Asked about") for limit in within if times[0] < limit < times[-1]
+            ],
             note="Find the time you have, and read off how often it is enough. Shading is the "
             "95% interval.",
         )

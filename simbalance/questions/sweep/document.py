@@ -11,7 +11,7 @@ from simbalance.questions.topics.run_findings import contested, unfinished
 from simbalance.questions.topics.tables import MOST_TERMINAL_ROWS, entry, overview
 from simbalance.reporting import words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
-from simbalance.reporting.charts import LABEL_LETTERS, MOST_SERIES, line_chart
+from simbalance.reporting.charts import MOST_SERIES, Mark, exactly, line_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.labels import label
 from simbalance.stats.comparisons import tables
@@ -194,21 +194,24 @@ def _curves(cells: Sequence[Measurement], keys: Sequence[str]) -> list[Figure]:
             f"As {keys[0]} goes from {min(values):g} to {max(values):g}, the {what} goes from "
             f"{words.plain(first)} to {words.plain(first, last.value)}"
         ) + f" ({names[0]})" * (len(groups) > 1)
-        fair = None
+        fair = []
         if metric == "win.seat.1" and len({one.cell.players for one in cells}) == 1:
-            fair = {"Fair share": [1 / cells[0].cell.players] * len(values)}
+            fair = [
+                Mark(exactly(1 / cells[0].cell.players), x=x, series="Fair share") for x in values
+            ]
         figures.append(
             line_chart(
                 f"curve-{metric}",
                 title,
-                sorted(values),
-                {
-                    name: [group[place].estimates.get(metric) for place in order]
+                [
+                    Mark(group[place][metric], x=values[place], series=name)
                     for name, group in zip(names, groups, strict=True)
-                },
+                    for place in order
+                    if metric in group[place]
+                ],
                 x_axis=keys[0],
                 y_axis=words.capital(what),
-                references=fair,
+                guides=fair,
                 note="Shading is the 95% interval.",
             )
         )
@@ -231,7 +234,7 @@ def _rankings(cells: Sequence[Measurement]) -> list[Figure]:
 def _short_names(group: Sequence[Measurement]) -> tuple[Named, str]:
     """Names that fit on one line, by values alone if need be, and then the key to read them."""
     by_values = {", ".join(map(setting_text, one.cell.settings.values())): one for one in group}
-    if len(by_values) < len(group) or max(len(one.cell.variant) for one in group) < LABEL_LETTERS:
+    if len(by_values) < len(group) or max(len(one.cell.variant) for one in group) < 28:
         return {one.cell.variant: one for one in group}, ""
     return by_values, f". Rows give: {', '.join(group[0].cell.settings)}"
 

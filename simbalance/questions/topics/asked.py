@@ -8,7 +8,7 @@ from simbalance.questions.topics.figures import MOST_ROWS, WHISKERS, Named, name
 from simbalance.questions.topics.run_findings import unfinished
 from simbalance.questions.topics.tables import MOST_TERMINAL_ROWS, entry
 from simbalance.reporting import words
-from simbalance.reporting.charts import MOST_SERIES, dot_chart
+from simbalance.reporting.charts import MOST_SERIES, Mark, dot_chart
 from simbalance.reporting.document import MOST_FINDINGS, Document, Figure, Table
 from simbalance.reporting.labels import label
 from simbalance.stats.comparisons import Comparison
@@ -91,7 +91,12 @@ def _figures(series: Named, asked: dict[str, str], name: str) -> list[Figure]:
             for figure in ranking(series, metric, f"{name}-{metric}")
         ]
     shown = shown[:MOST_ROWS]
-    points = {cell: [one.estimates.get(each) for each in shown] for cell, one in series.items()}
+    points = [
+        Mark(one[metric], row=words.capital(asked[metric]), series=cell)
+        for metric in shown
+        for cell, one in series.items()
+        if metric in one
+    ]
     tops = dict.fromkeys(
         asked[max(own, key=lambda metric: one[metric].value)]
         for one in series.values()
@@ -101,7 +106,6 @@ def _figures(series: Named, asked: dict[str, str], name: str) -> list[Figure]:
         dot_chart(
             name,
             f"Highest: the {' or the '.join(list(tops)[:3])}",
-            [words.capital(asked[metric]) for metric in shown],
             points,
             axis="Share" if True in units else "Value",
             bars=True,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from simbalance.reporting import words
-from simbalance.reporting.charts import MOST_SERIES, dot_chart
+from simbalance.reporting.charts import MOST_SERIES, Mark, Reference, dot_chart
 from simbalance.reporting.document import Figure, Table
 from simbalance.reporting.labels import label, topic
 from simbalance.reporting.words import Point
@@ -213,11 +213,12 @@ def size_figure(name: str, title: str, rows: Sequence[tuple[str, Difference]]) -
         dot_chart(
             name,
             title,
-            [f"{text}: {words.signed(change)}" for text, change in rows],
-            {"Change": points},
+            [
+                Mark(point, row=f"{text}: {words.signed(change)}")
+                for (text, change), point in zip(rows, points, strict=True)
+            ],
             axis="Size of change (1 is the least that matters)",
-            reference=(0, "No change"),
-            band=(-1, 1, "Too small to matter"),
+            references=[Reference(0, "No change"), Reference(-1, "Too small to matter", to=1)],
             values=False,
             changes=True,
             note=CORRECTED,
@@ -264,11 +265,17 @@ def change_chart(
     return dot_chart(
         name,
         title,
-        rows,
-        series,
+        [
+            Mark(change, row=row, series=label)
+            for label, changes in series.items()
+            for row, change in zip(rows, changes, strict=True)
+            if change
+        ],
         axis=f"Change in the {what}",
-        reference=(0, "No change"),
-        band=(-margin, margin, "Too small to matter"),
+        references=[
+            Reference(0, "No change"),
+            Reference(-margin, "Too small to matter", to=margin),
+        ],
         changes=True,
         note=CORRECTED,
     )

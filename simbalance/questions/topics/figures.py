@@ -7,7 +7,10 @@ from simbalance.reporting import words
 from simbalance.reporting.charts import (
     MOST_SERIES,
     Distribution,
+    Mark,
+    Reference,
     dot_chart,
+    exactly,
     histogram_chart,
     line_chart,
 )
@@ -61,10 +64,9 @@ def ranking(series: Named, metric: str, name: str = "") -> list[Figure]:
         dot_chart(
             name or metric,
             f"The {what} runs from {plain(values[0])} to {plain(values[0], values[-1].value)}",
-            [cell for cell, _ in ranked],
-            {what: values},
+            [Mark(one[metric], row=cell) for cell, one in ranked],
             axis=words.capital(what),
-            reference=(0, "Perfectly fair") if metric == "seat_spread" else None,
+            references=[Reference(0, "Perfectly fair")] if metric == "seat_spread" else [],
             note=note,
         )
     ]
@@ -95,11 +97,11 @@ def _histogram(series: Named, column: str, axis: str, of: str, note: str) -> lis
         return []
     held = {name: one.histogram(median) for name, one in series.items()}
     medians = {name: one[median] for name, one in series.items()}
-    marks = {}
+    marks = []
     if len(series) == 1:
         (one,) = series.values()
         middle = one[median].value
-        marks = {f"Median: {number(middle)}": middle}
+        marks = [Reference(middle, f"Median: {number(middle)}")]
         if column == "margin":
             title = f"Half of all games are won by {number(middle)} or less"
         else:
@@ -110,9 +112,11 @@ def _histogram(series: Named, column: str, axis: str, of: str, note: str) -> lis
                 title = f"9 in 10 games take {span} {column}{' or more' if high.capped else ''}"
     else:
         title = _spread_title(column_label(column), medians)
-    distributions = {name: Distribution(each.values, each.counts) for name, each in held.items()}
+    distributions = [Distribution(histogram, name) for name, histogram in held.items()]
     name = "length" if column in ("rounds", "turns") else column
-    return [histogram_chart(name, title, distributions, axis=axis, of=of, marks=marks, note=note)]
+    return [
+        histogram_chart(name, title, distributions, axis=axis, of=of, references=marks, note=note)
+    ]
 
 
 def _spread_title(what: str, medians: Mapping[str, words.Ranged]) -> str:
@@ -135,7 +139,6 @@ def win_shares(series: Named, group: str) -> list[Figure]:
     for players in counts:
         here = {name: one for name, one in shown.items() if one.cell.players == players}
         wins = {name: findings.shares(one, group) for name, one in here.items()}
-        rows = list(dict.fromkeys(member for each in wins.values() for member in each))
         fair = [findings.fair_share(one) for one in here.values() if findings.contested(one)]
         line = None
         if fair and max(fair) - min(fair) < 0.002:
@@ -147,10 +150,13 @@ def win_shares(series: Named, group: str) -> list[Figure]:
             dot_chart(
                 f"wins-by-{group}" + (f"-{players}" if len(counts) > 1 else ""),
                 f"{count(players, 'player')}. {title}" if len(counts) > 1 else title,
-                [f"Seat {row}" if group == "seat" else row for row in rows],
-                {name: [each.get(row) for row in rows] for name, each in wins.items()},
+                [
+                    Mark(share, row=f"Seat {row}" if group == "seat" else row, series=name)
+                    for name, shares in wins.items()
+                    for row, share in shares.items()
+                ],
                 axis="Share of games won" + ("" if group == "seat" else ", for each seat held"),
-                reference=line,
+                references=[Reference(*line)] if line else [],
                 note="Whiskers are 95% intervals that hold for all the rows at once.",
             )
         )
@@ -202,8 +208,11 @@ def outcomes(series: Named) -> list[Figure]:
         dot_chart(
             "outcomes",
             f"{words.capital(span)} of games end in a win",
-            [rows[name.removeprefix("outcome.")] for name in names],
-            {cell: [one[name] for name in names] for cell, one in series.items()},
+            [
+                Mark(one[name], row=rows[name.removeprefix("outcome.")], series=cell)
+                for name in names
+                for cell, one in series.items()
+            ],
             axis="Share of games",
             bars=True,
             note=WHISKERS,
@@ -269,8 +278,13 @@ def _counter_figure(
 def _bars(
     series: Named, name: str, title: str, metrics: list[str], rows: list[str], axis: str
 ) -> Figure:
-    values = {cell: [one.estimates.get(each) for each in metrics] for cell, one in series.items()}
-    return dot_chart(name, title, rows, values, axis=axis, bars=True, note=WHISKERS)
+    values = [
+        Mark(one[metric], row=row, series=cell)
+        for metric, row in zip(metrics, rows, strict=True)
+        for cell, one in series.items()
+        if metric in one
+    ]
+    return dot_chart(name, title, values, axis=axis, bars=True, note=WHISKERS)
 
 
 def leader_curve(series: Named) -> list[Figure]:
@@ -290,18 +304,26 @@ def leader_curve(series: Named) -> list[Figure]:
         for name, one in series.items()
     }
     first = next(iter(drift.values()))
-    references = {f"Random drift: {name}": values for name, values in drift.items()}
+    references = drift
     if all(abs(a - b) < 0.01 for each in drift.values() for a, b in zip(each, first, strict=True)):
         references = {"If scores drifted at random": first}
     return [
         line_chart(
             "leader",
             title,
-            LEADER_STAGES,
-            curves,
+            [
+                Mark(share, x=stage, series=name)
+                for name, shares in curves.items()
+                for stage, share in zip(LEADER_STAGES, shares, strict=True)
+                if share
+            ],
             x_axis="Share of the game played (%), rounded up to the end of a round",
             y_axis="How often the sole leader goes on to win",
-            references=references,
+            guides=[
+                Mark(exactly(share), x=stage, series=name)
+                for name, shares in references.items()
+                for stage, share in zip(LEADER_STAGES, shares, strict=True)
+            ],
             note="A line well above its dotted one means that leaders run away, and one below "
             "it that others catch up. Shading is the 95% interval.",
         )

@@ -9,7 +9,7 @@ from simbalance.questions.tournament.league import MARGIN, Gain, League, Value
 from simbalance.questions.tournament.matchup_chart import matchup_chart
 from simbalance.reporting import words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
-from simbalance.reporting.charts import MOST_SERIES, dot_chart
+from simbalance.reporting.charts import MOST_SERIES, Mark, Reference, dot_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.stats.estimates import Measurement
 
@@ -200,19 +200,25 @@ def _standing_figures(named: Mapping[League, str], gains: Sequence[Gain]) -> lis
         dot_chart(
             f"win-shares-{players}",
             f"{title} with {players} players",
-            labels,
-            {name: [one.win_shares[label] for label in labels] for one, name in named.items()},
+            [
+                Mark(league.win_shares[label], row=label, series=name)
+                for league, name in named.items()
+                for label in labels
+            ],
             axis="Games won, for each seat held",
-            reference=(first.fair, "Fair share"),
+            references=[Reference(first.fair, "Fair share")],
             bars=True,
         ),
         dot_chart(
             f"ratings-{players}",
             "A gap of 120 rating points means twice the wins",
-            labels,
-            {name: [_whole(one.ratings[label]) for label in labels] for one, name in named.items()},
+            [
+                Mark(_whole(league.ratings[label]), row=label, series=name)
+                for league, name in named.items()
+                for label in labels
+            ],
             axis=f"Rating with {players} players",
-            reference=(0, f"Level with {first.anchor}"),
+            references=[Reference(0, f"Level with {first.anchor}")],
             note=f"{RATINGS} An arrow marks a rating that these games cannot bound.",
         ),
     ]
@@ -221,14 +227,12 @@ def _standing_figures(named: Mapping[League, str], gains: Sequence[Gain]) -> lis
     series: dict[str, dict[str, Value]] = {}
     for gain in gains:
         series.setdefault(named[gain.league], {})[gain.label] = gain.change
-    rows = list(next(iter(series.values())))
     changes = dot_chart(
         f"gains-{players}",
         f"Who gains and who loses with {words.listed(series, most=3)}",
-        rows,
-        {name: [each[label] for label in rows] for name, each in series.items()},
+        [Mark(gain.change, row=gain.label, series=named[gain.league]) for gain in gains],
         axis=f"Change in win share from {first.variant}",
-        reference=(0, "No change"),
+        references=[Reference(0, "No change")],
         changes=True,
     )
     return [figures[0], changes, figures[1]]

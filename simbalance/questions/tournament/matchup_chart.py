@@ -7,11 +7,10 @@ import numpy as np
 
 from simbalance.questions.tournament.league import League
 from simbalance.reporting import words
-from simbalance.reporting.charts import PALETTE, shorten
-from simbalance.reporting.document import Figure
+from simbalance.reporting.document import BLUE, RED, Figure
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from simbalance.reporting.canvas import Canvas
 
 
 def matchup_chart(name: str, title: str, league: League, *, note: str) -> Figure:
@@ -19,10 +18,13 @@ def matchup_chart(name: str, title: str, league: League, *, note: str) -> Figure
     known = {pair: one for pair, one in league.matchups.items() if not math.isnan(one.value)}
     clear = {pair: one for pair, one in known.items() if one.low > 0.5 or one.high < 0.5}
 
-    def plot(axes: "Axes") -> None:
+    def plot(canvas: "Canvas") -> None:
         from matplotlib.colors import LinearSegmentedColormap
 
-        colours = LinearSegmentedColormap.from_list("", [PALETTE[1], "white", PALETTE[0]])
+        names = [canvas.text(f"{place}. {label}", 1.9) for place, label in enumerate(labels, 1)]
+        row_inches = 0.2 * max(name.count("\n") for name in names) + 0.35
+        (axes,) = canvas.panels({"": row_inches * len(labels)}).values()
+        colours = LinearSegmentedColormap.from_list("", [RED, "white", BLUE])
         shares = np.full((len(labels), len(labels)), math.nan)
         for (first, second), one in known.items():
             row, column = labels.index(first), labels.index(second)
@@ -39,10 +41,9 @@ def matchup_chart(name: str, title: str, league: League, *, note: str) -> Figure
         reach = 1.5 * max([0.1, *(one.value - 0.5 for one in clear.values())])
         axes.set_facecolor("#eeeeee")
         axes.imshow(shares, cmap=colours, vmin=0.5 - reach, vmax=0.5 + reach, aspect="auto")
-        names = [shorten(label, 20) for label in labels]
-        axes.set_xticks(range(len(labels)), names, rotation=35, ha="right", rotation_mode="anchor")
+        axes.set_xticks(range(len(labels)), [str(place + 1) for place in range(len(labels))])
         axes.set_yticks(range(len(labels)), names)
-        axes.set_xlabel("Against")
+        axes.set_xlabel(canvas.text("Against the strategy of this number", 3.4))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
 
@@ -52,6 +53,5 @@ def matchup_chart(name: str, title: str, league: League, *, note: str) -> Figure
         title=title,
         alt=f"{title}. {words.listed(wins, most=12) or 'No matchup is clear'}.",
         plot=plot,
-        height=1.8 + 0.42 * len(labels),
         note=f"{note} Blue is a clear win, orange a clear loss, and ? too close to tell.",
     )

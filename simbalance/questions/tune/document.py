@@ -10,7 +10,7 @@ from simbalance.questions.tune.finalists import Finals
 from simbalance.questions.tune.goals import Candidate, Goal
 from simbalance.reporting import words
 from simbalance.reporting.basis import INTERVALS, Provenance, basis
-from simbalance.reporting.charts import dot_chart
+from simbalance.reporting.charts import Mark, Reference, dot_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.labels import label
 from simbalance.reporting.words import capital, count, listed
@@ -283,12 +283,13 @@ def _figures(finals: Finals) -> Iterator[Figure]:
             line = goal.high if goal.low is None else goal.low
         best, measure = finals.best.estimates[index], _measure(finals, goal)
         wanted = _wanted(goal, best.share)
+        references = [] if line is None else [Reference(line, "goal")]
+        if 0 < high - low < math.inf:
+            references.append(Reference(low, "meets the goal", to=high))
         yield dot_chart(
             f"goal-{index + 1}",
             f"The {measure} should be {wanted}: the best gives {_value(finals.best, index)}",
-            list(found),
-            {"": list(found.values())},
+            [Mark(value, row=name) for name, value in found.items()],
             axis=capital(measure),
-            reference=None if line is None else (line, "goal"),
-            band=(low, high, "meets the goal") if 0 < high - low < math.inf else None,
+            references=references,
         )

@@ -1,0 +1,267 @@
+"""How each kind of chart is drawn. Heights follow from the text, so that none of it overlaps."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from simbalance.reporting import words
+from simbalance.reporting.canvas import LINE_INCHES, Canvas
+from simbalance.reporting.charts import Distribution, Mark, Reference
+
+GREY = "#666666"
+DASHES = ("--", ":", "-.", "-")
+NAME_INCHES = 2.1
+MOST_BINS = 50
+T = TypeVar("T")
+
+
+def dots(
+    canvas: Canvas,
+    marks: Sequence[Mark],
+    axis: str,
+    references: Sequence[Reference],
+    bars: bool,
+    changes: bool,
+    values: bool,
+) -> None:
+    share = all(mark.value.share for mark in marks)
+    scale = 100 if share else 1
+    order = list(_grouped(marks, lambda mark: mark.series))
+    # Each mark has a lane of its own. Places are in inches from the top of the panel.
+    lanes: list[tuple[Mark, float]] = []
+    ticks: dict[str, dict[float, str]] = {}
+    bottoms: dict[str, list[float]] = {}
+    for panel, here in _grouped(marks, lambda mark: mark.panel).items():
+        top = 0.0
+        for row, in_row in _grouped(here, lambda mark: mark.row).items():
+            label = canvas.text(row, NAME_INCHES)
+            height = LINE_INCHES * max(len(in_row), label.count("\n") + 1) + 0.14
+            middle, top = top + height / 2, top + height
+            ticks.setdefault(panel, {})[middle] = label
+            bottoms.setdefault(panel, []).append(top)
+            for lane, mark in enumerate(sorted(in_row, key=lambda mark: order.index(mark.series))):
+                lanes.append((mark, middle + LINE_INCHES * (lane - (len(in_row) - 1) / 2)))
+    heights = {panel: rows[-1] for panel, rows in bottoms.items()}
+    panels = canvas.panels(heights)
+    is_named = len(order) == 1 or all(mark.series == mark.row for mark in marks)
+    for mark, y in lanes:
+        drawn = _dot(panels[mark.panel], mark.value, y, scale, canvas.style(mark.series), bars)
+        if mark.series and not is_named:
+            canvas.legend.setdefault(mark.series, drawn)
+        if values:
+            text = words.signed(mark.value) if changes else words.plain(mark.value)
+            end = max(_ends(mark.value)[1], 0 if bars else -math.inf)
+            _write(panels[mark.panel], text.removesuffix(" points"), (scale * end, y))
+    for panel, axes in panels.items():
+        axes.set_yticks(list(ticks[panel]), list(ticks[panel].values()))
+        axes.set_ylim(heights[panel], 0)
+        axes.tick_params(axis="y", length=0)
+        axes.spines["left"].set_visible(False)
+        for y in bottoms[panel][:-1]:
+            axes.axhline(y, color="#e8e8e8", linewidth=0.8, zorder=0)
+        axes.grid(axis="x")
+        _number(axes.xaxis, percent=share and not changes)
+    _uprights(canvas, panels, references, scale)
+    _share_x(canvas, panels, f"{axis} (percentage points)" if share and changes else axis)
+    low, high = axes.get_xlim()
+    from_zero = bars and all(_ends(mark.value)[0] >= 0 for mark in marks)
+    axes.set_xlim(0 if from_zero else low, high + (0.2 * (high - low) if values else 0))
+
+
+def _dot(
+    axes: Axes, value: words.Ranged, y: float, scale: int, style: dict[str, Any], bar: bool
+) -> Any:
+    """With its interval, in which an end that the data cannot bound is an arrowhead."""
+    colour = "#222222" if bar else style["color"]
+    low, high = (scale * end for end in _ends(value))
+    axes.plot([low, high], [y, y], color=colour, linewidth=1.6)
+    for end, head, x in ((value.low, 4, low), (value.high, 5, high)):  # matplotlib's carets
+        if math.isinf(end):
+            axes.plot(x, y, marker=head + 4, markersize=10, color=colour)
+    if bar:
+        return axes.barh(y, scale * value.value, 0.85 * LINE_INCHES, color=style["color"])
+    return axes.plot(scale * value.value, y, linestyle="", zorder=3, **style)[0]
+
+
+def lines(
+    canvas: Canvas,
+    marks: Sequence[Mark],
+    x_axis: str,
+    y_axis: str,
+    guides: Sequence[Mark],
+    uprights: Sequence[Reference],
+) -> None:
+    share = all(mark.value.share for mark in marks)
+    scale = 100 if share else 1
+    names = {mark.series for mark in marks}
+    by_panel = _grouped(marks, lambda mark: mark.panel)
+    # Small panels side by side have no room for labels, and with one line each they need none.
+    columns = 2 if len(names) == 1 and len(by_panel) > 1 else 1
+    labels = {mark.series: canvas.text(mark.series, 1.6) for mark in [*marks, *guides]}
+    heights = {}
+    for panel, here in by_panel.items():
+        shown = {mark.series for mark in [*here, *guides] if mark.panel == panel}
+        room = sum(_label_inches(labels[series]) for series in shown) if columns == 1 else 0
+        heights[panel] = max(room + 0.1, 2.4 if len(by_panel) == 1 else 1.6)
+    panels = canvas.panels(heights, columns)
+    ends: dict[str, list[tuple[float, float, str, str]]] = {panel: [] for panel in panels}
+    for is_guide, given in enumerate([marks, [mark for mark in guides if mark.panel in panels]]):
+        for (panel, series), line in _grouped(given, lambda m: (m.panel, m.series)).items():
+            line.sort(key=lambda mark: mark.x)
+            x, y = [mark.x for mark in line], [scale * mark.value.value for mark in line]
+            style = canvas.style(series) if series in names else {"color": GREY}
+            if is_guide or len(x) > 15:
+                style["marker"] = ""
+            (drawn,) = panels[panel].plot(x, y, linestyle=":" if is_guide else "-", **style)
+            low, high = scale * np.array([_ends(mark.value) for mark in line]).T
+            panels[panel].fill_between(x, low, high, color=style["color"], alpha=0.18, linewidth=0)
+            if not series or (is_guide and series in names):
+                continue
+            if columns == 1:
+                ends[panel].append((y[-1], x[-1], labels[series], style["color"]))
+            elif is_guide:
+                canvas.legend.setdefault(series, drawn)
+    _uprights(canvas, panels, uprights, 1)
+    _share_x(canvas, panels, x_axis, columns)
+    _share_y(canvas, panels, y_axis, columns, percent=share)
+    for panel, axes in panels.items():
+        axes.grid()
+        _number(axes.xaxis, whole=all(float(mark.x).is_integer() for mark in marks))
+        _label_lines(axes, ends[panel], heights[panel])
+
+
+def _label_lines(axes: Axes, ends: list[tuple[float, float, str, str]], inches: float) -> None:
+    """Name each line at its right end, with the names pushed apart as far as they need."""
+    bottom, top = axes.get_ylim()
+    ends = sorted(ends)
+    halves = [_label_inches(label) / inches / 2 for _, _, label, _ in ends]
+    places, floor, ceiling = [], 0.0, 1.0
+    for (y, *_), half in zip(ends, halves, strict=True):
+        places.append(max((y - bottom) / (top - bottom), floor + half))
+        floor = places[-1] + half
+    for (y, x, label, colour), half, place in reversed([*zip(ends, halves, places, strict=True)]):
+        place = min(place, ceiling - half)
+        ceiling = place - half
+        thread = {"arrowstyle": "-", "color": colour, "linewidth": 0.5, "relpos": (0, 0.5)}
+        at: dict[str, Any] = {"xytext": (1.04, place), "textcoords": "axes fraction"}
+        axes.annotate(label, (x, y), color=colour, va="center", arrowprops=thread, **at)
+
+
+def histograms(
+    canvas: Canvas,
+    distributions: Sequence[Distribution],
+    axis: str,
+    of: str,
+    references: Sequence[Reference],
+) -> None:
+    by_panel = _grouped(distributions, lambda shown: shown.panel)
+    panels = canvas.panels(dict.fromkeys(by_panel, 2.2 if len(by_panel) == 1 else 1.2))
+    edges = _bins(distributions)
+    for shown in distributions:
+        axes, colour = panels[shown.panel], canvas.style(shown.series)["color"]
+        values, counts = shown.histogram.values, shown.histogram.counts
+        shares = 100 * np.histogram(values, edges, weights=counts)[0] / counts.sum()
+        is_alone = len(by_panel[shown.panel]) == 1
+        drawn = axes.stairs(shares, edges, color=colour, fill=True, alpha=0.85 if is_alone else 0.1)
+        if not is_alone:
+            drawn = axes.stairs(shares, edges, color=colour, linewidth=1.8)
+        if shown.series:
+            canvas.legend.setdefault(shown.series, drawn)
+        _number(axes.xaxis, whole=edges[1] - edges[0] >= 1)
+        axes.grid(axis="y")
+    _uprights(canvas, panels, references, 1)
+    _share_x(canvas, panels, axis)
+    _share_y(canvas, panels, f"Share of {of}", 1, percent=True)
+
+
+def _bins(distributions: Sequence[Distribution]) -> NDArray[np.float64]:
+    """Edges that put equally many possible values in each bin, without a long thin tail."""
+    held = [shown.histogram for shown in distributions]
+    values = np.unique(np.concatenate([histogram.values for histogram in held]))
+    bulk = max(h.values[np.searchsorted(np.cumsum(h.counts), 0.998 * h.counts.sum())] for h in held)
+    if len(values) > 20 and values[-1] - values[0] > 1.15 * (bulk - values[0]) > 0:
+        values = values[values <= bulk]
+    step = float(np.diff(values).min()) if len(values) > 1 else 1.0
+    span = values[-1] - values[0] + step
+    width = step * math.ceil(span / step / MOST_BINS)
+    edges: NDArray[np.float64] = (
+        values[0] - step / 2 + width * np.arange(math.ceil(span / width) + 1)
+    )
+    return edges
+
+
+def _uprights(
+    canvas: Canvas, panels: dict[str, Axes], references: Sequence[Reference], scale: int
+) -> None:
+    names = list(dict.fromkeys(line.label for line in references if line.to is None))
+    for reference in references:
+        for panel, axes in panels.items():
+            if reference.panel not in (None, panel):
+                continue
+            if reference.to is None:
+                dashes = DASHES[names.index(reference.label) % len(DASHES)]
+                drawn: Any = axes.axvline(scale * reference.value, color=GREY, ls=dashes, lw=1.2)
+            else:
+                ends = scale * reference.value, scale * reference.to
+                drawn = axes.axvspan(*ends, color="#e3e3e3", linewidth=0, zorder=0)
+            canvas.legend.setdefault(reference.label, drawn)
+
+
+def _share_x(canvas: Canvas, panels: dict[str, Axes], label: str, columns: int = 1) -> None:
+    first, *others = panels.values()
+    for axes in others:
+        axes.sharex(first)
+    for axes in panels.values():
+        axes.use_sticky_edges = False
+        axes.autoscale(axis="x")
+    for axes in [first, *others][-columns:]:
+        axes.set_xlabel(canvas.text(label, 3.4 if columns == 1 else 2.3, is_name=False))
+
+
+def _share_y(
+    canvas: Canvas, panels: dict[str, Axes], label: str, columns: int, percent: bool
+) -> None:
+    first, *others = panels.values()
+    for axes in others:
+        axes.sharey(first)
+    first.autoscale(axis="y")
+    _number(first.yaxis, percent=percent)
+    for axes in [first, *others][::columns]:
+        axes.set_ylabel(canvas.text(label, 1.5 if others else 2.2, is_name=False))
+
+
+def _number(axis: Axis, *, percent: bool = False, whole: bool = False) -> None:
+    def written(value: float, _: float) -> str:
+        if percent and not 0 <= round(value, 6) <= 100:
+            return ""
+        return f"{round(value, 9) + 0:,.10g}{'%' if percent else ''}".replace("-", "−")
+
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1))
+    axis.set_major_formatter(written)
+
+
+def _write(axes: Axes, text: str, at: tuple[float, float]) -> None:
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.4, "alpha": 0.75}
+    axes.annotate(text, at, (7, 0), textcoords="offset points", va="center", size=10, bbox=backing)
+
+
+def _ends(value: words.Ranged) -> tuple[float, float]:
+    low, high = (end if math.isfinite(end) else value.value for end in (value.low, value.high))
+    return low, high
+
+
+def _label_inches(label: str) -> float:
+    return LINE_INCHES * (label.count("\n") + 1) + 0.04
+
+
+def _grouped(items: Iterable[T], key: Callable[[T], Any]) -> dict[Any, list[T]]:
+    groups: dict[Any, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
