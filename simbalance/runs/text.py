@@ -14,27 +14,34 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
 _CONTROLS = frozenset(map(chr, range(32))) - set("\t\n\v\f\r")
 _END_OF_FILE = "\x1a"  # old Windows tools append it
 
 
 def read_text(path: Path) -> str:
     """The text of a UTF-8, UTF-16, UTF-32 or Windows-1252 file, with lines that end in "\\n"."""
-    content = _read_bytes(path)
-    if content.startswith(_WORKBOOKS):
-        raise InputError(f"{path} is a workbook or an archive, not text. Save it as CSV.")
+    return decode(read_bytes(path), path)[0]
+
+
+def decode(content: bytes, path: Path) -> tuple[str, bool]:
+    """The text, and whether its encoding is a guess: nothing tells Windows' code pages apart."""
+    if content.startswith(WORKBOOKS):
+        raise InputError(f"{path} is a workbook or an archive, not text.")
     for encoding in _encodings(content):
         try:
             text = content.decode(encoding).lstrip("\ufeff").rstrip(_END_OF_FILE)
         except UnicodeDecodeError:
             continue
         if _CONTROLS.isdisjoint(text):
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{path} is not a text file, or is damaged. Save it as UTF-8 text.")
+            return text.replace("\r\n", "\n").replace("\r", "\n"), encoding == "cp1252"
+    raise InputError(
+        f"{path} is not a text file, or is damaged, or has an unknown encoding. "
+        "Save it as UTF-8 text."
+    )
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
     try:

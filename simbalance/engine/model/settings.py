@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from types import EllipsisType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.model.fields import scalar_of
@@ -82,7 +82,11 @@ class Settings(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _as_typed(cls, value: Any, info: ValidationInfo) -> Any:
-        return _tidy(value, cls.model_fields[str(info.field_name)].annotation)
+        field = cls.model_fields[str(info.field_name)]
+        parsed = any(isinstance(note, BeforeValidator) for note in field.metadata)
+        if parsed and isinstance(value, str) and field.annotation in (list[int], list[float]):
+            return value  # such as "2W 1B", for the field's own validator, which comes next
+        return _tidy(value, field.annotation)
 
     @field_validator("*")
     @classmethod

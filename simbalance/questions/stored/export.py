@@ -25,7 +25,8 @@ def export(folder: str | Path, *, format: str = "csv", out: str | Path | None = 
     >>> export("runs/pig-1a2b3c4d", format="parquet").to_json()["files"]
 
     The files go into `out`, by default the folder's `export/`. In CSV, text that a spreadsheet
-    would take for a formula gets an apostrophe in front.
+    would take for a formula gets an apostrophe in front, and a file with accents begins with a
+    byte-order mark, as Excel needs.
     """
     kind = format.strip().lstrip(".").casefold()
     if kind not in FORMATS:
@@ -68,7 +69,7 @@ def _write(table: pl.LazyFrame, path: Path) -> Path:
     partial = path.with_name(f".{path.name}.partial")
     try:
         if path.suffix == ".csv":
-            _inert(table).sink_csv(partial)
+            _inert(table).sink_csv(partial, include_bom=not _is_ascii(table))
         else:
             table.sink_parquet(partial)
         return partial.replace(path)
@@ -76,6 +77,15 @@ def _write(table: pl.LazyFrame, path: Path) -> Path:
         raise RunError(f"Cannot write {path} ({error}). Make room, or use another --out.") from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _is_ascii(table: pl.LazyFrame) -> bool:
+    """Excel reads UTF-8 only after a byte-order mark. Plain files go without, for simple tools."""
+    if not "".join(table.collect_schema()).isascii():
+        return False
+    accented = pl.col(pl.String).str.contains(r"[^\x00-\x7f]").any()
+    found = table.select(accented).collect(engine="streaming")
+    return not any(column.any() for column in found)
 
 
 def _inert(table: pl.LazyFrame) -> pl.LazyFrame:

@@ -1,8 +1,6 @@
 """Applying `KEY=VALUE` changes to a game's settings or a strategy's parameters."""
 
 import copy
-import json
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +13,7 @@ from simbalance.errors import InputError, suggest
 from simbalance.runs.loading.modules import shown
 from simbalance.runs.spec.parsing import parse_list, typed
 from simbalance.runs.tables.names import find_row
-from simbalance.runs.tables.reading import read_table
+from simbalance.runs.tables.rows import reads_text
 from simbalance.runs.text import read_text
 
 
@@ -73,7 +71,7 @@ def value_at(settings: Settings, key: str) -> Any:
 
 def read_default(path: Path, model: type[Settings], name: str) -> Any:
     """The value of a setting whose default is a `TableFile`."""
-    return _read(Path(shown(path)), bare(model.model_fields[name].annotation))
+    return _read(Path(shown(path)), bare(model.model_fields[name].annotation), name)
 
 
 def explain(error: Mapping[str, Any]) -> str:
@@ -154,12 +152,13 @@ def _set(current: Any, hint: Any, path: list[str], value: Any, home: Path, name:
         items = list(current if isinstance(current, list) else [current] if current else [])
         index, rest = find_row(items, path, name)
         inside = ".".join([name, *path[: len(path) - len(rest)]])
-        if not rest and _is_model(get_args(plain)[0]) and _is_single(value):
+        row = get_args(plain)[0]
+        if not rest and _is_model(row) and _is_single(value) and not reads_text(row):
             raise InputError(
                 f"{inside} is a row, with the columns {', '.join(items[index])}. "
                 f"Name one, as in {inside}.{list(items[index])[-1]}=VALUE."
             )
-        items[index] = _set(items[index], get_args(plain)[0], rest, value, home, inside)
+        items[index] = _set(items[index], row, rest, value, home, inside)
         return items
     if get_origin(plain) is dict:
         entries = dict(current or {})
@@ -176,7 +175,7 @@ def _converted(value: Any, hint: Any, home: Path, name: str) -> Any:
     if isinstance(value, str):
         value = value.strip()
         if value.startswith("@"):
-            return _read(home / Path(value[1:]).expanduser(), plain)
+            return _read(home / Path(value[1:]).expanduser(), plain, name)
         choices = get_args(plain) if get_origin(plain) is Literal else ()
         if value.casefold() == "none" and type(None) in get_args(hint) and "none" not in choices:
             return None
@@ -196,14 +195,13 @@ def _converted(value: Any, hint: Any, home: Path, name: str) -> Any:
     return value
 
 
-def _read(path: Path, hint: Any) -> Any:
-    if path.suffix.casefold() in (".json", ".toml"):
-        parse = json.loads if path.suffix.casefold() == ".json" else tomllib.loads
-        text = read_text(path)
-        try:
-            return parse(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path} cannot be read: {error}.") from None
+def _read(path: Path, hint: Any, name: str) -> Any:
+    # Imported late, as most commands read no table.
+    from simbalance.runs.tables.reading import read_table
+    from simbalance.runs.tables.structured import SUFFIXES, parse
+
     if get_origin(hint) is list and _is_model(row := bare(get_args(hint)[0])):
-        return read_table(path, row)
+        return read_table(path, row, name)
+    if path.suffix.casefold() in SUFFIXES:
+        return parse(path, read_text(path))
     raise InputError(f"{path}: this setting is not a table. Type its value, or give a .json file.")

@@ -1,202 +1,217 @@
-"""Reading a table of settings, such as a deck of cards, from a spreadsheet's CSV file."""
+"""Reading a table of settings, such as a deck of cards, from a designer's file.
 
-import csv
-import io
+file → sheets of cells → the header → cards apart from headings and totals → valid rows
+"""
+
+import copy
 import re
-import unicodedata
-from dataclasses import dataclass
-from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from simbalance.engine.model.settings import LONGEST, Settings
+from simbalance.errors import InputError, suggest
+from simbalance.runs.notices import notice
+from simbalance.runs.tables.delimited import delimited_sheets
+from simbalance.runs.tables.header import (
+    Columns,
+    Header,
+    Vocabulary,
+    check_missing,
+    check_stray_keys,
+    find_header,
+    key_of,
+    match_columns,
+)
+from simbalance.runs.tables.rows import RowReader
+from simbalance.runs.tables.sheet import MOST_ROWS, Row, Sheet, is_blank, quoted, text_of, too_long
+from simbalance.runs.tables.sorting import Sort, Sorter, is_comment, lead_of
+from simbalance.runs.tables.structured import SUFFIXES, parse, structured_sheets
+from simbalance.runs.tables.workbooks import workbook_sheets
+from simbalance.runs.text import WORKBOOKS, decode, read_bytes
 
-from simbalance.engine.model.settings import Settings, bare
-from simbalance.errors import InputError
-from simbalance.runs.tables.cells import CellReader
-from simbalance.runs.text import read_text
-
-_DELIMITERS = ",;\t|"
-_TOTALS = {"total", "totals", "grand_total", "sum", "summe", "gesamt"}
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+Rows = list[dict[str, Any]]
+_ROWS_NAMED = 12
 
 
-@dataclass(frozen=True)
-class _Sheet:
-    """The cells, if split at `delimiter`. `header` indexes the row that names the columns."""
+def read_table(path: Path, row: type[Settings], setting: str = "") -> Rows:
+    """The valid rows of a file, whose columns are the fields of `row`. See `docs/tables.md`.
 
-    delimiter: str
-    rows: list[list[str]]
-    header: int
-    matches: int
-    broken: bool  # the row after the last could not be read
-
-
-def read_table(path: Path, row: type[Settings]) -> list[dict[str, Any]]:
-    """The valid rows of a CSV file, whose columns are the fields of `row`.
-
-    Rows above the header, blank rows and other columns are passed over. A blank cell takes
-    its column's default. Messages number the rows as a spreadsheet does.
+    `path` may end in `#Sheet`. A sheet that is named after the `setting` is preferred. A notice
+    says what was read, and what was not.
     """
-    text = read_text(path)
-    sheets = [_split(text, delimiter, row) for delimiter in _DELIMITERS]
-    sheet = max(sheets, key=lambda each: (each.matches, _header_width(each), not each.broken))
-    if sheet.broken:
-        raise InputError(
-            f'{path}, row {len(sheet.rows) + 1}: a quotation mark (") is out of place. '
-            "Close it, or save the file from a spreadsheet."
-        )
-    places = _column_places(path, sheet, row)
-    body = _body(path, sheet, places)
-    numeric = [name for name in places if bare(row.model_fields[name].annotation) in (int, float)]
-    reader = CellReader.for_file(
-        (cells[name] for cells in body.values() for name in numeric), sheet.delimiter
-    )
-    table = [_row(f"{path}, row {number}", cells, row, reader) for number, cells in body.items()]
-    if len(table) > 2 and _is_total(table, numeric):
-        raise InputError(f"{path}, row {max(body)} adds up the rows above it. Delete that row.")
+    named = re.fullmatch(r"(.+?\.\w+)#(.+)", str(path))
+    sheet_name = ""
+    if named and not path.exists():
+        path, sheet_name = Path(named[1]), named[2]
+    return copy.deepcopy(_read_once(path, read_bytes(path), sheet_name, row, setting))
+
+
+@lru_cache(maxsize=32)
+def _read_once(
+    path: Path, content: bytes, sheet_name: str, row: type[Settings], setting: str
+) -> Rows:
+    """Every cell of an experiment asks for the table, and one notice is enough."""
+    wanted = Vocabulary(row)
+    remarks = []
+    if content.startswith(WORKBOOKS):
+        sheets = workbook_sheets(str(path), content)
+    else:
+        text, guessed = decode(content, path)
+        if guessed:
+            remarks.append(_code_page_remark(text))
+        if path.suffix.casefold() not in SUFFIXES:
+            sheets = delimited_sheets(str(path), text)
+        elif (data := parse(path, text, table=True)) == []:
+            return []
+        else:
+            sheets = structured_sheets(str(path), data, wanted)
+    header = _choose(path, sheets, sheet_name, wanted, setting)
+    others = [quoted(sheet.name) for sheet in sheets if sheet.name != header.sheet.name]
+    if others and not sheet_name:
+        remarks.append(f"Sheets not read: {_some(others)}. Pick one with {path.name}#NAME.")
+    table, about_rows = _read_sheet(header, wanted)
+    summary = f"{header.sheet.place}: read {_size(table, wanted)}."
+    notice("\n  ".join([summary, *about_rows, *remarks]))
     return table
 
 
-def _key(text: str) -> str:
-    """`text` without its case or its punctuation."""
-    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", text).casefold()).strip("_")
-
-
-def _keys(headings: list[str], wanted: set[str]) -> list[str]:
-    """The headings as keys. "Cost (gold)" is `cost_gold` if that is wanted, or else `cost`."""
-    return [
-        _key(each if _key(each) in wanted else re.sub(r"[(\[].*[)\]]$", "", each))
-        for each in headings
-    ]
-
-
-def _split(text: str, delimiter: str, row: type[Settings]) -> _Sheet:
-    # The reader is strict, as an open quotation mark would otherwise swallow rows unnoticed.
-    # Spaces after a closing mark are harmless, and would trip it.
-    text = re.sub(rf'" +(?=[{delimiter}]|$)', '"', text, flags=re.MULTILINE)
-    lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows, broken = [], False
-    try:
-        for cells in lines:
-            rows.append([_INVISIBLE.sub("", cell).strip() for cell in cells])
-    except csv.Error:
-        broken = True
-    wanted = set(map(_key, row.model_fields))
-    matches = [len(wanted.intersection(_keys(cells, wanted))) for cells in rows] or [0]
-    return _Sheet(delimiter, rows, matches.index(max(matches)), max(matches), broken)
-
-
-def _header_width(sheet: _Sheet) -> int:
-    return len(sheet.rows[sheet.header]) if sheet.matches else 0
-
-
-def _column_places(path: Path, sheet: _Sheet, row: type[Settings]) -> dict[str, int]:
-    listed = ", ".join(row.model_fields)
-    if not sheet.matches:
-        raise InputError(f"{path} has no row that names the columns. Add one: {listed}.")
-    headings = sheet.rows[sheet.header]
-    wanted = set(map(_key, row.model_fields))
-    keys = _keys(headings, wanted)
-    others = {key: each for key, each in zip(keys, headings, strict=True) if key not in wanted}
-    where = f"{path}, row {sheet.header + 1}"
-    places = {}
-    for name, field in row.model_fields.items():
-        key = _key(name)
-        if keys.count(key) > 1:
-            raise InputError(f'{where}: two columns are called "{name}". Rename one.')
-        if key in keys:
-            places[name] = keys.index(key)
-            continue
-        # A misspelt column would silently give every row the default.
-        near = get_close_matches(key, others, cutoff=0.75)
-        near += [other for other in others if f"_{key}_" in f"_{other}_"]
-        if near:
-            raise InputError(
-                f'{where}: there is no column "{name}", but there is "{others[near[0]]}". '
-                f'Rename it, or add a column "{name}".'
-            )
-        if field.is_required():
-            raise InputError(f'{where}: there is no column "{name}". The columns are: {listed}.')
-        _require_no_stand_in(where, sheet, name, bare(field.annotation), list(others.values()))
-    return places
-
-
-def _require_no_stand_in(
-    where: str, sheet: _Sheet, name: str, kind: Any, others: list[str]
-) -> None:
-    """A column that is left out may be there under another name, such as "qty" for "copies"."""
-    headings, rows = sheet.rows[sheet.header], sheet.rows[sheet.header + 1 :]
-    reader = CellReader(".", sheet.delimiter == ";")
-
-    def fits(cell: str) -> bool:
-        try:
-            TypeAdapter(kind).validate_python(reader.read(cell.casefold(), kind))
-        except ValueError:
-            return False
-        return True
-
-    for other in filter(None, others if kind is not str else ()):
-        place = headings.index(other)
-        cells = {cell for row in rows for cell in row[place : place + 1] if cell and cell != other}
-        if cells and all(map(fits, cells)):
-            raise InputError(
-                f'{where}: there is no column "{name}", but "{other}" could be meant. Rename it; '
-                f'or add a column "{name}", whose empty cells take the default.'
-            )
-
-
-def _body(path: Path, sheet: _Sheet, places: dict[str, int]) -> dict[int, dict[str, str]]:
-    """The cells of each row that holds something, by the row's number."""
-    headings = sheet.rows[sheet.header]
-    body = {}
-    for number, cells in enumerate(sheet.rows[sheet.header + 1 :], start=sheet.header + 2):
-        if any(cells[len(headings) :]):
-            raise InputError(
-                f"{path}, row {number} has more cells than there are columns. "
-                f"Put quotation marks round a cell that holds {sheet.delimiter!r}."
-            )
-        padded = cells + [""] * len(headings)
-        named = {name: padded[place] for name, place in places.items()}
-        if any(named.values()) and cells != headings:
-            body[number] = named
-    if not body:
-        raise InputError(f"{path} has no rows below the names of its columns. Add some.")
-    return body
-
-
-def _row(
-    where: str, cells: dict[str, str], row: type[Settings], reader: CellReader
-) -> dict[str, Any]:
-    def bad_cell(name: str, cause: str) -> InputError:
-        return InputError(f'{where}, column "{name}", holds "{cells[name][:40]}": {cause}.')
-
-    values = {}
-    for name, cell in cells.items():
-        field = row.model_fields[name]
-        if not cell and field.is_required():
-            raise InputError(f'{where}, column "{name}", is empty. Fill it in, or delete the row.')
-        try:
-            if cell:
-                values[name] = reader.read(cell, field.annotation)
-        except ValueError as error:
-            raise bad_cell(name, str(error)) from None
-    try:
-        return row(**values).model_dump(mode="json")
-    except ValidationError as error:
-        first = error.errors()[0]
-        cause = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-        if first["type"] == "bool_parsing":
-            cause = "write yes or no"
-        if first["loc"] and first["loc"][0] in cells:
-            raise bad_cell(str(first["loc"][0]), cause) from None
-        raise InputError(f"{where}: {cause}.") from None
-
-
-def _is_total(table: list[dict[str, Any]], numeric: list[str]) -> bool:
-    *rows, last = table
-    labelled = any(isinstance(value, str) and _key(value) in _TOTALS for value in last.values())
-    return labelled and any(
-        last[name] and abs(sum(each[name] or 0 for each in rows) - last[name]) < 1e-6
-        for name in numeric
+def _code_page_remark(text: str) -> str:
+    foreign = re.search(r"[^\x00-\x7f][^\s,;|\"]*", text)
+    start = foreign.start() if foreign else 0
+    before = re.split(r"[\s,;|\"]", text[max(start - 20, 0) : start])[-1]
+    return (
+        "It is not in UTF-8, so its encoding was taken to be Windows-1252 (Western European). "
+        f"If {quoted(before + (foreign[0] if foreign else ''))} is garbled, save it as CSV UTF-8."
     )
+
+
+def _choose(
+    path: Path, sheets: list[Sheet], sheet_name: str, wanted: Vocabulary, setting: str
+) -> Header:
+    """The header of the sheet that was named, or else of the one that has the game's columns."""
+    if sheet_name:
+        names = [sheet.name for sheet in sheets if sheet.name]
+        sheets = [sheet for sheet in sheets if sheet.name == sheet_name] or [
+            sheet for sheet in sheets if sheet.name.strip().casefold() == sheet_name.casefold()
+        ]
+        if not sheets:
+            raise InputError(f'{path} has no sheet "{sheet_name}". {suggest(sheet_name, names)}')
+    headers = [find_header(sheet, wanted) for sheet in sheets]
+    found = [header for header in headers if any(header.score)]
+    if not found:
+        if headers and (failure := headers[0].failure):
+            raise failure
+        raise InputError(f"{path} has no row that names the columns. Add one: {wanted.listed}.")
+    if found[0].sheet.delimiter:
+        return max(found, key=lambda head: (head.score, len(head.row.cells), not head.failure))
+    for failure in (header.failure for header in headers if header.failure):
+        raise failure  # that sheet may be the one that was meant
+    found = [header for header in found if not header.sheet.hidden] or found
+    most = max(header.score[1] for header in found)
+    best = [header for header in found if header.score[1] == most]
+    best = [header for header in best if key_of(header.sheet.name) == key_of(setting)] or best
+    if len(best) > 1:
+        raise InputError(
+            f"{path} has the game's columns in several sheets: "
+            f"{_some([quoted(header.sheet.name) for header in best])}. "
+            f"Name one, as in {best[0].sheet.place}."
+        )
+    return best[0]
+
+
+def _read_sheet(header: Header, wanted: Vocabulary) -> tuple[Rows, list[str]]:
+    """The table, and what the notice should say of its rows and columns."""
+    sheet = header.sheet
+    columns = match_columns(header, wanted)
+    body, notes = _body(header, columns)
+    if _is_transposed(header, body, wanted):
+        raise InputError(
+            f"{sheet.place} has a column for each card. Transpose it, so that each has a row."
+        )
+    check_missing(header, wanted, columns, body)
+    if sheet.records:
+        check_stray_keys(header, columns, body)
+    sorts = Sorter(body, columns, wanted, RowReader(sheet, body, columns, wanted).is_valid).sorts()
+
+    def those(*kinds: Sort) -> list[Row]:
+        return [row for row, sort in zip(body, sorts, strict=True) if sort in kinds]
+
+    cards = those(Sort.CARD, Sort.DOUBTFUL)
+    if len(cards) > LONGEST:
+        raise too_long(sheet.place)
+    if not cards:
+        raise InputError(f"{sheet.place} has no rows below the names of its columns. Add some.")
+    reader = RowReader(sheet, cards, columns, wanted)
+    table = [reader.read(row, position) for position, row in enumerate(cards, 1)]
+
+    notes = sorted(notes + those(Sort.HEADING), key=lambda row: row.number)
+    remarks = [
+        f"{what}: {_some([f'row {row.number} {quoted(lead_of(row))}' for row in rows])}."
+        for what, rows in (
+            ("Passed over as headings or notes", notes),
+            ("Passed over as totals", those(Sort.TOTAL)),
+            ("Read as cards, but perhaps headings, notes or totals", those(Sort.DOUBTFUL)),
+        )
+        if rows
+    ]
+    if unnamed := [f"row {row.number}" for row in cards if reader.lacks_name(row)]:
+        which = "every row" if len(unnamed) == len(cards) else _some(unnamed)
+        remarks.append(f'Without a name, and so called "card" and a number: {which}.')
+    if marks := [mark for row in cards for mark in reader.placeholders(row)]:
+        shown = " or ".join(map(quoted, dict.fromkeys(marks)))
+        remarks.append(f"The default holds for {_counted(len(marks), 'cell')} with {shown}.")
+    return table, remarks + columns.remarks
+
+
+def _body(header: Header, columns: Columns) -> tuple[list[Row], list[Row]]:
+    """The rows below the header, as wide as it is; and the titles and comments."""
+    sheet, width = header.sheet, len(columns.headings)
+    body, notes, filled = [], [], 0
+    for row in sheet.rows():
+        if row.number == header.row.number or _repeats(row, columns):
+            continue
+        if row.number < header.row.number or (is_comment(row) and not sheet.records):
+            notes.append(row)
+        elif all(map(is_blank, row.cells[width:])):
+            body.append(Row(row.number, row.cells[:width] + [""] * (width - len(row.cells))))
+            filled += not all(is_blank(body[-1].cells[at]) for at in columns.places.values())
+        else:
+            cure = f"Put quotation marks round a cell that holds {sheet.delimiter!r}."
+            raise InputError(
+                f"{sheet.place}, row {row.number} has more cells than there are columns. "
+                f"{cure if sheet.delimiter else 'Name the last ones.'}"
+            )
+        if filled > MOST_ROWS or len(body) + len(notes) > 5 * MOST_ROWS:
+            raise too_long(sheet.place)
+    return body, notes
+
+
+def _is_transposed(header: Header, body: list[Row], wanted: Vocabulary) -> bool:
+    """Whether the fields are named down the first column, and not along the header."""
+    first_column = [row.cells[0] for row in (header.row, *body)]
+    named = wanted.score(first_column)[0]
+    return header.score[0] == 1 < named and named > len(body) / 2 and len(header.row.cells) > 1
+
+
+def _repeats(row: Row, columns: Columns) -> bool:
+    """Whether a row is the header once more, as at the top of each page or section."""
+    return len(row.cells) == len(columns.headings) and all(
+        text_of(row.cells[at]) == columns.headings[at] for at in columns.places.values()
+    )
+
+
+def _size(table: Rows, wanted: Vocabulary) -> str:
+    if not wanted.count_field:
+        return _counted(len(table), "row")
+    cards = sum(row[wanted.count_field] or 0 for row in table)
+    return f"{_counted(len(table), 'kind')}, {_counted(cards, 'card')} in all"
+
+
+def _counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def _some(items: list[str]) -> str:
+    more = f" and {len(items) - _ROWS_NAMED:,} more" if len(items) > _ROWS_NAMED else ""
+    return ", ".join(items[:_ROWS_NAMED]) + more
