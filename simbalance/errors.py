@@ -1,5 +1,6 @@
 """The errors that simbalance raises on purpose. Each names the cause and the cure."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -8,6 +9,9 @@ class SimbalanceError(Exception):
     """The base of them all. `exit_code` is what the command line exits with."""
 
     exit_code = 5
+
+    def __str__(self) -> str:
+        return harmless(super().__str__())
 
 
 class InputError(SimbalanceError, ValueError):
@@ -30,6 +34,13 @@ class RunError(SimbalanceError):
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a run. The message says what is kept and how to go on."""
+
+
+def harmless(text: str) -> str:
+    """Without the control characters that a terminal or a page would act on. Lines are kept."""
+    return re.sub(
+        r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", " ", text
+    )
 
 
 def suggest(typed: str, valid: Iterable[str]) -> str:

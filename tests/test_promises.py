@@ -237,7 +237,8 @@ def test_arguments(name):
     assert list(found)[: len(positional.split())] == positional.split()
     assert not lacking(keywords, found)
     for added in found.keys() - {*positional.split(), *keywords.split()}:
-        assert found[added].default is not inspect.Parameter.empty
+        any_number = found[added].kind is inspect.Parameter.VAR_POSITIONAL
+        assert any_number or found[added].default is not inspect.Parameter.empty
 
 
 def test_options_in_python_and_in_a_file():

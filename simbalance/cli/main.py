@@ -15,7 +15,7 @@ import typer
 from simbalance.cli import advising, designing, gate, questions, run, tournament
 from simbalance.cli.encoding import spell_out_symbols
 from simbalance.cli.wildcards import with_files_listed
-from simbalance.errors import RunError, SimbalanceError
+from simbalance.errors import RunError, SimbalanceError, harmless
 from simbalance.version import FORMAT, __version__
 
 INTERRUPTED = 130
@@ -59,7 +59,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def guard(*args: Any, **kwargs: Any) -> None:
         def fail(message: str, code: int, prefix: str = "Error: ") -> NoReturn:
-            print(prefix + message, file=sys.stderr, flush=True)
+            print(prefix + harmless(message), file=sys.stderr, flush=True)
             if kwargs.get("as_json"):
                 print(json.dumps({"format": FORMAT, "error": message, "exit_code": code}))
             raise typer.Exit(code)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from simbalance.errors import harmless
+
 if TYPE_CHECKING:
     from simbalance.questions.common.result import Result
 
@@ -38,6 +40,7 @@ def _for_a_person(result: "Result") -> str:
     with console.capture() as captured:
         console.print(result)
     lines = [line.rstrip() for line in captured.get().rstrip().splitlines()]
-    lines += ["", f"Results: {result.out}"] if result.out else []
-    lines += [f"Report:  {result.report}"] if result.report else []
+    lines += [""] if result.out or result.report else []
+    lines += [harmless(f"Results: {result.out}")] if result.out else []
+    lines += [harmless(f"Report:  {result.report}")] if result.report else []
     return "\n".join(lines)

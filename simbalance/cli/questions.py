@@ -57,16 +57,21 @@ def sweep(target: Target, as_json: Json = False, **options: Any) -> None:
 
 @with_flags
 def report(
-    folder: Folder,
-    out: Annotated[str | None, _out("Where to write it. Default: the results folder.")] = None,
+    folders: Annotated[
+        list[str], typer.Argument(metavar="DIR...", help="One or more results folders.")
+    ],
+    out: Annotated[
+        str | None,
+        _out("Where to write it. Default: the results folder; for several, reports/joined-…"),
+    ] = None,
     as_json: Json = False,
     **options: Any,
 ) -> None:
-    """Write the report of a stored run again. Nothing is played.
+    """Write the report of a stored run again, or join several into one page. Nothing is played.
 
     Example: simbalance report runs/imhotep-1a2b3c4d --seconds-per-turn 20
     """
-    show(lambda: simbalance.report(folder, out=out, **options), as_json)
+    show(lambda: simbalance.report(*folders, out=out, **options), as_json)
 
 
 def export(

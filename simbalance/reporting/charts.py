@@ -61,6 +61,7 @@ class Caption(TypedDict, total=False):
 
     note: str
     topic: Topic | None
+    metrics: Sequence[str]
     colours: Mapping[str, str]
 
 

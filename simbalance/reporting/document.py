@@ -39,6 +39,8 @@ class Figure:
     """How to read it."""
     topic: Topic | None = None
     """The section of the report that it belongs to."""
+    metrics: Sequence[str] = ()
+    """Those that it shows. A page opens with the figure that shows its first finding's."""
     series: Sequence[str] = ()
     """Those that need a colour."""
     colours: Mapping[str, str] = field(default_factory=dict)
@@ -123,6 +125,8 @@ class Document:
     replays: Sequence[Replay] = ()
     command: str = ""
     """The shell command that reproduces it all."""
+    parts: Sequence["Document"] = ()
+    """The documents that this one joins."""
 
     def __post_init__(self) -> None:
         # Those that are printed come first, so that the claims are in rank order.
@@ -140,5 +144,24 @@ class Document:
     @property
     def findings(self) -> list[str]:
         """The few sentences that make the answer."""
+        if self.parts:
+            return [f"{part.title} — {text}" for part in self.parts for text in part.findings[:1]]
         texts = [*(claim.text for claim in self.claims if claim.headline), *self.remarks]
         return [text for text in texts if text][:MOST_FINDINGS]
+
+
+def joined(title: str, documents: Sequence[Document]) -> Document:
+    """Several documents as one. Their figures' names start with their place: `2-length`."""
+    parts = []
+    for place, document in enumerate(documents, 1):
+        figures = [replace(figure, name=f"{place}-{figure.name}") for figure in document.figures]
+        parts.append(replace(document, figures=figures))
+    games = [text for part in parts for text in part.basis[:1]]
+    firsts = [claim for part in parts for claim in part.claims[:1]]
+    return Document(
+        title=title,
+        claims=[*firsts, *(claim for part in parts for claim in part.claims[1:])],
+        basis=[*games, "Each report says who played, and what it assumes."],
+        figures=[figure for part in parts for figure in part.figures],
+        parts=parts,
+    )

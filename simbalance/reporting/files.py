@@ -1,21 +1,37 @@
 """Writing a document to a folder: report.html, report.md and the figures that it links."""
 
 import re
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
-from simbalance.reporting.document import Document
+from simbalance.reporting.document import NO_FONT, Document
 from simbalance.reporting.markdown import markdown
+from simbalance.reporting.words import listed
 
 HTML, MARKDOWN, FIGURES = "report.html", "report.md", "figures"
 _SIGNATURE = "<!-- Written by simbalance -->\n"
 
 
-def write_report(document: Document, folder: Path) -> Path:
+def write_report(
+    document: Document, folder: Path, notify: Callable[[str], None] = warnings.warn
+) -> Path:
     """Replace the folder's report, and return the path of the HTML page."""
-    from simbalance.reporting.canvas import png
+    from simbalance.reporting.canvas import Canvas, png
     from simbalance.reporting.pages import page
 
-    images = {figure.name: png(figure()) for figure in document.figures}
+    images, figures = {}, []
+    undrawn: list[str] = []
+    for figure in document.figures:
+        canvas = Canvas(figure, labels={})
+        images[figure.name] = png(canvas.draw())
+        key = [f"{number} is {text}." for text, number in canvas.stand_ins.items()]
+        figures.append(replace(figure, note=" ".join([figure.note, *key]).strip()))
+        undrawn += canvas.stand_ins
+    if undrawn:
+        notify(NO_FONT.format(listed(dict.fromkeys(undrawn), most=4)))
+    document = replace(document, figures=figures)
     remove_report(folder)
     paths = _image_paths(list(images), folder)
     (folder / FIGURES if images else folder).mkdir(parents=True, exist_ok=True)

@@ -6,13 +6,16 @@ from functools import cache
 
 import jinja2
 
+from simbalance.reporting import outline
 from simbalance.reporting.document import Document
 
 
 def page(document: Document, images: Mapping[str, bytes]) -> str:
     """`images` holds each figure as PNG, by the figure's name."""
     encoded = {name: base64.b64encode(image).decode() for name, image in images.items()}
-    return _templates().get_template("page.html").render(document=document, images=encoded)
+    figures = {figure.name: figure for figure in document.figures}
+    template = _templates().get_template("page.html")
+    return template.render(document=document, images=encoded, figures=figures, outline=outline)
 
 
 def notebook(document: Document) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from simbalance.errors import harmless
 from simbalance.stats.rows import CellRows
 
 _NUMERALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -193,7 +194,7 @@ def unbroken(text: str) -> str:
 
 def printable(text: str) -> str:
     """On one line, without the control characters that a terminal or a page would act on."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", " ", text)
+    return harmless(text).replace("\n", " ")
 
 
 def _digits(point: Ranged, value: float, signed: bool = False) -> str:

@@ -29,11 +29,12 @@ NAMES = [
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.tags, self.texts, self.alts = set(), [], []
+        self.tags, self.texts, self.alts, self.links = set(), [], [], []
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
         self.tags.add(tag)
+        self.links += [dict(attrs)["href"]] if tag == "a" else []
         self.alts += [value for name, value in attrs if name == "alt"]
 
     def handle_data(self, data):
@@ -59,13 +60,14 @@ def test_a_users_name_stays_text_everywhere(name):
     from_markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
     rendered = {
         page(document, {name: b""}): 9,
-        from_markdown(markdown(document)): 8,
+        from_markdown(markdown(document)): 7,
         notebook(document): 6,
     }
     for html, places in rendered.items():
         parsed = Page(html)
         assert parsed.texts.count(name) == places
-        assert not parsed.tags & {"script", "a", "em", "s", "strong"}
+        assert not parsed.tags & {"script", "em", "s", "strong"}
+        assert all(link.startswith("#") for link in parsed.links)
     assert printed(document).count(name) == 6
     drawn = document.figures[0]()
     assert png(drawn).startswith(b"\x89PNG")

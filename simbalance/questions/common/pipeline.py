@@ -132,7 +132,7 @@ def publish(result: Result, folder: Path | None) -> None:
     if folder is not None:
         document = result._answer.document
         try:
-            result.report = write_report(document, folder)
+            result.report = write_report(document, folder, notice)
         except OSError as error:
             raise RunError(
                 f"Cannot write the report to {folder} ({error.strerror}). The games are kept: "
