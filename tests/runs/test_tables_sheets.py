@@ -81,6 +81,8 @@ def test_headings_notes_and_totals_are_passed_over_by_name(read, body, told):
         ("Hut,2,4\nGoat,1,3\nEverything,3,7", ("Everything", 3, 7), True),
         ("Hut,2,4\n#Ox,5,1\nGoat,1,3", ("#Ox", 5, 1), True),
         ("Hut,2,4\nGoat,1,3\nTotal War,5,1", ("Total War", 5, 1), False),
+        ("Hut,2,4\nTotal War,,4\nGoat,1,3", ("Total War", 0, 4), True),
+        ("Hut,2,4\nMean Dog,,4\nGoat,1,3", ("Mean Dog", 0, 4), False),
         ("Hut,2,4\n#1 Fan,5,1\nGoat,1,3", ("#1 Fan", 5, 1), False),
         ("Hut,2,4\n\nTent,-,-\nGoat,1,3", ("Tent", 0, 1), False),
         ("Hut,2,4\n,5,2\nGoat,1,3", ("card 2", 5, 2), False),

@@ -1,13 +1,23 @@
 """Finding a table's row by its name or its number, as in `cards.Hut.cost`."""
 
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from simbalance.engine.model.columns import row_labels, row_name, slug
 from simbalance.errors import InputError, suggest
 
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 # From the strictest, so that "Strike+" and "Strike" stay apart.
-_SPELLINGS: tuple[Callable[[str], str], ...] = (str.strip, str.casefold, slug)
+_SPELLINGS: tuple[Callable[[str], str], ...] = (
+    str.strip,
+    _caseless,
+    lambda name: slug(_caseless(name)),
+)
 
 
 def find_row(items: Sequence[Any], path: list[str], table: str) -> tuple[int, list[str]]:

@@ -17,8 +17,9 @@ from simbalance.runs.tables.sheet import ABSENT, Row, is_blank, text_of
 
 _TOTAL = re.compile(
     r"(sub)?total(s|e|es|i)?|sum|suma|somma|somme|(zwischen|gesamt)?summe|(ins)?gesamt|totaal"
-    r"|razem|итого|всего|合計|合计|average|avg|mean|median"
+    r"|razem|итого|всего|合計|合计"
 )
+_AVERAGE = re.compile("average|avg|mean|median")  # only by itself, unlike "Mean Dog"
 _WITH_TOTAL = re.compile("grand|sub|all|of|in|the|number|count|cards?|copies|deck|cost|général")
 _COMMENT = re.compile(r"#+\s+\D|//")
 _ORNAMENT = re.compile(r"(#(?!\d)|//|--|==|\*\*|__).*|.*:|\[.*\]|[\W_]{3,}", re.DOTALL)
@@ -114,12 +115,21 @@ class Sorter:
         numbers = {at: number for at in filled if (number := number_in(row.cells[at]))}
         adding = sum(whole.make(at, n) or section.make(at, n) for at, n in numbers.items())
         adds_up = adding == len(numbers) > 0 and whole.rows > 1
+        ends_block = last or self._opens[index + 1]
         has_gap = bool(self._always - filled)
         if plain and (adding or has_gap or not self._is_valid(row)):
             return Sort.TOTAL
-        if mentioned and ((adding and has_gap) or (adds_up and adding > 1)):
+        # "Homes total" is more likely a total than "Total War" is.
+        likely = (adds_up and ends_block) or _TOTAL.fullmatch(
+            key_of(lead_of(row)).rpartition("_")[2]
+        )
+        if (
+            mentioned
+            and likely
+            and ABSENT not in row.cells
+            and (adding > 1 or (adding and has_gap))
+        ):
             return Sort.TOTAL
-        ends_block = last or self._opens[index + 1]
         if unnamed and ends_block and (adds_up or (adding and has_gap and whole.rows > 1)):
             return Sort.TOTAL
         if plain or (mentioned and adding) or (last and adds_up and (has_gap or adding > 1)):
@@ -166,7 +176,7 @@ class Sorter:
                 return Sort.HEADING
         elif self._leads_cards(index):
             in_style = self._opens[index] or not any(self._opens[1:])
-            after_gap = index > 0 and self._opens[index] and self._always
+            after_gap = index > 0 and self._opens[index] and len(self._always) > 1
             if (self._has_sections and in_style) or after_gap:
                 return Sort.HEADING
         return Sort.DOUBTFUL
@@ -176,6 +186,8 @@ def _total_words(row: Row) -> tuple[bool, bool]:
     """Whether the row's first text speaks of a total, and whether of nothing else."""
     texts = (cell for cell in row.cells if isinstance(cell, str) and number_in(cell) is None)
     words = key_of(next(filter(str.strip, texts), "")).split("_")
+    if len(words) == 1 and _AVERAGE.fullmatch(words[0]):
+        return True, True
     others = [word for word in words if not _TOTAL.fullmatch(word)]
     mentioned = len(others) < len(words)
     return mentioned, mentioned and all(map(_WITH_TOTAL.fullmatch, others))

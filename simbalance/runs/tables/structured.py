@@ -44,7 +44,8 @@ class _TextLoader(_SafeLoader):  # type: ignore[misc]
 def parse(path: Path, text: str, *, table: bool = False) -> Any:
     """The data in a file. A `table` is refused if it is too long or would lose a row."""
     suffix = path.suffix.casefold()
-    if table and suffix == ".toml" and text.count("[[") + text.count("{") > 10 * MOST_ROWS:
+    # TOML is slow to parse, so its punctuation has to show that it is too long.
+    if table and suffix == ".toml" and text.count("=") + text.count(",") > 40 * MOST_ROWS:
         raise too_long(path)
     try:
         if suffix == ".json":
