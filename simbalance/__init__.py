@@ -18,9 +18,7 @@ if TYPE_CHECKING:
     from simbalance.questions.authoring.new import new
     from simbalance.questions.common.result import Result
     from simbalance.questions.compare.api import compare
-    from simbalance.questions.gate.assertion import assert_no_drift
-    from simbalance.questions.gate.baseline import baseline
-    from simbalance.questions.gate.check import check
+    from simbalance.questions.gate.api import assert_no_drift, baseline, check
     from simbalance.questions.length.api import length
     from simbalance.questions.replay.api import replay
     from simbalance.questions.run.api import run
@@ -60,10 +58,10 @@ __all__ = [
 # Where each name lives, under `simbalance.questions`.
 _MODULES = {
     "Result": "common.result",
-    "assert_no_drift": "gate.assertion",
+    "assert_no_drift": "gate.api",
     "audit": "audit.api",
-    "baseline": "gate.baseline",
-    "check": "gate.check",
+    "baseline": "gate.api",
+    "check": "gate.api",
     "compare": "compare.api",
     "describe": "authoring.describe",
     "export": "stored.export",

@@ -100,3 +100,9 @@ def elsewhere(lead: Finding, stories: Mapping[Finding, str]) -> str:
         ending = " too." if story == stories[lead] else "."
         sentences.append(f"{words.capital(places.names(found))}, {story}{ending}")
     return " ".join(sentences)
+
+
+def player_counts(counts: Iterable[int]) -> str:
+    """Such as "with two, three and four players"."""
+    *fewer, most = sorted(set(counts))
+    return f"with {words.listed([*map(words.spelled, fewer), words.players(most)], most=12)}"

@@ -137,6 +137,16 @@ def gap(size: float, share: bool) -> str:
     return f"{text} point{'' if text == '1' else 's'}" if share else text
 
 
+def bounds(low: float, high: float, share: bool) -> str:
+    """A range that the user gave: "at most 30%", "20 to 40". An open end is infinite."""
+    least, most = (f"{number(100 * end, 6)}%" if share else number(end, 6) for end in (low, high))
+    if math.isinf(low):
+        return f"at most {most}"
+    if math.isinf(high):
+        return f"at least {least}"
+    return least if low == high else f"{least} to {most}"
+
+
 def number(value: float, significant: int = 3) -> str:
     """With all its whole digits, and decimals up to that many significant figures."""
     if not value or not math.isfinite(value):

@@ -35,7 +35,9 @@ def _default(value: Any) -> str:
     text = typed(value)
     if isinstance(value, list) and (len(text) > _LONGEST_DEFAULT or "{" in text):
         return f"({len(value)} items)"
-    return "(see --json)" if isinstance(value, dict) else "" if value is None else text
+    if isinstance(value, dict):
+        return "(see --json)"
+    return "" if value is None else text
 
 
 def _catalogue(games: list[dict[str, Any]]) -> Document:
@@ -51,17 +53,19 @@ def _catalogue(games: list[dict[str, Any]]) -> Document:
     )
 
 
+def _setting_row(setting: dict[str, Any]) -> list[str]:
+    meaning = f"{setting['description']} ({setting['takes']})"
+    return [setting["name"], _default(setting["default"]), meaning]
+
+
+def _strategy_row(strategy: dict[str, Any]) -> list[str]:
+    values = [f"{given['name']}={_default(given['default'])}" for given in strategy["parameters"]]
+    return [strategy["name"], f"{strategy['summary']} {', '.join(values)}".strip()]
+
+
 def _manual(game: dict[str, Any]) -> Document:
-    settings = [
-        [each["name"], _default(each["default"]), f"{each['description']} ({each['takes']})"]
-        for each in game["settings"]
-    ]
-    strategies = []
-    for each in game["strategies"]:
-        values = ", ".join(
-            f"{one['name']}={_default(one['default'])}" for one in each["parameters"]
-        )
-        strategies.append([each["name"], f"{each['summary']} {values}".strip()])
+    settings = list(map(_setting_row, game["settings"]))
+    strategies = list(map(_strategy_row, game["strategies"]))
     tables = [
         _table("Settings, for --set KEY=VALUE", ["Key", "Default", "Meaning"], settings),
         _table("Strategies, for -s NAME:key=value", ["Name", "Play and parameters"], strategies),

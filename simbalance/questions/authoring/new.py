@@ -28,9 +28,7 @@ def new(kind: Literal["game", "strategy"], name: str, *, game: str | Path | None
     if game is not None:
         raise InputError("`game` says which game a new strategy is for. Leave it out here.")
     path = _file_for(name)
-    template = (
-        files("simbalance.questions.authoring").joinpath("templates/game.py.txt").read_text("utf-8")
-    )
+    template = (files(__package__) / "templates/game.py.txt").read_text("utf-8")
     return _written(
         path,
         template.replace("$name", path.stem),

@@ -40,22 +40,22 @@ class StoredEstimate(BaseModel):
     capped: bool = False
 
     @classmethod
-    def of(cls, one: Estimate, blocks: int) -> Self:
+    def of(cls, found: Estimate, blocks: int) -> Self:
         """Without the digits that are noise, in which platforms might differ."""
-        width = one.half_width
+        width = found.half_width
         decimals = 2 - math.floor(math.log10(width)) if 0 < width < math.inf else 9
 
         def kept(value: float) -> float | None:
             return round(value, decimals + 1) + 0.0 if math.isfinite(value) else None
 
         return cls(
-            estimate=kept(one.value) or 0.0,
-            se=kept(one.se),
-            low=kept(one.low),
-            high=kept(one.high),
-            step=0.0 if one.share else significant(one.step, 12),
-            blocks=one.blocks if one.blocks < blocks else None,
-            capped=one.capped,
+            estimate=kept(found.value) or 0.0,
+            se=kept(found.se),
+            low=kept(found.low),
+            high=kept(found.high),
+            step=0.0 if found.share else significant(found.step, 12),
+            blocks=found.blocks if found.blocks < blocks else None,
+            capped=found.capped,
         )
 
     def restored(self, metric: str, share: bool, blocks: int) -> Estimate:

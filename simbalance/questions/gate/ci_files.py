@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from simbalance.questions.gate.check_document import describe, sentences
+from simbalance.questions.gate.judging import Verdict
 from simbalance.questions.gate.outcomes import Failure, Outcome
-from simbalance.questions.gate.tables import allowed, named_checks
+from simbalance.questions.gate.sentences import allowed, describe, story
 from simbalance.reporting.document import Document
 from simbalance.reporting.markdown import escape, markdown_table
 from simbalance.reporting.words import printable
@@ -43,18 +43,21 @@ def _with_code(text: str) -> str:
 def junit(results: Sequence[Outcome | Failure]) -> str:
     """A suite for each file and a case for each check. A case fails only where the gate does."""
     root = ElementTree.Element("testsuites", name="simbalance check")
-    for one in results:
-        suite = ElementTree.SubElement(root, "testsuite", name=_xml(one.file))
-        story = "\n".join(map(_xml, sentences(one)))
-        if isinstance(one, Failure):
-            _case(suite, "check", "error", type(one.error).__name__, str(one.error), story)
+    for checked in results:
+        suite = ElementTree.SubElement(root, "testsuite", name=_xml(checked.file))
+        body = "\n".join(map(_xml, story(checked)))
+        if isinstance(checked, Failure):
+            _case(suite, "check", "error", type(checked.error).__name__, str(checked.error), body)
             continue
-        for name, cell, check in named_checks(one):
+        for finding in checked.findings:
+            check, name = finding.check, finding.subject
+            tag = "" if check.verdict is Verdict.PASS else "failure"
             # The gate stops at the first drift, and leaves the other checks where they are.
-            cut_short = check.verdict == "inconclusive" and one.verdict == "drift"
-            tag = "" if check.verdict == "pass" else "skipped" if cut_short else "failure"
-            name += "" if check.tolerance else f" {allowed(check)}"
-            _case(suite, name, tag, check.verdict, describe(one, cell, check), story)
+            if check.verdict is Verdict.INCONCLUSIVE and checked.verdict is Verdict.DRIFT:
+                tag = "skipped"
+            if check.tolerance is None:
+                name += f" {allowed(check)}"
+            _case(suite, name, tag, check.verdict, describe(finding), body)
     for element in (root, *root):
         counted = {"tests": "testcase", "failures": "failure", "errors": "error"}
         for attribute, tag in (counted | {"skipped": "skipped"}).items():
@@ -64,7 +67,7 @@ def junit(results: Sequence[Outcome | Failure]) -> str:
 
 
 def _case(
-    suite: ElementTree.Element, name: str, tag: str, kind: str, message: str, story: str
+    suite: ElementTree.Element, name: str, tag: str, kind: str, message: str, body: str
 ) -> None:
     case = ElementTree.SubElement(
         suite, "testcase", classname=suite.attrib["name"], name=_xml(name)
@@ -72,7 +75,7 @@ def _case(
     if tag == "skipped":
         ElementTree.SubElement(case, tag, message=_xml(f"Undecided at the first drift. {message}"))
     elif tag:
-        ElementTree.SubElement(case, tag, type=kind, message=_xml(message)).text = story
+        ElementTree.SubElement(case, tag, type=kind, message=_xml(message)).text = body
 
 
 def _xml(text: str) -> str:

@@ -37,13 +37,13 @@ def digest(cell: CellRows, columns: Sequence[str]) -> str | None:
     """Of the columns, each named TABLE.COLUMN. None if the cell lacks one."""
     hashes = {column: sha256() for column in columns}
     for table in TABLES:
-        names = [each.partition(".")[2] for each in columns if each.startswith(f"{table}.")]
+        names = [name.partition(".")[2] for name in columns if name.startswith(f"{table}.")]
         if not set(names) <= set(cell.read(table, 0, 1).columns):
             return None
         for start, stop in cell.windows() if names else ():
             for series in cell.read(table, start, stop, names):
                 hashes[f"{table}.{series.name}"].update(_canonical(series))
-    return sha256(b"".join(each.digest() for each in hashes.values())).hexdigest()[:32]
+    return sha256(b"".join(part.digest() for part in hashes.values())).hexdigest()[:32]
 
 
 def _canonical(series: pl.Series) -> bytes:

@@ -6,14 +6,12 @@ Nothing here plays a game: `decide` asks for estimates. `docs/drift-gate.md` has
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
-from typing import Literal
 
 from simbalance.stats.estimates import Estimate
 from simbalance.stats.intervals import UNBOUNDED, Z95, Interval, bonferroni
 from simbalance.stats.metrics import Statistic
-
-Verdict = Literal["pass", "drift", "inconclusive"]
 
 LOOKS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 """The parts of the budget after which a verdict may be given."""
@@ -29,32 +27,51 @@ _ROUNDING = 1e-9
 _MOST_GROWTH = 50
 
 
+class Verdict(StrEnum):
+    """The gravest first. Only a whole file can be an error."""
+
+    ERROR = "error"
+    DRIFT = "drift"
+    INCONCLUSIVE = "inconclusive"
+    PASS = "pass"
+
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
+
+def gravest(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=lambda verdict: verdict.rank, default=Verdict.PASS)
+
+
 def gate_z(checks: int) -> float:
     """The z at which the intervals of all checks, at all looks, hold together 95% of the time."""
     return bonferroni(Z95, len(LOOKS) * checks)
 
 
-def widened(one: Estimate, ratio: float) -> Estimate:
+def widened(stored: Estimate, ratio: float) -> Estimate:
     """A stored interval at a z that is `ratio` times its own. At worst, width goes with z²."""
     factor = max(1.0, ratio) ** 2
-    below, above = one.value - one.low, one.high - one.value
-    return replace(one, low=one.value - factor * below, high=one.value + factor * above)
+    below, above = stored.value - stored.low, stored.high - stored.value
+    return replace(stored, low=stored.value - factor * below, high=stored.value + factor * above)
 
 
-def baseline_blocks(one: Estimate, statistic: Statistic, tolerance: float, played: int) -> int:
+def baseline_blocks(stored: Estimate, statistic: Statistic, tolerance: float, played: int) -> int:
     """The blocks that a baseline needs, judged from an estimate on `played` of them.
 
     Every later check inherits the baseline's error, so that must be a tenth of the tolerance.
     """
     if statistic in _LUMPY:
-        excess = (one.high - one.low) / (tolerance / 2) - _ROUNDING
+        excess = (stored.high - stored.low) / (tolerance / 2) - _ROUNDING
         # Such an interval shrinks by jumps, so its width says little about how many it will take.
         growth = min(excess**2, 4.0)
     else:
         # An event that moves the mean by the tolerance must come up in about 100 blocks.
-        step = 1.0 if one.share else one.step
+        step = 1.0 if stored.share else stored.step
         events = max(100 * step / tolerance, 10 * FEWEST_BLOCKS)
-        growth = max((10 * one.se / tolerance) ** 2 if one.blocks > 1 else 0, events / one.blocks)
+        growth = max(
+            (10 * stored.se / tolerance) ** 2 if stored.blocks > 1 else 0, events / stored.blocks
+        )
     return max(FEWEST_BASELINE_BLOCKS, math.ceil(played * growth - _ROUNDING))
 
 
@@ -69,7 +86,7 @@ def difference_interval(before: Estimate, now: Estimate, *, add_ends: bool) -> I
 
 
 @dataclass(frozen=True, kw_only=True)
-class Check:
+class MetricCheck:
     """One metric of one cell, held to a tolerance about the baseline or to a fixed limit."""
 
     metric: str
@@ -111,8 +128,8 @@ class Check:
         (low, high), (least, most) = self.interval, self.allowed
         least, most = least - _ROUNDING * abs(least), most + _ROUNDING * abs(most)
         if least <= low and high <= most:
-            return "pass"
-        return "drift" if low > most or high < least else "inconclusive"
+            return Verdict.PASS
+        return Verdict.DRIFT if low > most or high < least else Verdict.INCONCLUSIVE
 
     @property
     def hidden_by_cap(self) -> bool:
@@ -134,23 +151,20 @@ class Check:
         return growth if growth <= _MOST_GROWTH else None
 
 
-def verdict_of(checks: Iterable[Check]) -> Verdict:
-    verdicts = {check.verdict for check in checks}
-    return "drift" if "drift" in verdicts else "pass" if verdicts <= {"pass"} else "inconclusive"
-
-
 @dataclass(frozen=True, kw_only=True)
 class CellChecks:
     """A cell's checks, and the fresh blocks that they rest on."""
 
-    checks: Sequence[Check]
+    checks: Sequence[MetricCheck]
     baseline_blocks: int
     block_size: int = 1
     blocks: int = 0
+    identical_games: int = 0
+    """How many were replayed and found the same; 0 if any differed."""
 
     @property
     def verdict(self) -> Verdict:
-        return verdict_of(self.checks)
+        return gravest(check.verdict for check in self.checks)
 
     @property
     def games(self) -> int:
@@ -160,19 +174,24 @@ class CellChecks:
     def baseline_games(self) -> int:
         return self.baseline_blocks * self.block_size
 
+    def replayed(self, games: int) -> "CellChecks":
+        """After so many of the baseline's own games came out the same."""
+        checks = [replace(check, now=check.before, identical=True) for check in self.checks]
+        return replace(self, checks=checks, identical_games=games)
+
     def seen(self, blocks: int, estimates: Mapping[str, Estimate]) -> "CellChecks":
         """After a look. What identical games have settled stays settled."""
         checks = [
             check
-            if check.identical and check.verdict == "pass"
+            if check.identical and check.verdict is Verdict.PASS
             else replace(check, now=estimates[check.metric], identical=False)
             for check in self.checks
         ]
         return replace(self, checks=checks, blocks=blocks)
 
-    def games_needed(self, check: Check) -> int | None:
+    def games_needed(self, check: MetricCheck) -> int | None:
         """Roughly the games of this cell that would settle an inconclusive check, if any would."""
-        if check.verdict != "inconclusive" or check.hidden_by_cap:
+        if check.verdict is not Verdict.INCONCLUSIVE or check.hidden_by_cap:
             return None
         usual = BUDGET_IN_BASELINES * self.baseline_games
         if self.games < usual:  # the estimate is still too rough to plan by
@@ -191,15 +210,15 @@ def decide(cells: Sequence[CellChecks], look: Look, budget: int | None = None) -
     The cells that are not settled yet share the budget as they shared the baseline.
     """
     cells = list(cells)
-    sharing = sum(cell.baseline_games for cell in cells if cell.verdict != "pass")
+    sharing = sum(cell.baseline_games for cell in cells if cell.verdict is not Verdict.PASS)
     in_baselines = budget / sharing if budget and sharing else BUDGET_IN_BASELINES
     for part in LOOKS:
-        if any(cell.verdict == "drift" for cell in cells):
+        if any(cell.verdict is Verdict.DRIFT for cell in cells):
             break
         wanted = {
             index: blocks
             for index, cell in enumerate(cells)
-            if cell.verdict != "pass"
+            if cell.verdict is not Verdict.PASS
             and (blocks := int(part * in_baselines * cell.baseline_blocks + 1e-6)) > cell.blocks
         }
         for index, estimates in look(wanted).items() if wanted else ():
@@ -212,9 +231,9 @@ def budget_needed(cells: Sequence[CellChecks]) -> int | None:
     most = 0.0
     for cell in cells:
         for check in cell.checks:
-            if check.verdict == "inconclusive":
+            if check.verdict is Verdict.INCONCLUSIVE:
                 if (games := cell.games_needed(check)) is None:
                     return None
                 most = max(most, games / cell.baseline_games)
-    sharing = sum(cell.baseline_games for cell in cells if cell.blocks or cell.verdict != "pass")
-    return math.ceil(most * sharing)
+    sharing = [cell for cell in cells if cell.blocks or cell.verdict is not Verdict.PASS]
+    return math.ceil(most * sum(cell.baseline_games for cell in sharing))

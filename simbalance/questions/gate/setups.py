@@ -12,6 +12,12 @@ from simbalance.runs.store.manifest import CellRecord
 from simbalance.version import __version__
 
 CODE_DIGESTS_BY = f"Python {sys.version_info[0]}.{sys.version_info[1]}, simbalance {__version__}"
+_QUESTION = {
+    "game": "game",
+    "variant": "variants",
+    "players": "player counts",
+    "lineup": "line-ups",
+}
 _LONGEST_VALUE = 40
 _ABSENT: Any = object()
 
@@ -49,16 +55,9 @@ def paired(baseline: Baseline, setups: Sequence[Setup], path: str, renew: str) -
 
 
 def _mismatch(old: Mapping[Any, Setup], new: Mapping[Any, Setup]) -> str:
-    for what, field in (
-        ("game", "game"),
-        ("variants", "variant"),
-        ("player counts", "players"),
-        ("line-ups", "lineup"),
-    ):
-        was, now = (sorted({getattr(one, field) for one in side.values()}) for side in (old, new))
-        if was != now:
-            was_text, now_text = (", ".join(map(str, each)) for each in (was, now))
-            return f"it is for the {what} {was_text}, not {now_text}"
+    for field, what in _QUESTION.items():
+        if (was := _values(old, field)) != (now := _values(new, field)):
+            return f"it is for the {what} {was}, not {now}"
     for key, setup in new.items():
         before = old.get(key)
         if before is None or before.game != setup.game:
@@ -66,6 +65,10 @@ def _mismatch(old: Mapping[Any, Setup], new: Mapping[Any, Setup]) -> str:
         if (was_text := _seating(before)) != (now_text := _seating(setup)):
             return f'its line-up "{setup.lineup}" is {was_text}, not {now_text}'
     return ""
+
+
+def _values(setups: Mapping[Any, Setup], field: str) -> str:
+    return ", ".join(map(str, sorted({getattr(setup, field) for setup in setups.values()})))
 
 
 def _seating(setup: Setup) -> str:

@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 
 from simbalance.errors import InputError
 from simbalance.questions.gate.baseline_file import StoredCell, significant
-from simbalance.questions.gate.judging import Check
+from simbalance.questions.gate.judging import (
+    FEWEST_BASELINE_BLOCKS,
+    CellChecks,
+    MetricCheck,
+    baseline_blocks,
+    gate_z,
+)
 from simbalance.runs.spec.experiment import Experiment, Limit
 from simbalance.stats.estimates import Estimate
 from simbalance.stats.intervals import UNBOUNDED, Interval
@@ -25,15 +31,13 @@ USUAL_GATE: dict[str, float | str] = {
 class Watch:
     """What is checked in one cell."""
 
+    experiment: Experiment
     drifting: dict[str, Metric] = field(default_factory=dict)
     limits: list[tuple[Metric, Interval]] = field(default_factory=list)
 
     @property
     def metrics(self) -> dict[str, Metric]:
         return self.drifting | {metric.name: metric for metric, _ in self.limits}
-
-    def __len__(self) -> int:
-        return len(self.drifting) + len(self.limits)
 
     def estimates(self, stored: StoredCell) -> dict[str, Estimate]:
         """Those of these metrics that a baseline holds."""
@@ -43,21 +47,54 @@ class Watch:
             if name in stored.metrics
         }
 
+    def tolerances(self, stored: StoredCell) -> dict[str, float]:
+        found = self.estimates(stored)
+        return {
+            name: _tolerance(self.experiment, metric, found[name])
+            for name, metric in self.drifting.items()
+        }
+
+    def neediest(self, stored: StoredCell) -> tuple[int, str]:
+        """The blocks that the tolerances need of a baseline, and the metric that needs them."""
+        found, needs = self.estimates(stored), []
+        for name, tolerance in self.tolerances(stored).items():
+            statistic = self.drifting[name].statistic
+            needs.append((baseline_blocks(found[name], statistic, tolerance, stored.blocks), name))
+        return max(needs, default=(FEWEST_BASELINE_BLOCKS, ""))
+
     def checks(
-        self, before: Mapping[str, Estimate], tolerances: Mapping[str, float]
-    ) -> list[Check]:
-        def check(metric: Metric, tolerance: float | None, limit: Interval) -> Check:
-            return Check(
+        self, stored: StoredCell, before: Mapping[str, Estimate], now: Mapping[str, Estimate]
+    ) -> CellChecks:
+        tolerances = self.tolerances(stored)
+        held: list[tuple[Metric, float | None, Interval]] = [
+            *((metric, tolerances[name], UNBOUNDED) for name, metric in self.drifting.items()),
+            *((metric, None, limit) for metric, limit in self.limits),
+        ]
+        checks = [
+            MetricCheck(
                 metric=metric.name,
                 statistic=metric.statistic,
                 share=metric.share,
                 tolerance=tolerance,
                 limit=limit,
                 before=before.get(metric.name),
+                now=now.get(metric.name),
             )
+            for metric, tolerance, limit in held
+        ]
+        return CellChecks(
+            checks=checks, baseline_blocks=stored.blocks, block_size=stored.block_size
+        )
 
-        drifts = [check(one, tolerances[name], UNBOUNDED) for name, one in self.drifting.items()]
-        return drifts + [check(metric, None, limit) for metric, limit in self.limits]
+
+def z_of(watched: Sequence[Watch]) -> float:
+    return gate_z(sum(len(watch.drifting) + len(watch.limits) for watch in watched))
+
+
+def games_lacking(watched: Sequence[Watch], stored: Sequence[StoredCell]) -> int:
+    """The games for a cell that the tolerances need of a baseline. 0 if it has enough."""
+    needs = [(watch.neediest(cell)[0], cell) for watch, cell in zip(watched, stored, strict=True)]
+    return max((need * cell.block_size for need, cell in needs if need > cell.blocks), default=0)
 
 
 def gate_of(experiment: Experiment) -> dict[str, float | str]:
@@ -68,7 +105,7 @@ def watches(
     experiment: Experiment, cells: Sequence[CellRows], undefined: Sequence[Collection[str]] = ()
 ) -> list[Watch]:
     """`undefined` names, for each cell, the metrics that its games give no value."""
-    found = [Watch() for _ in cells]
+    found = [Watch(experiment) for _ in cells]
     left_out = undefined or [()] * len(cells)
     for pattern, tolerance in gate_of(experiment).items():
         try:
@@ -149,7 +186,7 @@ def _bounds(limit: Limit, metric: Metric) -> Interval:
     return low, high
 
 
-def tolerance_of(experiment: Experiment, metric: Metric, baseline: Estimate) -> float:
+def _tolerance(experiment: Experiment, metric: Metric, baseline: Estimate) -> float:
     """In the metric's own unit. One that no number of games could decide is refused."""
     gate, name = gate_of(experiment), metric.name
     pattern = most_specific(name, gate)

@@ -34,14 +34,17 @@ def replay(
     `game` and `strategies` are needed only for files that have moved, and for objects from a
     script. With `debug`, everything is interpreted, and pdb opens at an error or at Ctrl-C.
     """
-    one = isinstance(strategies, str | Path) or callable(strategies)
-    given: Any = [strategies] if one else strategies or []
+    single = isinstance(strategies, str | Path) or callable(strategies)
+    given: Any = [strategies] if single else strategies or []
     found = replay_game(Path(folder).expanduser(), int(game_id), game, given, debug)
     story, record = found.story, found.record
-    result = f"The game failed: {found.fault.rstrip('.')}." if found.fault else None
+    if found.fault:
+        result = f"The game failed: {found.fault.rstrip('.')}."
+    else:
+        result = ending(story.row, story.seats)
     document = Document(
         title=f"{record.game.title}, game {game_id} (seed {record.seed}, {record.variant})",
-        remarks=[result or ending(story.row, story.seats), *_warnings(found)],
+        remarks=[result, *_warnings(found)],
         basis=[],
     )
     data = {

@@ -10,6 +10,8 @@ from simbalance.engine.model.state import GameState
 from simbalance.engine.play.playthrough import Playthrough
 from simbalance.engine.play.table import Table
 
+_OUTCOMES = {0: "none", 1: "sole"}  # by the number of winning teams
+
 
 @dataclass
 class Story:
@@ -57,7 +59,7 @@ class Story:
         teams = lookahead.winning_teams(state)
         winners = sum(map(state.has_won, range(state.players)))
         self.row = {
-            "outcome": ("none", "sole", "shared")[min(teams, 2)] if state.over else "unfinished",
+            "outcome": _OUTCOMES.get(teams, "shared") if state.over else "unfinished",
             "rounds": max(last["round"], 1),
             "turns": max(last["turn"], 1),
             "decisions": sum(step["move"] != AUTO for step in moves),
@@ -78,4 +80,6 @@ def _fields(play: Playthrough[GameState]) -> str:
 
 
 def _plain(score: float) -> float | None:
-    return (int(score) if score.is_integer() else score) if math.isfinite(score) else None
+    if not math.isfinite(score):
+        return None
+    return int(score) if score.is_integer() else score

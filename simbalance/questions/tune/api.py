@@ -1,27 +1,20 @@
 """`tune`: which settings meet a goal?"""
 
-from typing import Any, Unpack
+from typing import Unpack
 
 from simbalance.errors import RunError
 from simbalance.questions.common.options import Options, Target, command_line
-from simbalance.questions.common.pipeline import (
-    Details,
-    Method,
-    Plan,
-    ask,
-    experiment_for,
-)
+from simbalance.questions.common.pipeline import Method, Plan, ask, experiment_for
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.tune import TUNE
 from simbalance.questions.tune.best_file import BEST, best_file, can_be_written
 from simbalance.questions.tune.document import tune_document
-from simbalance.questions.tune.finalists import Finals, Search
+from simbalance.questions.tune.finalists import Finals, TuneDetails
 from simbalance.questions.tune.tuning import Tuning
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run
-from simbalance.stats.records import difference_records, estimate_records
 
 
 def tune(target: Target, **options: Unpack[Options]) -> Result:
@@ -35,12 +28,6 @@ def tune(target: Target, **options: Unpack[Options]) -> Result:
     """
     experiment = experiment_for(TUNE, target, options)
     return ask(TUNE, experiment, command_line("tune", [target], options))
-
-
-class TuneDetails(Details):
-    identity: str
-    search: dict[str, Any]
-    written: bool
 
 
 def _plan(experiment: Experiment) -> Plan[TuneDetails]:
@@ -60,7 +47,7 @@ def _plan(experiment: Experiment) -> Plan[TuneDetails]:
 
     return Plan(
         tuning.cells(found),
-        TuneDetails(identity=tuning.identity, search=found.to_json(), written=written),
+        TuneDetails(identity=tuning.identity, search=found, written=written),
         play=lambda runner: tuning.play(runner, found),
         folder=tuning.folder,
         afterwards=write_best if written else None,
@@ -68,14 +55,10 @@ def _plan(experiment: Experiment) -> Plan[TuneDetails]:
 
 
 def _answer(stored: Run, details: TuneDetails) -> Answer:
-    finals = Finals(Search.from_json(details.search), cell_rows(stored))
+    finals = Finals(details.search, cell_rows(stored))
     file = str(stored.folder / BEST) if stored.folder and details.written else None
-    data = finals.records() | {
-        "experiment": file,
-        "estimates": estimate_records(one for each in finals.tables.values() for one in each),
-        "differences": difference_records(finals.comparisons),
-    }
-    return Answer(tune_document(finals, provenance(stored), file), data)
+    document = tune_document(finals, provenance(stored), file)
+    return Answer(document, finals.records() | {"experiment": file})
 
 
 METHOD = Method(TuneDetails, _plan, _answer)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,13 @@ from simbalance.runs.spec.parsing import parse_strategy
 from simbalance.runs.spec.plan import Planner
 
 BEST = "best.toml"
-_KEPT = ("fixed_seats", "max_rounds", "seconds_per_turn")
+_KEPT = {"fixed_seats", "max_rounds", "seconds_per_turn"}
 
 
 def can_be_written(planner: Planner) -> bool:
     """A game or a strategy that is an object of a script has no name to write."""
-    everyone = [each for lineup in planner.lineups.values() for each in lineup]
-    return all(isinstance(each, str | Path) for each in [planner.experiment.game, *everyone])
+    parts = chain([planner.experiment.game], *planner.lineups.values())
+    return all(isinstance(part, str | Path) for part in parts)
 
 
 def best_file(planner: Planner, best: Mapping[str, Any]) -> str:
@@ -28,19 +29,18 @@ def best_file(planner: Planner, best: Mapping[str, Any]) -> str:
         "game": planner.game.file or planner.game.game.name,
         "players": planner.players[0] if len(planner.players) == 1 else planner.players,
     }
-    content |= {
-        key: getattr(experiment, key) for key in _KEPT if key in experiment.model_fields_set
-    }
+    content |= experiment.model_dump(include=_KEPT, exclude_unset=True)
     renamed: dict[str, str] = {}
     lineups = {
-        name: [_strategy(planner, each, renamed) for each in strategies]
+        name: [_strategy(planner, strategy, renamed) for strategy in strategies]
         for name, strategies in planner.lineups.items()
     }
-    content |= (
-        {"lineups": lineups} if experiment.lineups else {"strategies": next(iter(lineups.values()))}
-    )
-    sources = [(("settings",), experiment.settings)]
-    sources += [(("variants", name), own) for name, own in experiment.variants.items()]  # type: ignore[misc]
+    if experiment.lineups:
+        content["lineups"] = lineups
+    else:
+        (content["strategies"],) = lineups.values()
+    sources: list[tuple[tuple[str, ...], Any]] = [(("settings",), experiment.settings)]
+    sources += [(("variants", name), own) for name, own in experiment.variants.items()]
     settings: dict[str, Any] = {}
     for where, values in [*sources, (("vary",), best)]:
         for key, value in values.items():
@@ -61,20 +61,17 @@ def _strategy(planner: Planner, strategy: StrategyLike, renamed: dict[str, str])
         return str(strategy)
     renamed[text.label] = label = re.sub("[=:]", "_", text.label)
     parameters = ",".join(f"{key}={value}" for key, value in text.parameters.items())
-    return f"{label}={found.file}{':' * bool(parameters)}{parameters}"
+    return f"{label}={found.file}:{parameters}" if parameters else f"{label}={found.file}"
 
 
 def _anywhere(key: str, value: Any, home: Path) -> Any:
     """The value as TOML can hold it, with any path in it made whole."""
     if isinstance(value, Mapping):
         return {str(name): _anywhere("", item, home) for name, item in value.items()}
-    if isinstance(value, list | tuple) or hasattr(value, "tolist"):
-        plain = value.tolist() if hasattr(value, "tolist") else value
-        return (
-            [_anywhere("", item, home) for item in plain]
-            if isinstance(plain, list | tuple)
-            else plain
-        )
+    if isinstance(value, list | tuple):
+        return [_anywhere("", item, home) for item in value]
+    if hasattr(value, "tolist"):
+        return _anywhere("", value.tolist(), home)
     if hasattr(value, "model_dump"):
         return _anywhere("", value.model_dump(mode="json"), home)
     if key.casefold() == "game" and is_code_file(value):

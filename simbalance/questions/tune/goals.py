@@ -1,19 +1,25 @@
-"""Goals for metrics, and which of several candidates serves them best."""
+"""Goals for metrics: how they are written, and when one is met."""
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from enum import StrEnum
+from typing import Literal
 
 from simbalance.errors import InputError
 from simbalance.stats.estimates import Estimate
 from simbalance.stats.tolerances import Tolerances, default_margin, tolerance_for
 
-Verdict = Literal["met", "missed", "undecided"]
-
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d{1,2})?%?"
 _FORMS = "Write a value (30), a range (20..40, ..60 or 0.24..), min or max."
+
+
+class Standing(StrEnum):
+    """Where an interval lies against a goal, the worst first."""
+
+    MISSED = "missed"
+    UNDECIDED = "undecided"
+    MET = "met"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,16 +40,19 @@ class Goal:
 
     @property
     def ends(self) -> tuple[float, float]:
-        return (
-            -math.inf if self.low is None else self.low,
-            math.inf if self.high is None else self.high,
-        )
+        low = -math.inf if self.low is None else self.low
+        return low, math.inf if self.high is None else self.high
+
+    @property
+    def mark(self) -> float | None:
+        """The one number that the goal names, if it names just one."""
+        if self.low is None or self.high is None:
+            return self.high if self.low is None else self.low
+        return self.target
 
     def fitted(self, now: Estimate, table: int, tolerances: Tolerances) -> "Goal":
         """This goal for one metric that its name stands for, given the metric's present value."""
-        low, high = self.ends
-        if self.target is not None:
-            low = high = self.target
+        low, high = self.ends if self.target is None else (self.target, self.target)
         if now.share and (low > 1 or high < 0 or 1 < high < math.inf):
             raise InputError(f"{now.metric} is a share from 0 to 1. Write 0.5 or 50% for a half.")
         margin = tolerance_for(now, tolerances) or default_margin([now])
@@ -58,20 +67,18 @@ class Goal:
         slack = margin // now.step * now.step if stepped else margin
         return replace(goal, low=round(low - slack, 12), high=round(high + slack, 12))
 
-    def verdict(self, found: Estimate) -> Verdict:
+    def standing(self, found: Estimate) -> Standing:
         """Nothing bounds a minimum or a maximum, so any value meets it."""
-        if not found.defined:
-            return "missed"
-        (low, high), top = self.ends, math.inf if found.capped else found.high
-        if low <= found.low and top <= high:
-            return "met"
-        return "missed" if top < low or found.low > high else "undecided"
+        low, high = self.ends
+        top = math.inf if found.capped else found.high
+        if not found.defined or top < low or found.low > high:
+            return Standing.MISSED
+        return Standing.MET if low <= found.low and top <= high else Standing.UNDECIDED
 
 
 def parse_goal(metric: str, given: object) -> Goal:
-    pair = isinstance(given, list | tuple) and len(given) == 2
-    text = "..".join(map(str, given)) if pair else str(given)  # type: ignore[call-overload]
-    text = "".join(text.casefold().split())
+    parts = given if isinstance(given, list | tuple) and len(given) == 2 else [given]
+    text = "".join("..".join(map(str, parts)).casefold().split())
     if text in ("min", "max"):
         return Goal(metric=metric, sense="min" if text == "min" else "max")
     if re.fullmatch(_NUMBER, text):
@@ -89,87 +96,3 @@ def parse_goal(metric: str, given: object) -> Goal:
 
 def _number(text: str) -> float:
     return float(text[:-1]) / 100 if text.endswith("%") else float(text)
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """Values for the varied keys, and an estimate for each goal."""
-
-    values: Mapping[str, Any]
-    changed: Sequence[str]
-    """The keys whose values are not the present ones."""
-    distance: float
-    """The sum of the changes, each as a share of its key's range."""
-    goals: Sequence[Goal]
-    estimates: Sequence[Estimate]
-    games: int
-
-    @property
-    def verdict(self) -> Verdict:
-        verdicts = {goal.verdict(found) for goal, found in self._pairs()}
-        return "missed" if "missed" in verdicts else "met" if verdicts == {"met"} else "undecided"
-
-    @property
-    def miss(self) -> float:
-        """How far the estimates lie outside the goals' bounds, in margins."""
-        if not all(found.defined for found in self.estimates):
-            return math.inf
-        return sum(
-            max(goal.ends[0] - found.value, found.value - goal.ends[1], 0.0) / goal.margin
-            for goal, found in self._pairs()
-        )
-
-    def loss(self, kind: Literal["sense", "target"]) -> tuple[float, float]:
-        """In margins, with its standard error: how bad the extremes are, or how far the targets."""
-        total = variance = 0.0
-        for goal, found in self._pairs():
-            if getattr(goal, kind) is not None and found.defined:
-                if goal.target is not None:
-                    total += abs(found.value - goal.target) / goal.margin
-                else:
-                    total += (found.value if goal.sense == "min" else -found.value) / goal.margin
-                variance += (found.se / goal.margin) ** 2 if math.isfinite(found.se) else 0.0
-        return total, math.sqrt(variance)
-
-    @property
-    def fit(self) -> tuple[float, ...]:
-        """For sorting by the estimates alone, the best first."""
-        losses = self.loss("sense")[0], self.loss("target")[0]
-        return self.miss, *losses, len(self.changed), self.distance
-
-    def _pairs(self) -> list[tuple[Goal, Estimate]]:
-        return list(zip(self.goals, self.estimates, strict=True))
-
-
-def preferred(candidates: Sequence[Candidate], *, proven: bool = False) -> Candidate:
-    """Of those that meet the goals, the smallest change; failing that, the nearest miss.
-
-    Fewer changed keys come first, then nearness to a target, then shorter steps. Candidates
-    within half a standard error of the best tie with it: on shared luck, differences are known
-    better than the values are. With `proven`, those whose intervals meet the goals come before
-    those whose estimates only do.
-    """
-    pool = [one for one in candidates if proven and one.verdict == "met"]
-    pool = pool or [one for one in candidates if not one.miss]
-    if not pool:
-        return min(candidates, key=lambda one: one.fit)
-    pool = _level_with_best(pool, lambda one: one.loss("sense"))
-    pool = _level_with_best(pool, lambda one: (len(one.changed), 0.0))
-    pool = _level_with_best(pool, lambda one: one.loss("target"))
-    return min(pool, key=lambda one: (one.distance, one.fit))
-
-
-def _level_with_best(
-    pool: Sequence[Candidate], loss: Callable[[Candidate], tuple[float, float]]
-) -> list[Candidate]:
-    least, se = min(map(loss, pool))
-    return [one for one in pool if loss(one)[0] <= least + se / 2]
-
-
-def shortlist(candidates: Sequence[Candidate], size: int) -> list[Candidate]:
-    """By turns the most preferred and the best fitting, as noise may have misled either."""
-    left, chosen = list(candidates), list[Candidate]()
-    while left and len(chosen) < size:
-        chosen.append(min(left, key=lambda one: one.fit) if len(chosen) % 2 else preferred(left))
-        left.remove(chosen[-1])
-    return chosen

@@ -8,20 +8,16 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from simbalance.errors import InputError
-from simbalance.questions.tune.goals import Candidate, shortlist
+from simbalance.questions.tune.candidates import Candidate, shortlist
 from simbalance.questions.tune.space import Point, Space
-from simbalance.questions.tune.trials import Trials
+from simbalance.questions.tune.trials import RUNGS, Trials
 
 if TYPE_CHECKING:
     import optuna
 
 FINALISTS = 3
-FEWEST_GAMES = 100
-"""For a candidate at each table."""
-
 _EXPLORING = 0.4  # of the search's games; the rungs share the rest
-_RUNGS = 3
-_TRIALS_FOR_EACH_KEY = 32
+TRIALS_FOR_EACH_KEY = 32
 _BATCH = 8
 # In a small or nearly exhausted space Optuna keeps proposing what it has seen.
 _MOST_PROPOSALS_FOR_EACH = 4
@@ -41,26 +37,26 @@ def require_optuna() -> None:
 def search(space: Space, trials: Trials, games: int, least: int, seed: int) -> list[Point]:
     """The finalists, the most preferred first, for `games` in all and `least` for a candidate."""
     exploring = int(games * _EXPLORING)
-    count = min(space.size, _TRIALS_FOR_EACH_KEY * len(space.axes), max(exploring // least, 1))
-    each = exploring // count
+    count = min(space.size, TRIALS_FOR_EACH_KEY * len(space.axes), max(exploring // least, 1))
+    ration = exploring // count
     if count == space.size:
-        trials.play(list(space.everything()), each)
+        trials.play(list(space.everything()), ration)
     else:
         with _quiet():
-            _explore(space, trials, count, each, seed)
+            _explore(space, trials, count, ration, seed)
     if not trials.found:
         raise next(iter(trials.refused.values()))
-    alive, shrink = list(trials.found), (FINALISTS / len(trials.found)) ** (1 / _RUNGS)
-    for rung in range(_RUNGS):
+    alive, shrink = list(trials.found), (FINALISTS / len(trials.found)) ** (1 / RUNGS)
+    for rung in range(RUNGS):
         size = max(FINALISTS + 1, math.ceil(count * shrink ** (rung + 1)))
         alive = _best(trials, alive, size)
-        spare = (games - trials.games) // (_RUNGS - rung)
-        near = [point for one in alive[:2] for point in space.neighbours(one, trials.tried)]
+        spare = (games - trials.games) // (RUNGS - rung)
+        near = [point for best in alive[:2] for point in space.neighbours(best, trials.tried)]
         # A newcomer must catch up with the others, on at most half of the rung's games.
-        alive += list(dict.fromkeys(near))[: min(spare // (2 * each), len(alive))]
+        alive += list(dict.fromkeys(near))[: min(spare // (2 * ration), len(alive))]
         held = sum(trials.found[point].games for point in alive if point in trials.found)
-        each = max(each, (spare + held) // len(alive))
-        trials.play(alive, each)
+        ration = max(ration, (spare + held) // len(alive))
+        trials.play(alive, ration)
         alive = [point for point in alive if point in trials.found]
     return _best(trials, alive, FINALISTS)
 
@@ -102,14 +98,14 @@ def _likely_pairs(space: Space, trials: Trials) -> list[Point]:
     if space.nearest not in trials.found:
         return []
     start, forecasts = trials.found[space.nearest], {}
-    for (a, first), (b, second) in combinations(trials.found.items(), 2):
-        places = list(zip(a, b, space.nearest, strict=True))
-        point = tuple(x + y - home for x, y, home in places)
-        if point not in (a, b) and all(home in (x, y) for x, y, home in places):
+    for (left, first), (right, second) in combinations(trials.found.items(), 2):
+        places = list(zip(left, right, space.nearest, strict=True))
+        both = tuple(x + y - home for x, y, home in places)
+        if both not in (left, right) and all(home in (x, y) for x, y, home in places):
             parts = zip(start.estimates, first.estimates, second.estimates, strict=True)
             sums = [replace(x, value=x.value + y.value - now.value) for now, x, y in parts]
-            forecast = replace(first, estimates=sums, distance=space.distance(point))
-            forecasts[point] = _objective(forecast)
+            forecast = replace(first, estimates=sums, distance=space.distance(both))
+            forecasts[both] = _objective(forecast)
     return sorted(forecasts, key=forecasts.__getitem__)
 
 
@@ -129,7 +125,7 @@ def _propose(space: Space, trial: "optuna.Trial") -> Point:
 
 def _objective(candidate: Candidate) -> float:
     """One number, in margins, that roughly follows `preferred`. It only steers the proposals."""
-    losses = candidate.loss("sense")[0] + candidate.loss("target")[0]
+    losses = candidate.extremes.size + candidate.off_target.size
     change = len(candidate.changed) + candidate.distance
     return _MISS_WEIGHT * candidate.miss + losses + _CHANGE_WEIGHT * change
 

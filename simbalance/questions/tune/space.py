@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -26,12 +27,13 @@ class Axis:
     present: Any
     numeric: bool
 
-    @property
+    @cached_property
     def home(self) -> int | None:
         """The place of the present value, if it is on offer."""
-        texts = [typed(value).casefold().replace(" ", "") for value in self.values]
-        wanted = self.present if self.numeric else typed(self.present).casefold().replace(" ", "")
-        among = self.values if self.numeric else texts
+        wanted, *among = (
+            value if self.numeric else typed(value).casefold().replace(" ", "")
+            for value in (self.present, *self.values)
+        )
         return among.index(wanted) if wanted in among else None
 
     def distance(self, place: int) -> float:
@@ -50,7 +52,6 @@ class Space:
             except InputError as error:
                 raise experiment.error(f"{key}: {error}", "vary", key) from None
         self.size = math.prod(len(axis.values) for axis in self.axes)
-        self._homes = [axis.home for axis in self.axes]
         self.nearest: Point = tuple(
             min(range(len(axis.values)), key=axis.distance) for axis in self.axes
         )
@@ -63,18 +64,17 @@ class Space:
         return {axis.key: axis.values[place] for axis, place in zip(self.axes, point, strict=True)}
 
     def changed(self, point: Point) -> list[str]:
-        places = zip(self.axes, point, self._homes, strict=True)
-        return [axis.key for axis, place, home in places if place != home]
+        return [axis.key for axis, at in zip(self.axes, point, strict=True) if at != axis.home]
 
     def distance(self, point: Point) -> float:
         return sum(axis.distance(place) for axis, place in zip(self.axes, point, strict=True))
 
-    def single_changes(self, each: int) -> list[Point]:
+    def single_changes(self, count: int) -> list[Point]:
         """Up to that many values of each key, evenly spread, with the other keys left alone."""
         found = [self.nearest]
         for index, axis in enumerate(self.axes):
             last = len(axis.values) - 1
-            places = {round(step * last / max(each - 1, 1)) for step in range(each)}
+            places = {round(step * last / max(count - 1, 1)) for step in range(count)}
             found += [_moved(self.nearest, index, place) for place in sorted(places)]
         return list(dict.fromkeys(found))
 
@@ -85,12 +85,12 @@ class Space:
             if not axis.numeric:
                 continue
             here, stride = point[index], max(2, len(axis.values) // 5)
-            line = [one[index] for one in tried if _moved(one, index, here) == point]
+            line = [other[index] for other in tried if _moved(other, index, here) == point]
             below = max((place for place in line if place < here), default=here - stride)
             above = min((place for place in line if place > here), default=here + stride)
             for place in ((below + here) // 2, (above + here + 1) // 2):
                 found.append(_moved(point, index, min(max(place, 0), len(axis.values) - 1)))
-        return [one for one in dict.fromkeys(found) if one not in tried]
+        return [near for near in dict.fromkeys(found) if near not in tried]
 
 
 def _moved(point: Point, index: int, place: int) -> Point:
@@ -99,7 +99,7 @@ def _moved(point: Point, index: int, place: int) -> Point:
 
 def _present_value(key: str, cells: Sequence[Cell]) -> Any:
     """None for a key that names nothing; planning a cell with it then says what is wrong."""
-    for contender in (each for cell in cells for each in cell.contenders):
+    for contender in (contender for cell in cells for contender in cell.contenders):
         if key.casefold().startswith(prefix := f"strategy.{contender.label}.".casefold()):
             return contender.value_of(key[len(prefix) :])
     if key.casefold() == "game":
@@ -125,16 +125,15 @@ def _axis(key: str, given: Any, present: Any) -> Axis:
         values = parse_values(given)
     if not values:
         raise InputError("give it some values to vary, as in A,B or 1..5.")
-    if _is_number(present):
-        try:
-            numbers = sorted({float(value) for value in values})
-        except (TypeError, ValueError):
-            raise InputError(f"it takes numbers, not {typed(values)}.") from None
-        whole = isinstance(present, int)
-        return Axis(
-            key, [int(n) if whole and n.is_integer() else n for n in numbers], present, True
-        )
-    return Axis(key, list({typed(value): value for value in values}.values()), present, False)
+    if not _is_number(present):
+        return Axis(key, list({typed(value): value for value in values}.values()), present, False)
+    try:
+        values = sorted({float(value) for value in values})
+    except (TypeError, ValueError):
+        raise InputError(f"it takes numbers, not {typed(values)}.") from None
+    if isinstance(present, int):
+        values = [int(value) if value.is_integer() else value for value in values]
+    return Axis(key, values, present, True)
 
 
 def _stepped(span: Range, fractions: bool) -> Range:

@@ -6,24 +6,26 @@ from dataclasses import replace
 
 from simbalance.errors import InputError
 from simbalance.questions.common.rows import cell_rows
-from simbalance.questions.tune.finalists import Entry, goal_metrics, read_goals
-from simbalance.questions.tune.goals import Candidate, Goal
+from simbalance.questions.tune.candidates import Candidate, goal_metrics, read_goals
+from simbalance.questions.tune.goals import Goal
 from simbalance.questions.tune.space import Point, Space
-from simbalance.runs.spec.assignments import Change
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.stats.estimates import Measurement
-from simbalance.stats.intervals import Z95
-from simbalance.stats.records import finite
+from simbalance.stats.intervals import Z95, bonferroni
+from simbalance.stats.rows import CellRows
+
+RUNGS = 3
+"""How often a search gives its promising points more games."""
 
 
 def tables_of(planner: Planner, values: dict[str, object]) -> list[Cell]:
     """A cell for each player count and line-up, with these values for the varied keys."""
     experiment = planner.experiment
     name, own = next(iter((experiment.variants or {"base": {}}).items()))
-    changes: list[Change] = [experiment.change(k, v, "variants", name, k) for k, v in own.items()]
+    changes = [experiment.change(key, own[key], "variants", name, key) for key in own]
     changes += [experiment.change(key, value, "vary", key) for key, value in values.items()]
     variant = ",".join(f"{key}={typed(value)}" for key, value in values.items()) or name
     return [
@@ -34,15 +36,19 @@ def tables_of(planner: Planner, values: dict[str, object]) -> list[Cell]:
 
 
 class Trials:
-    """`found` has the latest estimates of each point that was played."""
+    """`found` has the latest estimates of each point that was played.
+
+    A point is `ruled_out` once it is shown to miss a goal, allowing for every goal and look.
+    """
 
     def __init__(
         self, planner: Planner, space: Space, goals: Sequence[Goal], stack: ExitStack
     ) -> None:
         self._planner, self._space, self._goals, self._stack = planner, space, goals, stack
-        self._places: dict[Point, tuple[Runner, range]] = {}
+        self._runners: list[tuple[Runner, dict[Point, range]]] = []
         self.found: dict[Point, Candidate] = {}
         self.refused: dict[Point, InputError] = {}
+        self.ruled_out: set[Point] = set()
 
     @property
     def games(self) -> int:
@@ -54,29 +60,32 @@ class Trials:
 
     def play(self, points: Sequence[Point], games: int) -> None:
         """Bring each point up to that many games over all its tables, but never past them."""
-        self._open([point for point in points if point not in self._places])
-        points = [point for point in points if point in self._places]
-        for runner in dict.fromkeys(self._places[point][0] for point in points):
-            own = {p: self._places[p][1] for p in points if self._places[p][0] is runner}
+        self._open([point for point in points if point not in self.tried])
+        for runner, places in self._runners:
+            wanted = {point: places[point] for point in points if point in places}
             blocks = list(runner.run.blocks)
-            for indexes in own.values():
+            for indexes in wanted.values():
                 for index in indexes:
-                    wanted = games // len(indexes) // runner.run.cells[index].block_size
-                    blocks[index] = max(blocks[index], wanted, 1)
-            rows = cell_rows(runner.play(blocks))
-            for point, indexes in own.items():
-                tables = [
-                    Measurement(rows[index], goal_metrics(self._goals, table))
-                    for table, index in enumerate(indexes)
-                ]
-                self.found[point] = Candidate(
-                    runner.cells[indexes[0]].varied,
-                    self._space.changed(point),
-                    self._space.distance(point),
-                    self._goals,
-                    read_goals(self._goals, tables, Z95),
-                    sum(rows[index].games for index in indexes),
-                )
+                    share = games // len(indexes) // runner.run.cells[index].block_size
+                    blocks[index] = max(blocks[index], share, 1)
+            rows = cell_rows(runner.play(blocks)) if wanted else []
+            for point, indexes in wanted.items():
+                self._note(point, [rows[index] for index in indexes])
+
+    def _note(self, point: Point, cells: Sequence[CellRows]) -> None:
+        goals, space = self._goals, self._space
+        tables = [Measurement(cell, goal_metrics(goals, table)) for table, cell in enumerate(cells)]
+        self.found[point] = found = Candidate(
+            values=dict(cells[0].settings),
+            changed=space.changed(point),
+            distance=space.distance(point),
+            goals=goals,
+            estimates=read_goals(goals, tables, Z95),
+            games=sum(cell.games for cell in cells),
+        )
+        strict = bonferroni(Z95, (1 + RUNGS) * len(goals))
+        if replace(found, estimates=read_goals(goals, tables, strict)).ruled_out:
+            self.ruled_out.add(point)
 
     def _open(self, points: Sequence[Point]) -> None:
         cells: list[Cell] = []
@@ -91,11 +100,4 @@ class Trials:
             cells += [replace(cell, checkpoints=False) for cell in tables]
         if cells:
             opening = open_runner(cells, self._planner.experiment, stored=False)
-            runner = self._stack.enter_context(opening)
-            self._places |= {point: (runner, indexes) for point, indexes in places.items()}
-
-
-def entry_of(candidate: Candidate) -> Entry:
-    estimates = [finite(one.value) for one in candidate.estimates]
-    values, changed = dict(candidate.values), list(candidate.changed)
-    return Entry(values, changed, candidate.distance, candidate.games, estimates)
+            self._runners.append((self._stack.enter_context(opening), places))

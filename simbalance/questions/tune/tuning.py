@@ -8,12 +8,14 @@ from pathlib import Path
 
 from simbalance.errors import InputError
 from simbalance.questions.common.budget import budget_of, duration
+from simbalance.questions.common.pipeline import details_of
 from simbalance.questions.common.rows import cell_rows
-from simbalance.questions.tune.finalists import Entry, Finals, Search
-from simbalance.questions.tune.goals import Goal, parse_goal, preferred
-from simbalance.questions.tune.search import FEWEST_GAMES, require_optuna, search
+from simbalance.questions.tune.candidates import preferred
+from simbalance.questions.tune.finalists import Entry, Finals, Search, TuneDetails
+from simbalance.questions.tune.goals import Goal, parse_goal
+from simbalance.questions.tune.search import require_optuna, search
 from simbalance.questions.tune.space import Axis, Space
-from simbalance.questions.tune.trials import Trials, entry_of, tables_of
+from simbalance.questions.tune.trials import Trials, tables_of
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.plan import Planner
@@ -27,6 +29,7 @@ from simbalance.stats.tolerances import SHARE_MARGIN
 # Shares of the budget. What is left goes to the best two finalists.
 _PILOT, _SEARCH, _FIRST_LOOK = 0.01, 0.39, 0.08
 _MOST_PILOT_GAMES = 5_000
+_FEWEST_GAMES = 100  # for a candidate at each table
 _UNFINISHED = "outcome.unfinished"
 
 
@@ -50,7 +53,7 @@ class Tuning:
         for axis in self._space.axes:
             if axis.present is None:
                 tables_of(planner, {axis.key: axis.values[0]})
-        widest = max(FEWEST_GAMES, *(2 * cell.seating.block_size for cell in self._present))
+        widest = max(_FEWEST_GAMES, *(2 * cell.seating.block_size for cell in self._present))
         self._least = widest * len(self._present)
         if self.budget < (least := int(self._least / _PILOT / 5)):
             raise experiment.error(
@@ -81,9 +84,10 @@ class Tuning:
     def _stored_search(self) -> Search | None:
         if not (self.folder / MANIFEST).is_file():
             return None
-        details = read_manifest(self.folder).details
-        same = details.get("identity") == self.identity
-        return Search.from_json(details["search"]) if same else None
+        manifest = read_manifest(self.folder)
+        if manifest.details.get("identity") != self.identity:
+            return None
+        return details_of(Run(manifest, self.folder), TuneDetails).search
 
     def find(self) -> Search:
         """The search that the folder holds already, or else a new one."""
@@ -94,16 +98,18 @@ class Tuning:
         with ExitStack() as stack:
             trials = Trials(self._planner, space, goals, stack)
             points = search(space, trials, games, self._least, self._planner.experiment.seed)
-        finalists = [entry_of(trials.found[point]) for point in points]
-        present = Entry({axis.key: axis.present for axis in space.axes}, [], 0.0)
+        finalists = [Entry.of(trials.found[point]) for point in points if space.changed(point)]
+        present = Entry(values={axis.key: axis.present for axis in space.axes})
+        ranked = sorted(trials.found.values(), key=lambda candidate: candidate.fit)
         return Search(
             goals=goals,
             ranges={a.key: [a.values[0], a.values[-1]] for a in space.axes if a.numeric},
             combinations=space.size,
-            tried=[entry_of(one) for one in sorted(trials.found.values(), key=lambda c: c.fit)],
+            tried=[Entry.of(candidate) for candidate in ranked],
             refused=[str(error) for error in trials.refused.values()],
-            entries=[present, *(entry for entry in finalists if entry.changed)],
+            entries=[present, *finalists],
             present_competes=not space.changed(space.nearest),
+            ruled_out=sum(1 for point in trials.ruled_out - {*points} if space.changed(point)),
             games=spent + trials.games,
         )
 
@@ -119,8 +125,8 @@ class Tuning:
             for goal in self._asked:
                 try:
                     measured = Measurement(cell, [goal.metric])
-                    now = map(measured.estimate, measured.metrics)
-                    goals += [goal.fitted(each, table, experiment.gate) for each in now]
+                    for metric in measured.metrics:
+                        goals.append(goal.fitted(measured.estimate(metric), table, experiment.gate))
                 except InputError as error:
                     raise experiment.error(str(error), "goals", goal.metric) from None
             # Games that never end would make any seats look fair.
@@ -141,20 +147,17 @@ class Tuning:
         return [replace(cell, first_block=self.budget) for cell in cells]
 
     def play(self, runner: Runner, found: Search) -> Run:
+        """A first look at every entry; the best two then share what is left of the budget."""
         tables = len(self._present)
-        games = [int(self.budget * _FIRST_LOOK) // tables] * len(runner.cells)
+        first = int(self.budget * _FIRST_LOOK) // tables
+        games = [first] * len(runner.cells)
         finals = Finals(found, cell_rows(runner.play(_blocks(runner, games))))
         leaders = [finals.best]
-        if others := [one for one in finals.finalists if one is not finals.best]:
+        if others := [other for other in finals.finalists if other is not finals.best]:
             leaders.append(preferred(others))
-        left = self.budget - found.games - sum(games)
-        more = max(0, left) // len(leaders) // tables
-        games = [
-            games[0] + more * (candidate in leaders)
-            for candidate in finals.tables
-            for _ in range(tables)
-        ]
-        return runner.play(_blocks(runner, games))
+        more = max(0, self.budget - found.games - sum(games)) // len(leaders) // tables
+        totals = [first + more if entry in leaders else first for entry in finals.tables]
+        return runner.play(_blocks(runner, [total for total in totals for _ in range(tables)]))
 
 
 def _blocks(runner: Runner, games: list[int]) -> list[int]:

@@ -31,3 +31,7 @@ def check(*files, **options):
 
 def command(line):
     return CliRunner().invoke(app, line.split(), catch_exceptions=False)
+
+
+def claims(result):
+    return result.to_json()["claims"]

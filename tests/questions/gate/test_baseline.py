@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -7,8 +6,9 @@ import pytest
 
 import simbalance
 from simbalance import BaselineError, InputError
-from simbalance.questions.gate import checking, recording
-from tests.questions.gate.files import SEATS, check, limit, recorded, write
+from simbalance.questions.gate import recording, setups
+from tests.questions.gate.files import SEATS, check, claims, limit, recorded, write
+from tests.questions.gate.test_error_rates import shift
 
 FILE = Path("pig.baseline.json")
 
@@ -19,7 +19,7 @@ def test_the_usual_gate_is_played_until_every_error_is_a_tenth_of_its_tolerance(
     (cell,) = json.loads(FILE.read_text())["cells"]
     metrics = cell["metrics"]
     assert list(metrics) == ["win.seat.1", "win.seat.2", "turns.mean", "outcome.unfinished"]
-    assert all(one["se"] <= one["tolerance"] / 10 for one in metrics.values())
+    assert all(kept["se"] <= kept["tolerance"] / 10 for kept in metrics.values())
     assert cell["blocks"] == 250_000
     # The exact values for hold-at-20.
     assert metrics["win.seat.1"]["estimate"] == pytest.approx(0.534698, abs=0.004)
@@ -34,22 +34,28 @@ def test_the_file_depends_on_neither_the_folder_nor_the_workers(tmp_path):
     assert len(FILE.read_bytes()) < 2000
 
 
-def test_format_1_as_first_written_still_passes_by_its_digests():
-    for file in Path(__file__).with_name("format_1").iterdir():
-        shutil.copy(file, ".")
-    result = check("pig.toml")
+@pytest.mark.parametrize("name", ["pig", "raft"])
+def test_format_1_as_first_written_still_passes_by_its_digests_and_on_other_luck(name):
+    """The raft watches leaders, in games that nobody wins too, and a constant fraction."""
+    shutil.copytree(Path(__file__).with_name("format_1"), ".", dirs_exist_ok=True)
+    result = check(f"{name}.toml")
     assert result.verdict == "pass"
     assert result.checks["identical"].all()
+    afresh = check(f"{name}.toml", seed=1)
+    assert (afresh.verdict, afresh.checks["identical"].any()) == ("pass", False)
 
 
 def test_run_again_it_shows_what_moved():
     recorded()
     written = FILE.read_bytes()
-    assert "up to date" in simbalance.baseline("pig.toml").findings[0]
+    assert claims(simbalance.baseline("pig.toml"))[0]["verdict"] == "unchanged"
     assert FILE.read_bytes() == written
-    findings = simbalance.baseline("pig.toml", settings={"head_start.1": 8}).findings
-    assert re.search(r"more than the tolerance: win.seat.1 by \+1\d\.\d points", findings[1])
-    assert "head_start from [0,0,0,0] to [8,0,0,0]" in findings[2]
+    result = simbalance.baseline("pig.toml", settings={"head_start.1": 8})
+    whole, *seats = claims(result)
+    assert [claim["verdict"] for claim in (whole, *seats)] == ["renewed", "moved", "moved"]
+    (first,) = (claim for claim in seats if claim["metric"] == "win.seat.1")
+    assert first["low"] < shift(8) < first["high"]
+    assert result.to_json()["changes"] == ["head_start from [0,0,0,0] to [8,0,0,0]"]
 
 
 def test_another_python_neither_touches_the_file_nor_blames_the_code(monkeypatch):
@@ -67,7 +73,7 @@ def test_another_python_neither_touches_the_file_nor_blames_the_code(monkeypatch
     changed = check(file, settings={"target": 21})
     assert changed.to_json()["files"][0]["changes"] == ["target from 20 to 21"]
     assert "may have changed too: the baseline was made with Python 3.99" in changed.findings[1]
-    assert checking.CODE_DIGESTS_BY in changed.findings[1]
+    assert setups.CODE_DIGESTS_BY in changed.findings[1]
 
 
 def test_too_few_games_are_played_only_on_demand_and_with_a_warning():
@@ -81,7 +87,10 @@ def test_too_few_games_are_played_only_on_demand_and_with_a_warning():
 
 def test_a_broken_limit_is_pointed_out():
     result = simbalance.baseline(write(SEATS + limit("win.seat.1", max=0.5)))
-    assert "will fail on 1 limit" in result.findings[1]
+    assert [(claim["verdict"], claim["reference"]) for claim in claims(result)] == [
+        ("new", None),
+        ("drift", 0.5),
+    ]
 
 
 def test_patterns_need_to_fit_only_some_cells():
@@ -147,7 +156,7 @@ def test_a_spoilt_baseline_is_refused_and_can_be_renewed(spoil, message):
     FILE.write_text(spoil(FILE.read_text()))
     with pytest.raises(BaselineError, match=f"{message}.*`simbalance baseline pig.toml`"):
         check(file)
-    assert "Replaced" in simbalance.baseline(file).findings[0]
+    assert claims(simbalance.baseline(file))[0]["verdict"] == "replaced"
 
 
 def test_a_formatter_or_windows_does_no_damage():

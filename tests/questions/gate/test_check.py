@@ -7,7 +7,7 @@ import pytest
 import simbalance
 from simbalance import BaselineError, InputError
 from simbalance.runs.workers.runner import Runner
-from tests.questions.gate.files import SEATS, check, command, limit, recorded, write
+from tests.questions.gate.files import SEATS, check, claims, command, limit, recorded, write
 from tests.questions.gate.test_error_rates import first_seat_wins, shift
 
 HEAD_START = {"head_start.1": 8}
@@ -25,7 +25,13 @@ def counts(result):
 def test_identical_games_pass_after_a_tenth_of_the_baseline():
     result = check(recorded(), budget=1)
     assert (result.verdict, result.exit_code, counts(result)) == ("pass", 0, (1000, 0))
-    assert "1,000 games replayed are identical" in told(result)
+    whole, *seats = claims(result)
+    assert (whole["topic"], whole["verdict"]) == ("drift", "pass")
+    assert "With two players, the 1,000 games replayed are identical" in whole["text"]
+    assert [(seat["metric"], seat["high"]) for seat in seats] == [
+        ("win.seat.1", 0),
+        ("win.seat.2", 0),
+    ]
 
 
 def test_a_seed_plays_luck_that_the_baseline_never_had(monkeypatch):
@@ -47,6 +53,9 @@ def test_a_drift_is_measured_and_its_cause_is_named():
     first = result.checks.row(0, named=True)
     assert (result.exit_code, first["metric"], first["verdict"]) == (1, "win.seat.1", "drift")
     assert 0.05 < first["low"] < shift(8) < first["high"]
+    claim = claims(result)[0]
+    assert (claim["verdict"], claim["players"], claim["reference"]) == ("drift", 2, 0.05)
+    assert abs(claim["estimate"]) == pytest.approx(first["difference"])
     assert "head_start from [0,0,0,0] to [8,0,0,0]" in told(result)
     assert "put it in the file, run `simbalance baseline pig.toml`" in told(result)
 
@@ -160,7 +169,9 @@ def test_over_several_files_the_gravest_code_wins():
     data = json.loads(done.stdout)
     assert data["verdict"] == "error"
     assert len(data["files"]) == 6
-    assert {one["file"] for one in data["checks"]} == {"good.toml", "open.toml", "moved.toml"}
+    verdicts = [claim["verdict"] for claim in data["claims"][:7]]
+    assert verdicts == ["error"] * 4 + ["drift", "inconclusive", "pass"]
+    assert {row["file"] for row in data["checks"]} == {"good.toml", "open.toml", "moved.toml"}
     assert done.stderr.count("Error: ") == 3
     totals = ElementTree.parse("j.xml").getroot().attrib
     assert (totals["tests"], totals["failures"], totals["errors"]) == ("11", "2", "3")

@@ -12,7 +12,7 @@ import pytest
 from simbalance.questions.gate.judging import (
     FEWEST_BASELINE_BLOCKS,
     CellChecks,
-    Check,
+    MetricCheck,
     baseline_blocks,
     decide,
     gate_z,
@@ -51,7 +51,7 @@ def trial(rng, shift):
         before = old.after(games := needed)
         needed = max(baseline_blocks(one, "mean", TOLERANCE, games) for one in before.values())
     checks = [
-        Check(metric=name, share=True, tolerance=TOLERANCE, before=one)
+        MetricCheck(metric=name, share=True, tolerance=TOLERANCE, before=one)
         for name, one in before.items()
     ]
     new = Coins(rng, 0.5 + shift * (np.arange(RATES) == 0))

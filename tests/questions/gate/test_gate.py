@@ -7,7 +7,7 @@ import pytest
 
 from simbalance.questions.gate.judging import (
     CellChecks,
-    Check,
+    MetricCheck,
     baseline_blocks,
     budget_needed,
     decide,
@@ -25,11 +25,13 @@ def around(value, half, blocks=10_000, **more):
 
 
 def drift(before, now=None, tolerance=0.01, **more):
-    return Check(metric="rate", share=True, tolerance=tolerance, before=before, now=now, **more)
+    return MetricCheck(
+        metric="rate", share=True, tolerance=tolerance, before=before, now=now, **more
+    )
 
 
 def limit(now, low=-math.inf, high=math.inf):
-    return Check(metric="rate", share=False, limit=(low, high), before=None, now=now)
+    return MetricCheck(metric="rate", share=False, limit=(low, high), before=None, now=now)
 
 
 def test_z_covers_two_sides_five_looks_and_every_check():

@@ -3,7 +3,8 @@ import math
 import pytest
 
 from simbalance import InputError
-from simbalance.questions.tune.goals import Candidate, Goal, parse_goal, preferred
+from simbalance.questions.tune.candidates import Candidate, preferred
+from simbalance.questions.tune.goals import Goal, parse_goal
 from simbalance.stats.estimates import Estimate
 
 
@@ -15,7 +16,8 @@ def found(value, se=0.1, capped=False):
 
 
 def candidate(goal, value, changes=1, distance=0.5, se=0.1):
-    return Candidate({}, ["key"] * changes, distance, [goal], [found(value, se)], 100)
+    facts = {"values": {}, "changed": ["key"] * changes, "distance": distance, "games": 100}
+    return Candidate(goals=[goal], estimates=[found(value, se)], **facts)
 
 
 @pytest.mark.parametrize(
@@ -48,9 +50,9 @@ def test_a_target_is_met_within_a_tenth_of_a_deviation_or_the_gates_tolerance():
 
 def test_a_verdict_needs_the_whole_interval():
     goal = Goal(metric="m", high=60)
-    assert [goal.verdict(found(x)) for x in (59, 60, 61)] == ["met", "undecided", "missed"]
-    assert goal.verdict(found(30, capped=True)) == "undecided"
-    assert goal.verdict(found(math.nan)) == "missed"
+    assert [goal.standing(found(x)) for x in (59, 60, 61)] == ["met", "undecided", "missed"]
+    assert goal.standing(found(30, capped=True)) == "undecided"
+    assert goal.standing(found(math.nan)) == "missed"
 
 
 def test_fewer_changes_beat_a_nearer_hit_but_not_a_miss():

@@ -11,7 +11,7 @@ import simbalance
 from simbalance import InputError
 from simbalance.cli.main import app
 
-STALLS = Path(__file__).parents[1] / "samples" / "stalls.py"
+STALLS = Path(__file__).parents[2] / "samples" / "stalls.py"
 HEAD_STARTS = range(31)
 
 
@@ -23,6 +23,10 @@ def _in_scratch(tmp_path, monkeypatch):
 def tune(game, vary, goals, budget=10_000, **options):
     options = {"report": False, "jobs": 1} | options
     return simbalance.tune(game, vary=vary, goals=goals, budget=budget, **options)
+
+
+def answer(result):
+    return result.to_json()["claims"][0]
 
 
 @cache
@@ -87,7 +91,11 @@ def test_of_many_ways_it_takes_the_smallest_change_and_repeats():
     first, again = (tune(STALLS, vary, {"turns.mean": "..15"}, 40_000, out=out) for out in "ab")
     found = first.to_json()
     assert found["best"] == {"head_start": 0, "rounds": 7, "interest": 0, "blind": False}
-    assert first.findings[0].startswith("To meet the goal, change rounds from 12 to 7.")
+    expected = {"topic": "goal", "verdict": "met", "metric": "turns.mean", "players": 2}
+    assert answer(first).items() >= (expected | {"estimate": 14, "reference": 15}).items()
+    assert first.findings[0].startswith(
+        "To meet the goal with two players, change rounds from 12 to 7"
+    )
     assert found["candidates"] == again.to_json()["candidates"]
     assert found["games"] <= 40_000
 
@@ -103,14 +111,39 @@ def test_several_goals_hold_at_every_player_count():
 def test_rules_that_meet_the_goal_are_left_alone():
     result = tune(STALLS, {"rounds": "5..20"}, {"turns.mean": "20..30"})
     assert result.to_json()["best"] == {"rounds": 12}
-    assert result.findings[0].startswith("Change nothing")
+    assert answer(result)["verdict"] == "met"
 
 
 def test_a_goal_out_of_reach_is_said_to_be():
     result = tune(STALLS, {"rounds": "5..20"}, {"turns.mean": 100}, 20_000)
     assert (result.to_json()["verdict"], result.to_json()["best"]) == ("missed", {"rounds": 20})
-    assert result.findings[0].startswith("The goal cannot be met within these ranges.")
-    assert "reached the end of the range" in result.findings[1]
+    assert (answer(result)["verdict"], answer(result)["estimate"]) == ("unreachable", 40)
+    assert "a wider one may do better" in answer(result)["text"]
+
+
+def test_a_goal_that_a_small_budget_does_not_find_is_not_called_unreachable():
+    """Two players take 74 turns in 37 rounds."""
+    asked = STALLS, {"rounds": "1..100"}, {"turns.mean": "73..75"}
+    hasty = answer(tune(*asked, budget=2000))
+    assert hasty["verdict"] == "not_found"
+    assert "Raise --budget" in hasty["text"]
+    assert tune(*asked, budget=60_000).to_json()["best"] == {"rounds": 37}
+
+
+@pytest.mark.trial
+def test_a_goal_that_one_combination_meets_is_hardly_ever_called_unreachable():
+    """Every value is tried, but on so few games that luck may drop the only one that serves."""
+    vary, goal = {"head_start.2": "0..5"}, {"win.seat.1": f"..{first_player_wins(5) + 1e-4}"}
+    verdicts = [answer(tune("pig", vary, goal, 5000, seed=seed))["verdict"] for seed in range(40)]
+    assert verdicts.count("unreachable") <= 2
+
+
+def test_an_extreme_is_improved_only_by_a_change_that_is_shown_to_help():
+    assert answer(tune(STALLS, {"rounds": [6, 12]}, {"turns.mean": "min"}))["verdict"] == "improved"
+    assert answer(tune(STALLS, {"rounds": [12, 18]}, {"turns.mean": "min"}))["verdict"] == "keep"
+    # The same bonus at every stall changes no choice and no winner.
+    idle = tune(STALLS, {"bonus": [[0, 0, 0], [1, 1, 1]]}, {"win.seat.1": "max"})
+    assert answer(idle)["verdict"] == "keep"
 
 
 def test_seats_are_not_made_fair_by_games_that_never_end():
@@ -126,13 +159,13 @@ def test_values_that_the_game_refuses_are_passed_over():
 
 
 def test_the_best_is_confirmed_on_fresh_seeds_and_written_as_an_experiment(monkeypatch, capsys):
-    Path("mine.py").write_text((Path(__file__).parents[2] / "strategies/pig/hold.py").read_text())
+    Path("mine.py").write_text((Path(__file__).parents[3] / "strategies/pig/hold.py").read_text())
     key, goal = "strategy.mine.py:at=2.at", "win.strategy.mine.py:at=2"
     options = {"strategies": ["mine.py:at=2", "default"], "settings": {"head_start.1": 1}}
     result = tune("pig", {key: [2, 20, 70]}, {goal: "max"}, **options)
     found = result.to_json()
     assert found["best"] == {key: 20}
-    assert result.games["block"].min() >= max(each["games"] for each in found["candidates"])
+    assert result.games["block"].min() >= max(tried["games"] for tried in found["candidates"])
     assert simbalance.load(result.out).to_json()["goals"] == found["goals"]
     capsys.readouterr()
     assert tune("pig", {key: [2, 20, 70]}, {goal: "max"}, **options).to_json() == found
@@ -153,7 +186,7 @@ def command(*words):
 def test_the_command_writes_a_report():
     done = command("--vary", "target=20..60", "--goal", "rounds.p50=5", "-o", "out")
     assert done.exit_code == 0, done.output
-    assert "the goal is 5" in Path("out/report.md").read_text("utf-8")
+    assert "The goal is 5" in Path("out/report.md").read_text("utf-8")
     assert Path("out/figures/goal-1.png").is_file()
 
 
@@ -192,7 +225,7 @@ def test_a_folder_in_use_is_refused_before_the_search(capsys):
 @pytest.mark.parametrize("goal", ["max", "15.."])
 def test_present_rules_outside_the_ranges_are_not_talked_down(goal):
     result = tune("pig", {"target": "10..50:20"}, {"turns.mean": goal})
-    assert result.findings[0].startswith("The present rules, which these ranges leave out, do")
+    assert answer(result)["verdict"] == "keep"
 
 
 def test_a_search_is_made_again_when_a_file_that_it_varies_has_changed():

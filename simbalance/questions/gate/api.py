@@ -1,4 +1,4 @@
-"""`check`: the drift gate."""
+"""`baseline` records the balance, and `check` says whether it has moved."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,31 +8,50 @@ import polars as pl
 
 from simbalance.errors import InputError, RunError, SimbalanceError
 from simbalance.questions.common.options import Options, command_line
-from simbalance.questions.common.pipeline import (
-    experiment_for,
-)
+from simbalance.questions.common.pipeline import experiment_for
 from simbalance.questions.common.result import Answer, Result
-from simbalance.questions.gate import CHECK
-from simbalance.questions.gate.baseline_file import gate_file
-from simbalance.questions.gate.check_document import gate_document, overall
+from simbalance.questions.gate import BASELINE, CHECK, ci_files
+from simbalance.questions.gate.baseline_file import SUFFIX, baseline_path, gate_file, is_foreign
 from simbalance.questions.gate.checking import check_file
-from simbalance.questions.gate.ci_files import junit as junit_xml
-from simbalance.questions.gate.ci_files import summary
-from simbalance.questions.gate.outcomes import (
-    Failure,
-    Outcome,
-    check_records,
-    current_estimates,
-    file_record,
-)
+from simbalance.questions.gate.document import baseline_document, check_document
+from simbalance.questions.gate.judging import Verdict, gravest
+from simbalance.questions.gate.outcomes import Failure, Outcome, Renewal
+from simbalance.questions.gate.recording import record
 from simbalance.reporting.files import HTML, foreign_report, remove_report, write_report
 from simbalance.runs.notices import notice
 from simbalance.runs.store.manifest import MANIFEST
 
-_EXIT_CODES = {"pass": 0, "drift": 1, "inconclusive": 3}
-# Over several files, the first of these that occurs.
+# Over several files, the first of these exit codes that occurs.
 _PRECEDENCE = (2, 5, 4, 1, 3, 0)
 _USUAL_FOLDER = Path("runs", "check")
+
+
+def baseline(
+    file: str | Path, *, baseline: str | Path | None = None, **options: Unpack[Options]
+) -> Result:
+    """Play an experiment file, and write FILE.baseline.json beside it, or at `baseline`.
+
+    >>> baseline("balance.toml")
+
+    It plays enough games for the tolerances in [gate] to be decidable, and at least the file's
+    `games`. The argument `games` fixes their number instead. Called again, it shows what moved.
+    """
+    path = gate_file(file)
+    chosen = Path(baseline).expanduser() if baseline else None
+    experiment = experiment_for(BASELINE, path, options)
+    if is_foreign(target := baseline_path(path, chosen)):
+        raise InputError(f"{target} exists and is no baseline. Give a name that ends in {SUFFIX}.")
+    outcome, renewal = record(experiment, path, chosen, exactly=options.get("games") is not None)
+    data = {
+        "seed": outcome.seed,
+        "estimates": outcome.estimates(),
+        "baseline": outcome.baseline,
+        "written": renewal is not Renewal.UNCHANGED,
+        "games": outcome.baseline_games,
+        "games_needed": outcome.baseline_games_needed or None,
+        "changes": list(outcome.changes),
+    }
+    return Result(None, Answer(baseline_document(outcome, renewal), data))
 
 
 class CheckResult(Result):
@@ -61,7 +80,7 @@ def check(
     `budget` is the most fresh games for each file, and `seed` plays on other luck. `junit` and
     `markdown` name files to write. If no file can be checked, the gravest error is raised.
     """
-    names = [name for each in files for name in ([each] if isinstance(each, str | Path) else each)]
+    names = [name for file in files for name in ([file] if isinstance(file, str | Path) else file)]
     if not names:
         raise InputError("Name an experiment file to check, such as balance.toml.")
     if baseline and len(names) > 1:
@@ -76,21 +95,23 @@ def check(
     _write(junit, "")
     _write(markdown, "")
     results = [_checked(name, chosen, options) for name in dict.fromkeys(names)]
-    document = gate_document(results, command_line("check", names, {"baseline": chosen, **options}))
-    _write(junit, junit_xml(results))
-    _write(markdown, summary(document))
+    document = check_document(
+        results, command_line("check", names, {"baseline": chosen, **options})
+    )
+    _write(junit, ci_files.junit(results))
+    _write(markdown, ci_files.summary(document))
 
-    errors = [one.error for one in results if isinstance(one, Failure)]
+    errors = [checked.error for checked in results if isinstance(checked, Failure)]
     errors.sort(key=lambda error: _PRECEDENCE.index(error.exit_code))
     raised = errors.pop(0) if len(errors) == len(results) else None
     for error in errors:
         notice(f"Error: {error}")
     if raised:
         raise raised
-    code = min(map(_exit_code, results), key=_PRECEDENCE.index)
+    code = min((checked.exit_code for checked in results), key=_PRECEDENCE.index)
     result = CheckResult(None, Answer(document, _data(results), code))
     if folder:
-        played = any(isinstance(one, Outcome) and one.games for one in results)
+        played = any(isinstance(checked, Outcome) and checked.games for checked in results)
         try:
             if options.get("out") or options.get("report") or played or code:
                 result.report = write_report(document, folder)
@@ -98,6 +119,26 @@ def check(
                 remove_report(folder)
         except OSError as error:
             notice(f"Cannot write {folder / HTML} ({error.strerror}). The verdict stands.")
+    return result
+
+
+def assert_no_drift(
+    *files: str | Path, baseline: str | Path | None = None, **options: Unpack[Options]
+) -> CheckResult:
+    """Raise AssertionError, with the gate's table, unless `check` passes.
+
+    >>> def test_balance():
+    ...     assert_no_drift("balance.toml")
+
+    An inconclusive gate fails too. No report is written unless `out` names a folder for it.
+    """
+    __tracebackhide__ = True  # pytest shows the user's line, and not this function
+    options.setdefault("report", bool(options.get("out")))
+    result = check(*files, baseline=baseline, **options)
+    if result.verdict != Verdict.PASS:
+        from simbalance.reporting.terminal import plain_text
+
+        raise AssertionError(plain_text(result._answer.document))
     return result
 
 
@@ -115,19 +156,15 @@ def _checked(name: str | Path, baseline: Path | None, options: Options) -> Outco
         return Failure(str(name), failure)
 
 
-def _exit_code(one: Outcome | Failure) -> int:
-    return one.error.exit_code if isinstance(one, Failure) else _EXIT_CODES[one.verdict]
-
-
 def _data(results: Sequence[Outcome | Failure]) -> dict[str, Any]:
-    outcomes = [one for one in results if isinstance(one, Outcome)]
-    seeds = {one.seed for one in outcomes}
+    outcomes = [checked for checked in results if isinstance(checked, Outcome)]
+    seeds = {outcome.seed for outcome in outcomes}
     return {
         "seed": seeds.pop() if len(seeds) == 1 else None,
-        "verdict": overall(results),
-        "estimates": [{"file": one.file, **e} for one in outcomes for e in current_estimates(one)],
-        "checks": [record for one in outcomes for record in check_records(one)],
-        "files": [file_record(one) for one in results],
+        "verdict": gravest(checked.verdict for checked in results).value,
+        "estimates": [row for outcome in outcomes for row in outcome.estimates(file=outcome.file)],
+        "checks": [row for outcome in outcomes for row in outcome.checks()],
+        "files": [checked.record() for checked in results],
     }
 
 

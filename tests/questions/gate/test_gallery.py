@@ -1,0 +1,61 @@
+"""The gate on small games of every kind."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import simbalance
+from tests.gallery import CHANGES, GALLERY, KINDS
+from tests.questions.gate.files import check, claims
+
+# For each game, a metric that its change moves, and the tolerance to watch it at.
+WATCHED = {
+    "solitaire": ("outcome.sole", 0.05),
+    "cooperative": ("outcome.sole", 0.05),
+    "unequal_teams": ("won.seat.1", 0.05),
+    "draws": ("outcome.none", 0.05),
+    "no_decisions": ("turns.mean", 1),
+    "no_score": ("turns.mean", 0.2),
+    "stalls": ("outcome.unfinished", 0.05),
+}
+
+
+def gate_file(kind, tables=""):
+    Path("gate.toml").write_text(f"game = '{GALLERY[kind]}'\n{tables}", "utf-8")
+    return "gate.toml"
+
+
+def most_figures(result):
+    texts = [*result.findings, *(claim["text"] for claim in claims(result))]
+    sentences = (sentence for text in texts for sentence in text.split(". "))
+    return max(len(re.findall(r"\d[\d,]*(?:\.\d+)?", sentence)) for sentence in sentences)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_change_is_found_and_told_briefly(kind):
+    (metric, tolerance), (key, _, other) = WATCHED[kind], CHANGES[kind]
+    file = gate_file(kind, f'[gate]\n"{metric}" = {tolerance}')
+    results = [
+        simbalance.baseline(file, jobs=1),
+        check(file, jobs=1),
+        check(file, settings={key: other}, jobs=1),
+        simbalance.baseline(file, settings={key: other}, jobs=1),
+    ]
+    verdicts = [claims(result)[0]["verdict"] for result in results]
+    assert verdicts == ["new", "pass", "drift", "renewed"]
+    drift, moved = claims(results[2])[0], claims(results[3])[1]
+    assert (drift["metric"], moved["metric"], moved["verdict"]) == (metric, metric, "moved")
+    for result in results:
+        print(*result.findings, sep="\n")
+        assert re.search(r"with \w+ players?", result.findings[0], re.IGNORECASE)
+        assert most_figures(result) <= 8
+
+
+def test_many_changes_are_spread_over_sentences():
+    file = gate_file("no_decisions", 'players = [2, 3, 4]\n[gate]\n"win.seat.*" = 0.05')
+    simbalance.baseline(file, jobs=1)
+    result = check(file, settings={"length": 1}, jobs=1)
+    print(*result.findings, sep="\n")
+    assert (result.checks["verdict"] == "drift").sum() == 9
+    assert most_figures(result) <= 8
