@@ -12,6 +12,7 @@ from functools import cached_property
 from simbalance.stats.estimates import Estimate
 from simbalance.stats.intervals import UNBOUNDED, Z95, Interval, bonferroni
 from simbalance.stats.metrics import Statistic
+from simbalance.stats.tally import ROUNDING
 
 LOOKS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 """The parts of the budget after which a verdict may be given."""
@@ -22,7 +23,7 @@ FEWEST_BLOCKS = 100
 # The errors of these are not bell-shaped, so they cannot be added in squares.
 _LUMPY: tuple[Statistic, ...] = ("quantile", "spread")
 # Ends are included, whatever a subtraction did to their last bits.
-_ROUNDING = 1e-9
+_SLACK = 1e-9
 # An estimate that calls for more than this many times the games may well lie on the edge itself.
 _MOST_GROWTH = 50
 
@@ -62,7 +63,7 @@ def baseline_blocks(stored: Estimate, statistic: Statistic, tolerance: float, pl
     Every later check inherits the baseline's error, so that must be a tenth of the tolerance.
     """
     if statistic in _LUMPY:
-        excess = (stored.high - stored.low) / (tolerance / 2) - _ROUNDING
+        excess = (stored.high - stored.low) / (tolerance / 2) - _SLACK
         # Such an interval shrinks by jumps, so its width says little about how many it will take.
         growth = min(excess**2, 4.0)
     else:
@@ -72,7 +73,7 @@ def baseline_blocks(stored: Estimate, statistic: Statistic, tolerance: float, pl
         growth = max(
             (10 * stored.se / tolerance) ** 2 if stored.blocks > 1 else 0, events / stored.blocks
         )
-    return max(FEWEST_BASELINE_BLOCKS, math.ceil(played * growth - _ROUNDING))
+    return max(FEWEST_BASELINE_BLOCKS, math.ceil(played * growth - _SLACK))
 
 
 def difference_interval(before: Estimate, now: Estimate, *, add_ends: bool) -> Interval:
@@ -82,6 +83,13 @@ def difference_interval(before: Estimate, now: Estimate, *, add_ends: bool) -> I
     return (
         difference - combine(now.value - now.low, before.high - before.value),
         difference + combine(now.high - now.value, before.value - before.low),
+    )
+
+
+def _is_exact(stored: Estimate) -> bool:
+    """Early baselines took a constant fraction as exact. So does a check, while it is constant."""
+    return (
+        not stored.share and not stored.step and stored.half_width <= ROUNDING * abs(stored.value)
     )
 
 
@@ -118,6 +126,8 @@ class MetricCheck:
             return 0.0, 0.0
         if now is None or now.blocks < FEWEST_BLOCKS:
             return UNBOUNDED
+        if before and _is_exact(before) and now.se <= ROUNDING * abs(now.value):
+            now = replace(now, low=now.value, high=now.value)
         if self.tolerance is None or before is None:
             # Unfinished games would have gone on, so a length may truly be any amount greater.
             return now.low, math.inf if now.capped else now.high
@@ -126,7 +136,7 @@ class MetricCheck:
     @cached_property
     def verdict(self) -> Verdict:
         (low, high), (least, most) = self.interval, self.allowed
-        least, most = least - _ROUNDING * abs(least), most + _ROUNDING * abs(most)
+        least, most = least - _SLACK * abs(least), most + _SLACK * abs(most)
         if least <= low and high <= most:
             return Verdict.PASS
         return Verdict.DRIFT if low > most or high < least else Verdict.INCONCLUSIVE

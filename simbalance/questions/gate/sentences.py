@@ -35,8 +35,7 @@ def verdict_claim(checked: Outcome | Failure) -> Claim:
         undecided = f"{1 + len(others)} of {count(len(evidence), 'check')}"
         text = f"After {count(checked.games, 'game')}, {undecided} could not be decided. {text}"
     elif others:
-        names = list(dict.fromkeys(other.subject for other in others))
-        text += " " + carried_on("Also outside:", _first_few(names), "So are")
+        text += f" In all, {1 + len(others)} of {count(len(evidence), 'check')} fail."
     return Claim(replace(deciding, subject=checked.file, evidence=evidence), text)
 
 
@@ -115,9 +114,10 @@ def _advice(outcome: Outcome) -> str:
 
 
 def changed(outcome: Outcome) -> str:
-    text = ""
-    if outcome.changes:
-        text = carried_on("Changed since the baseline:", _first_few(outcome.changes), "Also")
+    named, more = outcome.changes[:_MOST_NAMED], len(outcome.changes) - _MOST_NAMED
+    if more > 0:
+        named.append(f"{more} more")
+    text = carried_on("Changed since the baseline:", named, "Also") if named else ""
     if outcome.games_differ and outcome.code_digests_by != CODE_DIGESTS_BY:
         return (
             f"{text} The code may have changed too: the baseline was made with "
@@ -130,11 +130,6 @@ def changed(outcome: Outcome) -> str:
             "library that changed, or a file that is read during play."
         )
     return text
-
-
-def _first_few(names: list[str]) -> list[str]:
-    more = len(names) - _MOST_NAMED
-    return [*names[:_MOST_NAMED], f"{more} more"] if more > 0 else names
 
 
 def too_small(outcome: Outcome) -> str:

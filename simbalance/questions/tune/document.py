@@ -19,7 +19,7 @@ from simbalance.reporting.basis import Provenance, basis
 from simbalance.reporting.charts import Mark, Reference, dot_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.finding import Claim, Finding, Scope, Topic
-from simbalance.reporting.labels import topic_of
+from simbalance.reporting.labels import has_meaning, topic_of
 from simbalance.reporting.words import capital, count, listed
 from simbalance.shell import shell_command
 
@@ -70,7 +70,8 @@ def _side_effects(shifts: list[Shift], goals: list[GoalFinding]) -> Iterator[Cla
     found = [(shift, change) for shift in shifts for change in largest(shift.plain_measures())]
     for shift, change in sorted(found, key=lambda pair: -pair[1].size):
         about = topic_of(change.metric, shift.table.game)
-        if about not in aimed and abs(change.value) >= change.margin:
+        matters = abs(change.value) >= change.margin and has_meaning(change.metric, shift.table)
+        if matters and about not in aimed:
             finding = Finding(
                 topic=Topic.CHANGE,
                 about=about,

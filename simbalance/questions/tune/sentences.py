@@ -20,7 +20,7 @@ PRESENT = "as it is"
 _MOST_GOALS_TOLD = 3
 _OPENINGS = {
     Reach.MET: "To meet the {goals} {where},",
-    Reach.IMPROVED: "For the best result found {where},",
+    Reach.IMPROVED: "The best found {where} is to",
     Reach.UNDECIDED: "Nothing is shown to {succeed} {where}. The most promising is to",
     Reach.NOT_FOUND: "This search found no way to meet the {goals} {where}, but there may be one. "
     "The nearest is to",
@@ -129,5 +129,7 @@ def _cure(finals: Finals, verdict: Reach) -> str:
     if missed and present_is_better(finals):
         cures.append("The present rules, which these ranges leave out, come nearer.")
     elif at_end and (missed or verdict is Reach.IMPROVED):
-        cures.append(f"The range ends there for {words.listed(at_end)}: a wider one may do better.")
+        cures.append(
+            f"The range of {words.listed(at_end)} ends there, so a wider one may do better."
+        )
     return " ".join(cures) or ("Vary other settings too, or relax the goal." if missed else "")

@@ -220,3 +220,11 @@ def test_the_assertion_for_pytest():
     with pytest.raises(AssertionError, match="Drift gate: inconclusive"):
         simbalance.assert_no_drift(file, seed=1, budget=10)
     assert not Path("runs").exists()
+
+
+def test_many_changes_are_spread_over_sentences():
+    changes = {"target": 21, "head_start.1": 8, "strategy.default.at": 19}
+    result = check(recorded(), settings=changes, max_rounds=99)
+    assert all(change in told(result) for change in result.to_json()["files"][0]["changes"])
+    assert len(result.to_json()["files"][0]["changes"]) == 4
+    assert told(result).count(". Also ") == 2  # the head starts alone hold eight figures

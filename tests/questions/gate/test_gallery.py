@@ -47,15 +47,5 @@ def test_a_change_is_found_and_told_briefly(kind):
     drift, moved = claims(results[2])[0], claims(results[3])[1]
     assert (drift["metric"], moved["metric"], moved["verdict"]) == (metric, metric, "moved")
     for result in results:
-        print(*result.findings, sep="\n")
         assert re.search(r"with \w+ players?", result.findings[0], re.IGNORECASE)
         assert most_figures(result) <= 8
-
-
-def test_many_changes_are_spread_over_sentences():
-    file = gate_file("no_decisions", 'players = [2, 3, 4]\n[gate]\n"win.seat.*" = 0.05')
-    simbalance.baseline(file, jobs=1)
-    result = check(file, settings={"length": 1}, jobs=1)
-    print(*result.findings, sep="\n")
-    assert (result.checks["verdict"] == "drift").sum() == 9
-    assert most_figures(result) <= 8

@@ -26,7 +26,6 @@ def test_the_other_value_is_chosen_and_told_briefly(kind, metric, goal, verdict,
     options = {"budget": 10_000, "jobs": 1, "report": False, "out": tmp_path / "tuned"}
     vary = {key: [present, other]}
     result = simbalance.tune(GALLERY[kind], vary=vary, goals={metric: goal}, **options)
-    print(*result.findings, sep="\n")
     data = result.to_json()
     first = data["claims"][0]
     assert (first["topic"], first["verdict"], first["metric"]) == ("goal", verdict, metric)
