@@ -31,7 +31,8 @@ def test_every_game_passes_at_length(game, strategy):
 
 
 def test_the_flawed_game_passes_every_check_without_a_flaw():
-    assert with_verdict(simbalance.verify(FLAWED), "pass").keys() == CLAIMS.keys()
+    result = simbalance.verify(FLAWED, strategies=lambda state, moves, me: moves[me.rng.below(2)])
+    assert with_verdict(result, "pass").keys() == CLAIMS.keys()
 
 
 @pytest.mark.parametrize(
@@ -117,3 +118,72 @@ def test_a_shuffled_pile_that_strategies_can_read_is_warned_of(tmp_path, imagine
     result = simbalance.verify(game, players=1)
     assert result.exit_code == 0
     assert ("the shuffled order of `pile`" in result.findings[-1]) != imagined
+
+
+GUESSING = """
+from simbalance.kit import Game, GameState, Settings, Stream, setting
+
+class Rules(Settings):
+    forgotten: int = setting(0, "The turn in which imagine does nothing")
+    stuck: bool = setting(False, "Whether an imagined card of 9 leaves no legal move")
+
+class State(GameState):
+    rules: Rules
+    luck: Stream
+    card: int
+
+def setup(state):
+    state.card = state.luck.below(4)
+
+def legal_moves(state, moves):
+    for move in range(0 if state.card == 9 else 4):
+        moves.add(move)
+
+def apply(state, move):
+    # The card is guessed in turn 3, and plays no part in turn 4.
+    if state.turn == 3 and move == state.card:
+        state.win(0)
+    elif state.turn == 4:
+        state.win(1)
+    else:
+        state.start_turn(0)
+
+def imagine(state, seat, rng):
+    if seat == 0 and state.turn != state.rules.forgotten:
+        state.card = 9 if state.rules.stuck else rng.below(4)
+
+GAME = Game(name="guessing", state=State, players=(2,), setup=setup, legal_moves=legal_moves,
+            apply=apply, imagine=imagine,
+            visible=lambda state, seat: (state.turn, state.card if seat else None))
+"""
+
+
+@pytest.mark.parametrize(
+    ("turn", "leaks"), [(0, False), (1, True), (2, True), (3, True), (4, False)]
+)
+def test_a_field_that_imagine_forgets_in_one_phase(tmp_path, turn, leaks):
+    (tmp_path / "guessing.py").write_text(GUESSING)
+    result = simbalance.verify(tmp_path / "guessing.py", settings={"forgotten": turn})
+    faults = with_verdict(result, "fault")
+    assert list(faults) == ["varies"] * leaks
+    assert not leaks or (
+        "peek at `card`" in faults["varies"] and f"move {turn})" in faults["varies"]
+    )
+
+
+@pytest.mark.parametrize("strategy", ["random", "greedy", "mcts"])
+def test_an_error_met_in_a_search_points_into_the_game(tmp_path, strategy):
+    (game := tmp_path / "guessing.py").write_text(GUESSING)
+    result = simbalance.verify(game, settings={"stuck": True}, strategies=strategy)
+    place = f"guessing.py, line {line_of(game, 'def legal_moves')}, in legal_moves"
+    faults = with_verdict(result, "fault")
+    assert faults
+    assert all(place in detail for detail in faults.values())
+
+
+def test_the_games_own_heuristic_is_checked_unasked(tmp_path):
+    heuristic = "def choose(state, moves, me):\n    return moves[state.turn]\n"
+    (game := tmp_path / "guessing.py").write_text(GUESSING + heuristic)
+    faults = with_verdict(simbalance.verify(game), "fault")
+    assert list(faults) == ["strategies"]
+    assert f"line {line_of(game, 'moves[state.turn]')}, in choose" in faults["strategies"]

@@ -16,7 +16,7 @@ MAX_PLAYERS = 16
 MAX_STATE_BYTES = 64 * 1024  # lookahead keeps copies on the stack
 DEFAULT_TABLE_ROWS = 200
 STREAM = record_layout(Stream)
-_ALIASES = ("_streams", "_turn_streams", "_round_streams", "_words")
+ALIASES = ("_streams", "_turn_streams", "_round_streams", "_words")
 
 
 class GameState(Record):
@@ -170,7 +170,7 @@ def state_layout(
         limits = (getattr(note, "max_length", 0) for note in settings.model_fields[name].metadata)
         return max(limits, default=0) or DEFAULT_TABLE_ROWS
 
-    members = members_of(cls, Scope(seats, table_limit), skip=("rules", *_ALIASES))
+    members = members_of(cls, Scope(seats, table_limit), skip=("rules", *ALIASES))
     streams: dict[str, dict[str, Member]] = {"turn": {}, "round": {}, "game": {}}
     for name, (layout, notes) in list(members.items()):
         if layout is STREAM:

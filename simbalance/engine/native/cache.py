@@ -20,6 +20,7 @@ from simbalance.engine.native.unit import ObjectCode, Unit
 
 _NAME_BYTES, _CHECKSUM_BYTES = 20, 32
 _MOST_BYTES = 500_000_000
+VERDICT = ".verdict"  # whether the code of the same name agrees with Python
 
 
 def cache_folder() -> Path:
@@ -32,10 +33,14 @@ def _toolchain() -> bytes:
     return json.dumps([engine_digest(), versions, sys.version_info[:2], processor()]).encode()
 
 
+def cache_path(key: str, suffix: str) -> Path:
+    name = blake2b(_toolchain() + key.encode(), digest_size=_NAME_BYTES).hexdigest()
+    return cache_folder() / f"{name}{suffix}"
+
+
 def object_code(unit: Unit, compiling: Callable[[], None]) -> ObjectCode:
     """The unit's code, from the cache or else compiled, in which case `compiling` is called."""
-    name = blake2b(_toolchain() + unit.key.encode(), digest_size=_NAME_BYTES).hexdigest()
-    path = cache_folder() / f"{name}.bin"
+    path = cache_path(unit.key, ".bin")
     if code := _read(path):
         return code
     compiling()
@@ -98,3 +103,4 @@ def _trim(folder: Path) -> None:
         if total > _MOST_BYTES:
             path.unlink()
             path.with_suffix(".lock").unlink(missing_ok=True)
+            path.with_suffix(VERDICT).unlink(missing_ok=True)

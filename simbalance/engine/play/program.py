@@ -70,12 +70,13 @@ def strategy_code(strategy: Strategy) -> str:
     return _strategy_print(strategy).digest
 
 
+def is_shipped(function: Callable[..., Any]) -> bool:
+    return isinstance(function, FunctionType) and function.__code__.co_filename.startswith(_SHIPPED)
+
+
 def _is_checked(function: Callable[..., Any]) -> bool:
     """Indexes and overflow are checked in users' code, and in ours when tests ask for that."""
-    shipped = isinstance(function, FunctionType) and function.__code__.co_filename.startswith(
-        _SHIPPED
-    )
-    return not shipped or os.environ.get("SIMBALANCE_CHECKED") == "1"
+    return not is_shipped(function) or os.environ.get("SIMBALANCE_CHECKED") == "1"
 
 
 def _load(unit: Unit, name: str, notify: Notify) -> dict[str, int] | NotCompilable:
@@ -176,11 +177,28 @@ def _prepare(strategy: Strategy, program: GameProgram, notify: Notify) -> Strate
     elif isinstance(loaded := _compile(strategy, program, notify), int):
         ready = StrategyProgram(strategy, loaded)
     else:
-        callback = _callback(interpreted, program.game)
-        address = ctypes.cast(callback, ctypes.c_void_p).value
-        ready = StrategyProgram(strategy, address or 0, loaded, callback)
+        return called_back(strategy, program, loaded)
     ENTRIES[ready.entry] = interpreted
     return ready
+
+
+@cache
+def _python_callback(strategy: Strategy, game: Game[Any]) -> tuple[int, object]:
+    interpreted = _interpreted(strategy)
+    callback = _callback(interpreted, game)
+    address = ctypes.cast(callback, ctypes.c_void_p).value or 0
+    ENTRIES[address] = interpreted
+    return address, callback
+
+
+def called_back(strategy: Strategy, program: GameProgram, why: NotCompilable) -> StrategyProgram:
+    """The strategy in Python, for the compiled loop to call."""
+    address, callback = _python_callback(strategy, program.game)
+    return StrategyProgram(strategy, address, why, callback)
+
+
+def strategy_key(strategy: Strategy, program: GameProgram) -> str:
+    return Fingerprint(strategy_code(strategy), program.key, _is_checked(strategy.function)).digest
 
 
 def _compile(strategy: Strategy, program: GameProgram, notify: Notify) -> int | NotCompilable:
@@ -191,7 +209,7 @@ def _compile(strategy: Strategy, program: GameProgram, notify: Notify) -> int | 
         return choose(state, moves, me) | 0
 
     checked = _is_checked(strategy.function)
-    key = Fingerprint(strategy_code(strategy), program.key, checked).digest
+    key = strategy_key(strategy, program)
     arguments = (program.game.layout, Sequence(Array, INT, "span"), strategy.layout)
     entry = Entry(f"choose_{key}", entry_point, arguments, LONG)
     shared: dict[Callable[..., Any], Entry] = {f: program.entries[f] for f in lookahead.SHARED}

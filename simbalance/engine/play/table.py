@@ -137,6 +137,10 @@ class Sitting:
         job.column_length = length
         self.job = job
 
+    def player_at(self, address: int) -> Player[Any]:
+        """With its own memory and parameters, which the loop's view of it lacks."""
+        return next(player for player in self.players if address_of(player) == address)
+
     def _seat(self, entrant: Entrant) -> int:
         layout = entrant.program.strategy.layout
         player: Player[Any] = allocate(layout)

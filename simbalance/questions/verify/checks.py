@@ -22,6 +22,7 @@ CLAIMS = {
     "keeps": "Imagining keeps what the seat sees",
     "varies": "Imagining varies the rest",
     "compiled": "Compiled and interpreted rules agree",
+    "strategies": "Compiled and interpreted strategies agree",
     "dice": "A strategy's draws leave the dice alone",
 }
 # Where one fault would fail other checks too, and hide the cause among its effects.
@@ -29,7 +30,9 @@ _NEEDS = {
     "keeps": ("invariants", "looking"),
     "dice": ("looking", "compiled"),
     "compiled": ("looking",),
+    "strategies": ("looking", "compiled"),
 }
+RUNS_INTERPRETED = "Runs on this machine will now interpret that code"
 
 
 @dataclass(frozen=True)

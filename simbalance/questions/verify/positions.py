@@ -9,45 +9,26 @@ from typing import Any
 from simbalance.engine.model import lookahead
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.moves import AUTO, Moves
-from simbalance.engine.model.records import allocate, clone, raw
+from simbalance.engine.model.records import allocate, clone
 from simbalance.engine.model.state import STREAM, GameState
 from simbalance.engine.model.streams import Stream, listening
+from simbalance.engine.play import agreement
+from simbalance.engine.play.agreement import Disagreement
+from simbalance.engine.play.crosscheck import remember
 from simbalance.engine.play.playthrough import Playthrough
-from simbalance.questions.verify.checks import Log
+from simbalance.engine.play.program import GameProgram
+from simbalance.questions.verify.checks import RUNS_INTERPRETED, Log
+from simbalance.questions.verify.states import after, differences, listed, unlike
 
 _FOR_A_SEAT = ("score", "standing", "tiebreak", "evaluate", "team", "visible")
 _FOR_THE_TABLE = ("is_secret", "mid_action")
-_PUBLIC = {"seat", "active", "round", "turn"}
 _WORLDS = 10  # how often imagining may fail to vary a hidden field, at each position
-_DISAGREE = "Look for a whole number beyond 64 bits, or the root of a negative number"
-
-
-def differences(first: GameState, second: GameState, luck: bool = True) -> list[str]:
-    """The fields in which two states differ; without `luck`, streams are left out."""
-    one, other = raw(first), raw(second)
-    return [
-        name.lstrip("_")
-        for name, each in first._layout.fields.items()
-        if (luck or each.layout is not STREAM)
-        and (name[0] != "_" or name in ("_winners", "_eliminated"))
-        and one[(part := slice(each.offset, each.offset + each.layout.size))] != other[part]
-    ]
-
-
-def _listed(names: list[str] | set[str]) -> str:
-    return ", ".join(f"`{name}`" for name in sorted(names))
 
 
 def _legal(state: GameState) -> list[int]:
     moves = Moves()
     lookahead.list_moves(state, moves)
     return list(moves)
-
-
-def _after(state: GameState, move: int) -> GameState:
-    future = clone(state)
-    lookahead.play(future, move)
-    return future
 
 
 def check_names(log: Log, game: Game[Any], state: GameState, moves: list[int]) -> None:
@@ -81,11 +62,11 @@ class Inspector:
         self.looking(state)
 
         with self.noting_shuffles():
-            future = _after(state, move)
-        if changed := differences(future, _after(state, move)):
+            future = after(state, move)
+        if changed := differences(future, after(state, move)):
             log.fail(
                 "copies",
-                f"one move on two copies gave different {_listed(changed)}. "
+                f"one move on two copies gave different {listed(changed)}. "
                 "Keep all that changes in the state, not in a global",
             )
         if self.game.imagine:
@@ -93,9 +74,12 @@ class Inspector:
                 self._imagine(state, moves)
         if self.game.visible:
             self._find_hidden(state, future, move, moves)
-        if play.table.program.compiled:
-            with log.catching("compiled"):
-                self._compare(play, state, future, move, moves)
+        program = play.table.program
+        if program.compiled and "looking" not in log.faults:
+            with self.agreeing(program):
+                agreement.moves_both_ways(program, clone(state))
+                agreement.ask_both_ways(program, state, move, self.rng)
+                agreement.play_both_ways(program, clone(state), move)
 
     @contextmanager
     def noting_shuffles(self) -> Iterator[None]:
@@ -116,7 +100,7 @@ class Inspector:
             with self.log.catching("invariants" if name == "invariants" else "plays"):
                 function(copy, *[state.turn % state.players] * (name in _FOR_A_SEAT))
             if changed := differences(state, copy):
-                self.log.fail("looking", f"{name} changes {_listed(changed)}")
+                self.log.fail("looking", f"{name} changes {listed(changed)}")
 
     def _world(self, state: GameState, seat: int) -> GameState:
         world = clone(state)
@@ -129,7 +113,7 @@ class Inspector:
         for seat in {state.seat, self.rng._below(state.players)}:
             world = self._world(state, seat)
             if game.visible and game.visible(world, seat) != game.visible(state, seat):
-                changed = _listed(differences(state, world, luck=False))
+                changed = listed(differences(state, world, luck=False))
                 self.log.fail("keeps", f"imagine changes what seat {seat + 1} sees in {changed}")
             if seat == state.seat and _legal(world) != moves:
                 self.log.fail("keeps", f"imagine changes the legal moves of seat {seat + 1}")
@@ -143,18 +127,15 @@ class Inspector:
         luckier = clone(state)
         for stream in luckier._streams:
             stream._key = self.rng._bits()
-        self.tell_apart(future, _after(luckier, move))
-        self.tell_apart(future, _after(state, moves[self.rng._below(len(moves))]))
+        self.tell_apart(future, after(luckier, move))
+        self.tell_apart(future, after(state, moves[self.rng._below(len(moves))]))
 
     def tell_apart(self, first: GameState, second: GameState) -> None:
         """Where two states look the same to a seat, all that differs is hidden from it."""
         visible = self.game.visible
-        unknown = {
-            name
-            for name in set(differences(first, second, luck=False)) - self.varied - _PUBLIC
-            if repr(getattr(first, name, "")) != repr(getattr(second, name, ""))
-        }
-        if not visible or not unknown or first.over or second.over:
+        if not visible or first.over or second.over:
+            return
+        if not (unknown := unlike(first, second) - self.varied):
             return
         for seat in range(first.players):
             if visible(first, seat) == visible(second, seat):
@@ -163,43 +144,31 @@ class Inspector:
                     for _ in range(_WORLDS):
                         self._world(first, seat)
 
-    def _compare(
-        self,
-        play: Playthrough[Any],
-        state: GameState,
-        future: GameState,
-        move: int,
-        moves: list[int],
-    ) -> None:
-        self.log.require("compiled", play.moves() == moves, f"legal_moves differs. {_DISAGREE}")
-        for function in (lookahead.score, lookahead.standing, lookahead.evaluate, lookahead.team):
-            same = repr(play.call(function, state, state.seat)) == repr(function(state, state.seat))
-            self.log.require("compiled", same, f"{function.__name__} differs. {_DISAGREE}")
-        compiled = clone(state)
-        play.call(lookahead.play, compiled, move)
-        self.agree("apply", compiled, future)
-        compiled, rng = clone(state), clone(self.rng)
-        play.call(lookahead.imagine, compiled, state.seat, rng)
-        self.agree("imagine", compiled, self._world(state, state.seat))
-
-    def agree(self, function: str, compiled: GameState, interpreted: GameState) -> None:
-        if changed := differences(compiled, interpreted):
-            self.log.fail("compiled", f"{function} gives different {_listed(changed)}. {_DISAGREE}")
+    @contextmanager
+    def agreeing(self, program: GameProgram) -> Iterator[None]:
+        """Count a difference from Python as a fault, and keep later runs from that code."""
+        with self.log.catching("compiled"):
+            try:
+                yield
+            except Disagreement as found:
+                remember(program.key, found)
+                self.log.fail("compiled", f"{found}. {RUNS_INTERPRETED}")
 
     def conclude(self) -> None:
         """Judge whether imagining varies what is hidden, once all positions have been seen."""
         game, log = self.game, self.log
         if leaks := self.hidden.keys() - self.varied:
             log.where = self.hidden[min(leaks)]
+            log.faults.pop("varies", None)  # never to redraw it is the plainer fault
             log.fail(
                 "varies",
-                f"strategies can peek at {_listed(leaks)}, which `visible` hides and `imagine` "
+                f"strategies can peek at {listed(leaks)}, which `visible` hides and `imagine` "
                 "never redraws. Redraw it, or add it to what is visible",
             )
         log.where = ""
         if open_piles := self.shuffled & game.layout.fields.keys() - self.varied:
             log.warnings.append(
-                f"Strategies can read the shuffled order of {_listed(open_piles)}. Unless that "
+                f"Strategies can read the shuffled order of {listed(open_piles)}. Unless that "
                 "lies face up, make it a Deck, or shuffle it again in `imagine`."
             )
         if (game.imagine or game.is_secret) and not self.varied:

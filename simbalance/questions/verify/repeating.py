@@ -40,4 +40,4 @@ def _digests(cells: bytes) -> list[str]:
             "the game's code or globals differ each time that it is loaded. Look for the clock or "
             "chance outside the functions, or a file that was saved meanwhile"
         ) from None
-    return [digest_of(cell.table()) for cell in loaded]
+    return [digest_of(cell.untried_table()) for cell in loaded]

@@ -12,6 +12,7 @@ from simbalance.engine.model.records import clone
 from simbalance.engine.model.settings import Settings
 from simbalance.engine.model.state import GameState
 from simbalance.engine.model.strategy import Player, Strategy
+from simbalance.engine.play import agreement
 from simbalance.engine.play.chunk import Fault, play_chunk
 from simbalance.engine.play.job import GameInt
 from simbalance.engine.play.playthrough import Playthrough
@@ -19,12 +20,16 @@ from simbalance.engine.play.program import GameProgram, strategy_program
 from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.errors import InputError, Interrupted
 from simbalance.questions.verify.checks import Check, Log
-from simbalance.questions.verify.positions import Inspector, check_names, differences
+from simbalance.questions.verify.leaks import Twins
+from simbalance.questions.verify.positions import Inspector, check_names
 from simbalance.questions.verify.repeating import digest_of, digests_in_new_process
+from simbalance.questions.verify.states import differences
+from simbalance.questions.verify.strategies import StrategyChecks, users_default
 from simbalance.runs.loading.modules import shown
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.spec.lineups import Contender
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.workers.runner import interruptibly
@@ -49,7 +54,7 @@ class Verification:
 
 def verify_game(experiment: Experiment) -> Verification:
     cells = cells_to_check(experiment)
-    suite = _Suite(cells, experiment.games or GAMES)
+    suite = _Suite(cells, experiment.games or GAMES, users_default(experiment, cells[0]))
     try:
         return interruptibly(suite.run)
     except KeyboardInterrupt:
@@ -86,16 +91,17 @@ def cells_to_check(experiment: Experiment) -> list[Cell]:
 
 
 class _Suite:
-    def __init__(self, cells: Sequence[Cell], games: int) -> None:
+    def __init__(self, cells: Sequence[Cell], games: int, default: Contender | None) -> None:
         self.cells, self.games, self.game = cells, games, cells[0].game.game
         self.log = Log()
         self.inspector = Inspector(self.game, self.log)
+        self.strategies = StrategyChecks(self.log, games, len(cells), default)
         self.played = 0
 
     def run(self) -> Verification:
         log, digests = self.log, {}
         for cell in self.cells:
-            table = log.table = cell.table(notify=notice)
+            table = log.table = cell.untried_table(notify=notice)
             self._at(cell)
             with log.catching("plays"):
                 moves = self._in_bulk(cell, table)
@@ -108,8 +114,10 @@ class _Suite:
                 self._at(cell)
                 self._meddle(cell, table)
                 self._other_seeds(table)
+                self.strategies.check(cell, table)
         self._new_process(digests)
         self.inspector.conclude()
+        self.strategies.conclude()
         self._note_skips(table)
         followed = len(digests) * self.games
         return Verification(
@@ -173,10 +181,14 @@ class _Suite:
         state = play.state
         with inspector.noting_shuffles():
             interpreted = replace(table, program=GameProgram(game))
-            opening: GameState = Playthrough(interpreted, block, block % size).state
+            Playthrough(interpreted, block, block % size)
         if table.program.compiled:
-            inspector.agree("setup", state, opening)
-        inspector.tell_apart(state, Playthrough(table, block + 1, block % size).state)
+            with inspector.agreeing(table.program):
+                agreement.start_both_ways(Sitting(table, block, block + 1), block % size)
+        other_deal: GameState = Playthrough(table, block + 1, block % size).state
+        inspector.tell_apart(state, other_deal)
+        twins = Twins(play, log, inspector.rng)
+        twins.add(other_deal)
         while True:
             if game.invariants:
                 with log.catching("invariants"):
@@ -184,12 +196,17 @@ class _Suite:
             if play.ended or play.steps >= _MOST_MOVES:
                 break
             self._at(cell, name, f"move {play.steps + 1}")
-            check_names(log, game, state, play.moves())
+            moves = play.moves()
+            check_names(log, game, state, moves)
             move = play.choose()
-            if inspector.rng.uniform() < share:
+            if inspected := inspector.rng.uniform() < share:
                 inspector.before_move(play, move)
+            twins.step(moves, move, branch=inspected)
             play.play(move)
         inspector.looking(state)
+        if table.program.compiled and "looking" not in log.faults:
+            with inspector.agreeing(table.program):
+                agreement.ask_both_ways(table.program, state, None, inspector.rng)
         results = {(lookahead.team(state, s), state.has_won(s)) for s in range(state.players)}
         log.require(
             "shares",

@@ -6,6 +6,7 @@ from typing import Any
 
 from simbalance.engine.model.seating import Seating
 from simbalance.engine.model.settings import Settings
+from simbalance.engine.play.crosscheck import cross_checked
 from simbalance.engine.play.program import Notify, game_program
 from simbalance.engine.play.table import Table
 from simbalance.runs.loading.catalog import FoundGame
@@ -49,6 +50,10 @@ class Cell:
 
     def table(self, compiled: bool = True, notify: Notify = lambda message: None) -> Table:
         """The cell made ready to play. This is what compiles, if the cache lacks the code."""
+        return cross_checked(self.untried_table(compiled, notify))
+
+    def untried_table(self, compiled: bool = True, notify: Notify = lambda message: None) -> Table:
+        """With all that compiles compiled, whether or not it agrees with Python."""
         strategies = [contender.found.strategy for contender in self.contenders]
         program = game_program(self.game.game, compiled, notify, strategies)
         return Table(
