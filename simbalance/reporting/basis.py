@@ -6,13 +6,16 @@ from dataclasses import dataclass
 
 from simbalance.reporting import words
 from simbalance.reporting.document import Replay
+from simbalance.reporting.finding import Scope
+from simbalance.reporting.labels import has_meaning
+from simbalance.reporting.places import Places
 from simbalance.shell import shell_command
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.rows import CellRows, GameFacts
 
 INTERVALS = (
-    "Ranges in brackets are 95% intervals: they allow for the luck of the games played, "
-    "not for how people play."
+    "A range in brackets is a 95% interval: it allows for the luck of the games played. "
+    "Sentences leave it out where it is narrow."
 )
 
 
@@ -24,70 +27,94 @@ class Provenance:
     command: str = ""
     """The shell command that reproduces the report."""
     notes: Sequence[str] = ()
-    """Further sentences for the basis: changed settings, or what `default` stands for."""
+    """Further sentences for the basis, such as the settings that were changed."""
+    strategy_notes: Sequence[str] = ()
+    """Sentences on the players, such as what `default` stands for."""
 
 
 def basis(cells: Sequence[CellRows], source: Provenance, *, players: str = "") -> list[str]:
-    """The games, the players, the assumed rules and the pace, as sentences."""
+    """The games, the variants, the assumed rules, the players and the pace, as sentences."""
     games = [cell.game for cell in cells]
-    total, sizes = sum(cell.games for cell in cells), {cell.games for cell in cells}
-    titles = words.listed(dict.fromkeys(game.title for game in games))
-    played = f"{words.count(total, 'game')} of {titles}"
-    if len(cells) == 1:
-        played += f" for {words.count(cells[0].players, 'player')}"
-    elif len(sizes) == 1:
-        played += f", {cells[0].games:,} for each of {len(cells):,} set-ups"
-    else:
-        played += f", {min(sizes):,} to {max(sizes):,} for each of {len(cells):,} set-ups"
+    who = ["The game has no decisions, so nothing here depends on who plays."]
+    if any(cell.has_choices for cell in cells):
+        who = [players or _players(cells), *source.strategy_notes]
     paces = (
         f"Minutes assume {words.count(game.seconds_per_turn, 'second')} a turn. {game.pace_basis}"
         for game in games
     )
     return [
-        f"{played}; seed {source.seed}.",
-        *caveats(games),
-        players or _players(cells),
+        f"{_played(cells)}; seed {source.seed}.",
+        *_variants(cells),
         *source.notes,
+        *caveats(games),
+        *who,
         *dict.fromkeys(paces),
         INTERVALS,
     ]
 
 
+def _played(cells: Sequence[CellRows]) -> str:
+    titles = words.listed(dict.fromkeys(cell.game.title for cell in cells))
+    *fewer, most = sorted({cell.players for cell in cells})
+    counts = words.listed([*map(str, fewer), words.count(most, "player")], most=16)
+    text = f"{words.count(sum(cell.games for cell in cells), 'game')} of {titles} for {counts}"
+    if len(cells) == 1:
+        return text
+    sizes = sorted({cell.games for cell in cells})
+    size = f"{sizes[0]:,}" if len(sizes) == 1 else f"{sizes[0]:,} to {sizes[-1]:,}"
+    return f"{text}, {size} for each of {len(cells):,} set-ups"
+
+
+def _variants(cells: Sequence[CellRows]) -> list[str]:
+    sets = {cell.variant: ", ".join(cell.sets) for cell in cells if cell.sets}
+    told = "; ".join(f"{variant} sets {settings}" for variant, settings in sets.items())
+    return [f"Variants: {told}."] if told else []
+
+
 def caveats(games: Iterable[GameFacts]) -> list[str]:
     """Variants may each add to a common caveat, whose sentences are then said once."""
-    sentences = (each for game in games for each in re.split(r"(?<=\.) (?=[A-Z])", game.caveat))
+    sentences = (part for game in games for part in re.split(r"(?<=\.) (?=[A-Z])", game.caveat))
     return [text] if (text := " ".join(filter(None, dict.fromkeys(sentences)))) else []
 
 
 def _players(cells: Sequence[CellRows]) -> str:
-    tables = dict.fromkeys(" against ".join(cell.labels) for cell in cells)
-    text = f"Played by {'; by '.join(tables)}"
-    mixed = [cell for cell in cells if len(cell.labels) > 1]
+    joint = " against " if cells[0].contested else " with "
+    text = f"Played by {'; by '.join(dict.fromkeys(joint.join(cell.labels) for cell in cells))}"
+    mixed = [cell for cell in cells if len(cell.labels) > 1 and cell.contested]
     if mixed:
         text += ", in fixed seats" if mixed[0].fixed_seats else ", taking the seats in turn"
-    return f"{text}. Other players may give other results."
+    return f"{text}. These are programs: other players may give other results."
 
 
-_EXTREMES = (
-    ("turns.max", max, "The longest game: {} turns"),
-    ("turns.min", min, "The shortest game: {} turns"),
-    ("score.max", max, "The highest score: {}"),
-    ("margin.max", max, "The widest winning margin: {}"),
-    ("max_deficit.max", max, "The biggest comeback: from {} behind"),
-)
+_EXTREMES = {
+    "turns.max": "The longest game: {value} turns",
+    "turns.min": "The shortest game: {value} turns",
+    "score.max": "The highest {score}: {value}",
+    "margin.max": "The widest winning margin: {value}",
+    "max_deficit.max": "The biggest comeback: from {value} behind",
+}
 
 
-def extreme_games(cells: Sequence[Measurement]) -> list[Replay]:
+def extreme_games(cells: Sequence[Measurement], metrics: Iterable[str] = _EXTREMES) -> list[Replay]:
     """The most extreme games of all the cells, each with its replay command."""
-    names = dict(zip(cells, words.cell_names([one.cell for one in cells]), strict=True))
+    places = Places(Scope.of(measured.cell) for measured in cells)
     replays = []
-    for metric, best, wording in _EXTREMES:
-        values = {one: one[metric].value for one in cells if metric in one and one.cell.folder}
-        if not values or not values[found := best(values, key=values.__getitem__)]:
+    for metric in metrics:
+        values = {
+            measured: measured[metric]
+            for measured in cells
+            if metric in measured and measured.cell.folder and has_meaning(metric, measured.cell)
+        }
+        pick = min if metric == "turns.min" else max
+        found = pick(values, key=lambda measured: values[measured].value, default=None)
+        if found is None or not values[found].value:
             continue
-        what = wording.format(words.number(values[found]))
-        what += ", stopped unfinished" if found[metric].capped else ""
-        what += f" ({names[found]})." if len(cells) > 1 else "."
+        value, score = words.number(values[found].value), found.cell.game.score_name
+        what = _EXTREMES[metric].format(value=value, score=score)
+        if values[found].capped:
+            what += ", stopped unfinished"
+        if place := places.name(Scope.of(found.cell)):
+            what += f" ({place})"
         command = ["simbalance", "replay", found.cell.folder, str(found.game_id(metric))]
-        replays.append(Replay(what, shell_command(command)))
+        replays.append(Replay(f"{what}.", shell_command(command)))
     return replays

@@ -63,7 +63,7 @@ def topic_of(metric: str, game: GameFacts) -> Topic:
         return Topic.MEASURE
     if not game.contested and metric in _UNCONTESTED:
         return Topic.WINNING
-    if key.quantity in ("win", "won") and key.group == "strategy":
+    if key.is_wins and key.group == "strategy":
         return Topic.STRATEGY
     return _TOPICS.get(key.quantity, Topic.LEAD)
 
@@ -158,34 +158,3 @@ def source_name(metric: str) -> str:
 def _ordinal(digits: str) -> str:
     teen = digits[-2:-1] == "1" or "." in digits
     return digits + ("th" if teen else {"1": "st", "2": "nd", "3": "rd"}.get(digits[-1:], "th"))
-
-
-TOPICS = {
-    "seats": "Who wins",
-    "strategies": "Who wins",
-    "roles": "Who wins",
-    "endings": "How games end (margins and tie-breaks: finished games only)",
-    "length": "Length",
-    "scores": "Scores (finished games only)",
-    "shape": "The course of a game",
-    "choices": "Choices",
-    "counters": "What this game counts (means)",
-}
-"""Each topic, and the title of the table that holds it."""
-
-_TOPIC_PREFIXES = {
-    "seats": ("win.seat.", "seat_spread"),
-    "strategies": ("win.strategy.",),
-    "roles": ("win.role.",),
-    "endings": ("outcome.", "margin.", "tiebreak."),
-    "length": ("rounds.", "turns.", "minutes."),
-    "scores": ("score.", "points_"),
-    "choices": ("decisions.", "real_choices", "options_per_choice"),
-}
-
-
-def topic(metric: str, game: GameFacts) -> str:
-    if metric.partition(".")[0] in game.counters and not metric.startswith("points_"):
-        return "counters"
-    found = (name for name, prefixes in _TOPIC_PREFIXES.items() if metric.startswith(prefixes))
-    return next(found, "shape")

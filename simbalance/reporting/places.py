@@ -29,7 +29,7 @@ class Places:
             return f"{text}, played by {scope.lineup}" if text else f"played by {scope.lineup}"
         return text
 
-    def names(self, scopes: Sequence[Scope]) -> str:
+    def names(self, scopes: Sequence[Scope], *, others: bool = False) -> str:
         """Such as "with three and four players", or else "in 7 set-ups"."""
         match self.by_variant, self.by_players, self.by_lineup:
             case False, True, False if len(scopes) > 1:
@@ -38,10 +38,10 @@ class Places:
             case True, False, False if len(scopes) <= MOST_NAMED:
                 return f"under {words.listed(str(scope.variant) for scope in scopes)}"
             case False, False, True if len(scopes) <= MOST_NAMED:
-                return f"played by {words.listed(str(scope.lineup) for scope in scopes)}"
+                return f"when played by {words.listed(str(scope.lineup) for scope in scopes)}"
         if len(scopes) < MOST_NAMED:
             return words.listed(map(self.name, scopes))
-        return f"in {words.spelled(len(scopes))} set-ups"
+        return f"in {words.spelled(len(scopes))} {'other ' if others else ''}set-ups"
 
     @property
     def everywhere(self) -> str:
@@ -96,9 +96,10 @@ def elsewhere(lead: Finding, stories: Mapping[Finding, str]) -> str:
         if finding is not lead:
             scopes.setdefault(story, []).append(finding.scope)
     sentences = []
+    if alike := scopes.pop(stories[lead], None):
+        sentences.append(f"{words.capital(stories[lead])} {places.names(alike, others=True)} too.")
     for story, found in scopes.items():
-        ending = " too." if story == stories[lead] else "."
-        sentences.append(f"{words.capital(places.names(found))}, {story}{ending}")
+        sentences.append(f"{words.capital(places.names(found, others=True))}, {story}.")
     return " ".join(sentences)
 
 
@@ -106,3 +107,16 @@ def player_counts(counts: Iterable[int]) -> str:
     """Such as "with two, three and four players"."""
     *fewer, most = sorted(set(counts))
     return f"with {words.listed([*map(words.spelled, fewer), words.players(most)], most=12)}"
+
+
+def at_places(values: Mapping[Scope, str], places: Places) -> str:
+    """Such as "34 minutes with two players, 37 with three and 40 with four"."""
+    told = [f"{value} {places.name(scope)}" for scope, value in values.items()]
+    if places.by_variant or places.by_lineup:
+        return words.listed(told)
+    unit = " " + next(iter(values.values())).split()[-1]
+    brief = [
+        f"{value.removesuffix(unit)} with {words.spelled(scope.players or 0)}"
+        for scope, value in values.items()
+    ]
+    return words.listed([told[0], *brief[1:]])

@@ -39,19 +39,21 @@ def amount(point: Ranged, unit: str = "") -> str:
     return text if point.low == point.high else f"{text} ({interval(point)})"
 
 
-def rough(point: Ranged, reference: float | None = None, *, ranged: bool = True) -> str:
+def rough(
+    point: Ranged, reference: float | None = None, *, ranged: bool = True, unit: str = "%"
+) -> str:
     """For a sentence: "71%" or, where the interval is wide enough to matter, "57% (51 to 65)".
 
-    It has enough digits to show on which side of `reference` it lies.
+    It has enough digits to show on which side of `reference` it lies. `unit` is for a share.
     """
     scale = 100 if point.share else 1
     value, low, high = (scale * part for part in (point.value, point.low, point.high))
     decimals = _rough_decimals(value, point.share)
-    wide = (high - low) / 2 > (0.75 if point.share else 0.03 * abs(value))
+    wide = (high - low) / 2 > (1.5 if point.share else 0.03 * abs(value))
     if reference is not None:
         shown = [value, low, high] if wide else [value]
         decimals = decimals_apart(shown, scale * reference, decimals)
-    text = fixed(value, decimals) + ("%" if point.share else "")
+    text = fixed(value, decimals) + (unit if point.share else "")
     ends = fixed(low, decimals), fixed(high, decimals)
     if not ranged or not wide or ends[0] == ends[1]:
         return text

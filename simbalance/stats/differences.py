@@ -70,7 +70,7 @@ def comparable_metrics(cells: Iterable[Measurement], *, means_only: bool = False
 
 
 def _is_strategy_share(key: Key) -> bool:
-    return key.quantity in ("win", "won") and key.group == "strategy"
+    return key.is_wins and key.group == "strategy"
 
 
 def differences(

@@ -17,6 +17,15 @@ class Key:
     """The seat, strategy or role; for `within`, the limit."""
 
     @property
+    def is_spread(self) -> bool:
+        return self.quantity in ("seat_spread", "side_spread")
+
+    @property
+    def is_wins(self) -> bool:
+        """Whether it is how often a seat, strategy or role wins."""
+        return self.quantity in ("win", "won") and bool(self.group)
+
+    @property
     def name(self) -> str:
         return ".".join(filter(None, [self.quantity, self.statistic, self.group, self.member]))
 

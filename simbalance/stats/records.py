@@ -13,29 +13,46 @@ Record = dict[str, Any]
 
 
 def estimate_records(cells: Iterable[Measurement]) -> list[Record]:
-    """An unbounded end is None, since JSON has no infinity."""
+    """An unbounded end is None, since JSON has no infinity. A sweep's carry its settings."""
+    cells = list(cells)
+    keys = dict.fromkeys(key for measured in cells for key in measured.cell.settings)
+    columns = {
+        f"setting_{key}": _one_type([measured.cell.settings.get(key) for measured in cells])
+        for key in keys
+    }
     return [
-        estimate_record(measured.cell, one)
-        for measured in cells
-        for one in measured.estimates.values()
+        estimate_record(measured.cell, estimate)
+        | {name: values[index] for name, values in columns.items()}
+        for index, measured in enumerate(cells)
+        for estimate in measured.estimates.values()
     ]
 
 
-def estimate_record(cell: CellRows, one: Estimate) -> Record:
-    return {**cell_record(cell), **number_record(one)}
+def _one_type(values: list[Any]) -> list[Any]:
+    """As the stored rows have them, so that the two can be joined."""
+    kinds = {type(value) for value in values}
+    if kinds == {int, float}:
+        return [float(value) for value in values]
+    return values if kinds in ({int}, {float}, {bool}) else list(map(setting_text, values))
+
+
+def estimate_record(cell: CellRows, estimate: Estimate) -> Record:
+    return cell_record(cell) | number_record(estimate)
 
 
 def difference_records(comparisons: Iterable[Comparison]) -> list[Record]:
     """The largest in practical terms come first."""
-    found = [(each, change) for each in comparisons for change in each.differences.values()]
+    found = [
+        (comparison, change)
+        for comparison in comparisons
+        for change in comparison.differences.values()
+    ]
     found.sort(key=lambda pair: -pair[1].size)
     return [
-        {
-            **cell_record(each.variant.cell),
-            "against": each.against.cell.variant,
-            **judged_record(change),
-        }
-        for each, change in found
+        cell_record(comparison.variant.cell)
+        | {"against": comparison.names[1]}
+        | judged_record(change)
+        for comparison, change in found
     ]
 
 
@@ -50,13 +67,13 @@ def cell_record(cell: CellRows) -> Record:
     return {"variant": cell.variant, "players": cell.players, "lineup": cell.lineup}
 
 
-def number_record(one: Estimate | Difference) -> Record:
+def number_record(found: Estimate | Difference) -> Record:
     return {
-        "metric": one.metric,
-        "estimate": finite(one.value),
-        "low": finite(one.low),
-        "high": finite(one.high),
-        "capped": one.capped,
+        "metric": found.metric,
+        "estimate": finite(found.value),
+        "low": finite(found.low),
+        "high": finite(found.high),
+        "capped": found.capped,
     }
 
 

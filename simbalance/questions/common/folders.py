@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from simbalance.errors import InputError
+from simbalance.questions.common.metrics import metrics_matching
 from simbalance.questions.common.options import READING, command_line
 from simbalance.questions.common.rows import cell_rows
-from simbalance.questions.common.variants import metrics_matching
 from simbalance.reporting.files import foreign_report
-from simbalance.reporting.focus import check_focus
+from simbalance.reporting.focus import check_focus, metrics_among
 from simbalance.runs.spec.experiment import make_experiment
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.store.manifest import MANIFEST
@@ -20,7 +20,7 @@ def as_asked(run: Run, options: Mapping[str, Any]) -> Run:
     given = {key: options.get(key) for key in READING}
     checked, manifest = make_experiment(run.cells[0].game.name, given), run.manifest
     check_focus(checked.focus)
-    for pattern in checked.metrics:
+    for pattern in [*checked.metrics, *metrics_among(checked.focus)]:
         metrics_matching(cell_rows(run), pattern)
     changed = {key: getattr(checked, key) for key in READING if getattr(checked, key)}
     if changed:

@@ -1,13 +1,15 @@
-"""A run's cells in the form that the analysis reads."""
+"""A run's cells in the form that the statistics read, and where they came from."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from simbalance.reporting.basis import Provenance
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.chunks import Run
-from simbalance.runs.store.manifest import CellRecord
-from simbalance.stats.rows import CellRows, GameFacts
+from simbalance.runs.store.manifest import CellRecord, StrategyRecord
+from simbalance.stats.rows import CellRows, GameFacts, Side
 
 _LONGEST_VALUE = 60
 
@@ -29,6 +31,8 @@ def _rows(run: Run, index: int) -> CellRows:
             caveat=game.caveat,
             cooperative=game.cooperative,
             solitaire=cell.players == 1,
+            score_name=game.score_name,
+            score_matters=game.score_matters,
             seconds_per_turn=pace or game.seconds_per_turn,
             pace_basis="That is the pace that you gave." if pace else f"{basis}.",
             max_rounds=cell.max_rounds,
@@ -39,9 +43,11 @@ def _rows(run: Run, index: int) -> CellRows:
         players=cell.players,
         lineup=cell.lineup,
         settings=cell.varied,
+        sets=_sets(cell, run.cells),
         strategies=tuple(strategy.label for strategy in cell.strategies),
         roles=tuple(cell.roles),
         roles_pinned=cell.roles_pinned,
+        sides=_sides(cell),
         fixed_seats=cell.fixed_seats,
         block_size=cell.block_size,
         blocks=run.blocks[index],
@@ -50,30 +56,70 @@ def _rows(run: Run, index: int) -> CellRows:
     )
 
 
+def _sides(cell: CellRecord) -> tuple[Side, ...]:
+    """By role where teams follow the roles, since roles have names. None if all play alone."""
+    by_seat = {str(seat): team for seat, team in enumerate(cell.teams or (), start=1)}
+    for group, teams in (("role", cell.role_teams or {}), ("seat", by_seat)):
+        members: dict[int, list[str]] = {}
+        for member, team in teams.items():
+            members.setdefault(team, []).append(member)
+        if 1 < len(members) < cell.players:
+            return tuple(Side(group, tuple(names)) for names in sorted(members.values(), key=len))
+    return ()
+
+
+def _choices(cell: CellRecord) -> dict[str, Any]:
+    """All that a variant can set, under the keys of --set."""
+    found = dict(cell.settings)
+    for strategy in cell.strategies:
+        own = strategy.parameters | strategy.model_dump(include={"mistakes", "never", "always"})
+        found |= {f"strategy.{strategy.label}.{key}": value for key, value in own.items()}
+    return found | {"game": Path(cell.game.file).name}
+
+
+def _sets(cell: CellRecord, cells: list[CellRecord]) -> tuple[str, ...]:
+    """Where a named variant differs from the first; for the first, where all the others do."""
+    if "=" in cell.variant or cell.variant == Path(cell.game.file).name:
+        return ()  # the name says it
+    table = cell.players, cell.lineup
+    first, *others = (other for other in cells if (other.players, other.lineup) == table)
+    rivals = [_choices(other) for other in (others if cell is first else [first])]
+    own = _choices(cell)
+    keys = [key for key in own if rivals and all(own[key] != rival.get(key) for rival in rivals)]
+    return tuple(_setting_text(own, key) for key in keys)
+
+
 def provenance(run: Run) -> Provenance:
     """The seed, the command, the settings that all cells changed, and who `default` is."""
-    cells, notes = run.cells, []
-    first = cells[0]
+    first = run.cells[0]
     shared = [
-        _setting_text(first, key)
+        _setting_text(first.settings, key)
         for key in first.changed_settings
-        if all(cell.settings.get(key) == first.settings[key] for cell in cells)
+        if all(cell.settings.get(key) == first.settings[key] for cell in run.cells)
     ]
-    if shared:
-        notes.append(f"Changed settings: {', '.join(shared)}.")
-    for strategy in (each for cell in cells for each in cell.strategies):
-        if strategy.name.casefold() == "default":
-            own = strategy.played_by == "default"
-            what = "the game's own heuristic" if own else "greedy, which looks one move ahead"
-            notes.append(f"The strategy default is {what}.")
-        elif strategy.file and not strategy.name.casefold().endswith(".py"):
-            notes.append(f"The strategy {strategy.name} is your {Path(strategy.file).name}.")
-        if strategy.adviser:
-            notes.append(f"The strategy {strategy.label} draws on default's choices.")
-    manifest = run.manifest
-    return Provenance(seed=manifest.seed, command=manifest.command, notes=[*dict.fromkeys(notes)])
+    strategies = (strategy for cell in run.cells for strategy in cell.strategies)
+    notes = dict.fromkeys(note for strategy in strategies for note in _notes_on(strategy))
+    return Provenance(
+        seed=run.manifest.seed,
+        command=run.manifest.command,
+        notes=[f"Changed settings: {', '.join(shared)}."] if shared else [],
+        strategy_notes=list(notes),
+    )
 
 
-def _setting_text(cell: CellRecord, key: str) -> str:
-    text = typed(cell.settings[key])
+def _notes_on(strategy: StrategyRecord) -> list[str]:
+    notes = []
+    if strategy.name.casefold() == "default":
+        own = strategy.played_by == "default"
+        what = "the game's own heuristic" if own else "greedy, which looks one move ahead"
+        notes.append(f"The strategy default is {what}.")
+    elif strategy.file and not strategy.name.casefold().endswith(".py"):
+        notes.append(f"The strategy {strategy.name} is your {Path(strategy.file).name}.")
+    if strategy.adviser:
+        notes.append(f"The strategy {strategy.label} draws on default's choices.")
+    return notes
+
+
+def _setting_text(settings: Mapping[str, Any], key: str) -> str:
+    text = typed(settings[key])
     return f"{key}={text}" if len(text) <= _LONGEST_VALUE and "{" not in text else f"{key} (custom)"

@@ -1,22 +1,14 @@
-"""The experiments that `length`, `compare` and `sweep` play."""
+"""Choosing the variants and the player counts of an experiment."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from simbalance.errors import InputError, suggest
-from simbalance.questions.common.rows import cell_rows
 from simbalance.runs.loading.catalog import is_code_file
 from simbalance.runs.notices import notice
-from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.parsing import parse_assignments, typed
 from simbalance.runs.spec.plan import Planner
-from simbalance.runs.workers.runner import open_runner
-from simbalance.stats.estimates import Measurement
-from simbalance.stats.metrics import Metric, reported_metrics, resolve
-from simbalance.stats.rows import CellRows
-from simbalance.stats.tolerances import check_tolerance
 
 Variant = str | Path | Mapping[str, object]
 BASE = "base"
@@ -79,44 +71,3 @@ def _variant(experiment: Experiment, variant: Variant) -> tuple[str, Mapping[str
         f'There is no variant "{name}". {hint}A variant is base, a name from the experiment '
         "file, or settings such as KEY=VALUE,KEY=VALUE."
     )
-
-
-def check_metrics(cells: Sequence[Cell], experiment: Experiment) -> None:
-    """Refuse an unknown metric, or a [gate] entry that cannot serve as a margin, before play."""
-    margins = experiment.gate if len({cell.variant for cell in cells}) > 1 else {}
-    if not margins and not experiment.metrics:
-        return
-    with open_runner(cells, experiment, stored=False) as runner:
-        samples = cell_rows(runner.play([1] * len(cells)))
-    for pattern, tolerance in margins.items():
-        try:
-            for name, metric in metrics_matching(samples, pattern).items():
-                check_tolerance(pattern, tolerance, name, metric.share)
-        except InputError as error:
-            raise experiment.error(str(error), "gate", pattern) from None
-    for pattern in experiment.metrics:
-        try:
-            metrics_matching(samples, pattern)
-        except InputError as error:
-            raise experiment.error(str(error), "metrics") from None
-
-
-def metrics_matching(cells: Sequence[CellRows], pattern: str) -> dict[str, Metric]:
-    """The metrics that fit the pattern in any cell. It is an error if there are none."""
-    found: dict[str, Metric] = {}
-    for cell in cells:
-        try:
-            found |= resolve(cell, [pattern])
-        except InputError:
-            if cell is cells[-1] and not found:
-                raise
-    return found
-
-
-def measure(cell: CellRows, extra: Sequence[str] = ()) -> Measurement:
-    """What a run reports, and whatever the cell has of the `extra` names and patterns."""
-    names = reported_metrics(cell)
-    for pattern in extra:
-        with suppress(InputError):
-            names += resolve(cell, [pattern])
-    return Measurement(cell, names)

@@ -10,7 +10,6 @@ from simbalance.errors import InputError
 from simbalance.questions.common.folders import as_asked, folder_for_report
 from simbalance.questions.common.options import Options, Target, command_line
 from simbalance.questions.common.pipeline import (
-    Details,
     Method,
     Plan,
     as_requested,
@@ -20,18 +19,16 @@ from simbalance.questions.common.pipeline import (
     publish,
 )
 from simbalance.questions.common.result import Answer, Result
-from simbalance.questions.common.rows import provenance
-from simbalance.questions.common.variants import Variant, measure
+from simbalance.questions.common.rows import cell_rows, provenance
+from simbalance.questions.common.variants import Variant
 from simbalance.questions.compare import COMPARE
-from simbalance.questions.compare.document import compare_document
+from simbalance.questions.compare.answer import answer_of_pairs, compare_answer
 from simbalance.questions.compare.stored_runs import changes_between, matches, named_cells
-from simbalance.questions.run.answers import Asked, compare_answer, plan_for
-from simbalance.questions.topics.asked import leading_with
-from simbalance.runs.spec.experiment import Experiment
+from simbalance.questions.topics.asking import Asked, measure, plan_for
+from simbalance.runs.spec.experiment import Experiment, lineup_name
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run, load_run
 from simbalance.runs.store.manifest import MANIFEST
-from simbalance.stats import comparisons, records
 
 _FOR_STORED_RUNS = (
     "out",
@@ -50,6 +47,7 @@ def compare(target: Target, *others: Variant, **options: Unpack[Options]) -> Res
 
     >>> compare("pig", "target=100", "target=50").differences
     >>> compare("pig", {"target": 50})          # against the game as it is
+    >>> compare("pig", players=1, strategies=["hold:at=15", "hold:at=25"])   # with no rivals
     >>> compare("old.py", "new.py")             # two versions of a game
     >>> compare("runs/before", "runs/after")    # two stored runs; nothing is played
 
@@ -62,23 +60,30 @@ def compare(target: Target, *others: Variant, **options: Unpack[Options]) -> Res
     if not isinstance(listed := given.get("variants"), Mapping | None):
         others += (listed,) if isinstance(listed, str) else tuple(listed)
         del given["variants"]
-    if stored := [each for each in others if _holds_run(each)]:
+    if stored := [other for other in others if _holds_run(other)]:
         raise InputError(
             f"{stored[0]} is a results folder, but {target} is not. Give two results folders, "
             "or a game and its variants."
         )
     experiment = experiment_for(COMPARE, target, given, others)
-    typed = experiment.variants if any(isinstance(each, Mapping) for each in others) else others
+    typed = experiment.variants if any(isinstance(other, Mapping) for other in others) else others
     command = command_line("compare", [target, *typed], given)
     return ask(COMPARE, experiment, command)
 
 
 def _plan(experiment: Experiment) -> Plan[Asked]:
-    cells = Planner(experiment).cells()
-    if len({cell.variant for cell in cells}) < 2:
+    planner = Planner(experiment)
+    game = planner.game.game
+    alone = game.cooperative or (experiment.players or [game.usual_players]) == [1]
+    if alone and len(experiment.variants) < 2 and len(experiment.strategies) > 1:
+        # Strategies that have no rivals to play against are compared on the same luck instead.
+        lineups = {lineup_name([strategy]): [strategy] for strategy in experiment.strategies}
+        planner = Planner(experiment.replace(strategies=[], lineups=lineups))
+    cells = planner.cells()
+    if len(cells) == len({cell.players for cell in cells}):
         raise experiment.error(
             "There is nothing to compare. Name two variants, as in `simbalance compare GAME "
-            "KEY=A KEY=B`, or give the experiment file two [variants.NAME] tables.",
+            "KEY=A KEY=B`, or two line-ups, or give the file two [variants.NAME] tables.",
             "variants",
         )
     return plan_for(cells, experiment)
@@ -102,7 +107,7 @@ def _compare_stored(arguments: Sequence[object], options: Mapping[str, Any]) -> 
             raise InputError(
                 f"Stored runs are compared as they are, so {key} does not apply. Leave it out."
             )
-    folders = [Path(str(each)).expanduser() for each in arguments]
+    folders = [Path(str(argument)).expanduser() for argument in arguments]
     if len(set(folders)) < max(2, len(folders)):
         raise InputError(
             "Give two different results folders: `simbalance compare BEFORE AFTER`. For the "
@@ -115,8 +120,7 @@ def _compare_stored(arguments: Sequence[object], options: Mapping[str, Any]) -> 
         digest = blake2b(str([run.manifest.hash for run in runs]).encode(), digest_size=4)
         out = folder_for_report(options.get("out") or Path("runs", f"compare-{digest.hexdigest()}"))
     command = command_line("compare", arguments, options)
-    answer = _stored_answer(runs[0], matched, command, out)
-    result = Result(None, as_requested(answer, details_of(runs[0], Details)))
+    result = Result(None, _stored_answer(runs[0], matched, command, out))
     publish(result, out)
     return result
 
@@ -124,7 +128,7 @@ def _compare_stored(arguments: Sequence[object], options: Mapping[str, Any]) -> 
 def _stored_answer(
     first: Run, matched: Sequence[tuple[Run, list[tuple[int, int]]]], command: str, out: Path | None
 ) -> Answer:
-    rows, asked = named_cells(first), first.manifest.details.get("metrics", ())
+    rows, asked = named_cells(first), details_of(first, Asked)
     used = sorted({old for _, found in matched for _, old in found})
     before = {old: measure(rows[old], asked) for old in used}
     source = provenance(first)
@@ -134,16 +138,13 @@ def _stored_answer(
         pairs += [(measure(rows[new], asked), before[old]) for new, old in found]
         notes += changes_between(run, first, found)
     cells = [*before.values(), *(variant for variant, _ in pairs)]
-    compared = comparisons.compare(pairs, first.manifest.details.get("gate"))
-    data = {
-        "out": str(out) if out else None,
-        "seed": first.manifest.seed,
-        "estimates": records.estimate_records(cells),
-        "differences": records.difference_records(compared),
-    }
-    source = replace(source, command=command, notes=notes)
-    document = compare_document(cells, compared, source)
-    return Answer(leading_with(asked, document, cells, compared), data)
+    answer = answer_of_pairs(cells, pairs, asked, replace(source, command=command, notes=notes))
+    data = {"out": str(out) if out else None, "seed": first.manifest.seed, **answer.data}
+    return as_requested(replace(answer, data=data), asked)
 
 
-METHOD = Method(Asked, _plan, lambda run, asked: compare_answer(run))
+def _answer(stored: Run, asked: Asked) -> Answer:
+    return compare_answer(cell_rows(stored), asked, provenance(stored))
+
+
+METHOD = Method(Asked, _plan, _answer)

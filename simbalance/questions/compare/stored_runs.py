@@ -25,7 +25,9 @@ def named_cells(run: Run) -> list[CellRows]:
     """The run's cells, each named after its folder."""
     several = len({cell.variant for cell in run.cells}) > 1
     return [
-        replace(rows, variant=f"{run.folder}: {rows.variant}" if several else str(run.folder))
+        replace(
+            rows, variant=f"{run.folder}: {rows.variant}" if several else str(run.folder), sets=()
+        )
         for rows in cell_rows(run)
     ]
 
@@ -81,7 +83,7 @@ def _way_of_playing(strategy: StrategyRecord | None) -> object:
 
 
 def _changes(old: CellRecord, new: CellRecord) -> list[str]:
-    found = ["the game's code"] * (old.game.code != new.game.code)
+    found = ["the game's code"] if old.game.code != new.game.code else []
     for key in {**old.settings, **new.settings}:
         before, after = typed(old.settings.get(key)), typed(new.settings.get(key))
         if before != after:
@@ -95,5 +97,8 @@ def _changes(old: CellRecord, new: CellRecord) -> list[str]:
             for before, after in zip(old.strategies, new.strategies, strict=True)
             if _way_of_playing(before) != _way_of_playing(after)
         ]
-    found += ["the cap on rounds"] * (old.max_rounds != new.max_rounds)
-    return found + ["the seating"] * (old.fixed_seats != new.fixed_seats)
+    if old.max_rounds != new.max_rounds:
+        found.append("the cap on rounds")
+    if old.fixed_seats != new.fixed_seats:
+        found.append("the seating")
+    return found

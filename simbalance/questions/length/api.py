@@ -9,12 +9,15 @@ from simbalance.questions.common.pipeline import (
     ask,
     experiment_for,
 )
-from simbalance.questions.common.result import Result
+from simbalance.questions.common.result import Answer, Result
+from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.common.variants import at_every_count
 from simbalance.questions.length import LENGTH
-from simbalance.questions.run.answers import Asked, length_answer, plan_for
+from simbalance.questions.length.answer import length_answer
+from simbalance.questions.topics.asking import Asked, plan_for
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
 
 
 def length(target: Target, **options: Unpack[Options]) -> Result:
@@ -32,4 +35,8 @@ def _plan(experiment: Experiment) -> Plan[Asked]:
     return plan_for(Planner(at_every_count(experiment)).cells(), experiment)
 
 
-METHOD = Method(Asked, _plan, lambda run, asked: length_answer(run))
+def _answer(stored: Run, asked: Asked) -> Answer:
+    return length_answer(cell_rows(stored), asked, provenance(stored))
+
+
+METHOD = Method(Asked, _plan, _answer)

@@ -3,17 +3,18 @@
 from typing import Unpack
 
 from simbalance.questions.common.options import Options, Target, command_line
-from simbalance.questions.common.pipeline import (
-    Method,
-    Plan,
-    ask,
-    experiment_for,
-)
-from simbalance.questions.common.result import Result
+from simbalance.questions.common.pipeline import Method, Plan, ask, experiment_for
+from simbalance.questions.common.result import Answer, Result
+from simbalance.questions.common.rows import cell_rows, provenance
+from simbalance.questions.compare.answer import compare_answer
+from simbalance.questions.length.answer import length_answer
 from simbalance.questions.run import RUN
-from simbalance.questions.run.answers import Asked, fitting_answer, plan_for
+from simbalance.questions.run.answer import run_answer
+from simbalance.questions.sweep.answer import sweep_answer
+from simbalance.questions.topics.asking import Asked, plan_for
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
 
 
 def run(target: Target, **options: Unpack[Options]) -> Result:
@@ -23,8 +24,8 @@ def run(target: Target, **options: Unpack[Options]) -> Result:
     >>> result.findings, result.estimates, result.games
 
     The options are the command's flags: games, precision, players, strategies, lineups,
-    fixed_seats, settings, variants, vary, seed, max_rounds, seconds_per_turn, metrics,
-    checkpoints, jobs, scheduler, out, overwrite and report. The same call again resumes or
+    fixed_seats, settings, variants, vary, seed, max_rounds, seconds_per_turn, metrics, question,
+    focus, checkpoints, jobs, scheduler, out, overwrite and report. The same call again resumes or
     extends the run. With `vary` it answers as `sweep` does, with several variants as `compare`,
     and with `within` as `length`.
     """
@@ -36,4 +37,16 @@ def _plan(experiment: Experiment) -> Plan[Asked]:
     return plan_for(Planner(experiment).cells(), experiment)
 
 
-METHOD = Method(Asked, _plan, lambda run, asked: fitting_answer(run))
+def _answer(stored: Run, asked: Asked) -> Answer:
+    """The answer to the question that the shape of the experiment asks."""
+    first, answer = stored.cells[0], run_answer
+    if any(cell.varied != first.varied for cell in stored.cells):
+        answer = sweep_answer
+    elif any(cell.variant != first.variant for cell in stored.cells):
+        answer = compare_answer
+    elif asked.within:
+        answer = length_answer
+    return answer(cell_rows(stored), asked, provenance(stored))
+
+
+METHOD = Method(Asked, _plan, _answer)

@@ -9,11 +9,14 @@ from simbalance.questions.common.pipeline import (
     ask,
     experiment_for,
 )
-from simbalance.questions.common.result import Result
-from simbalance.questions.run.answers import Asked, plan_for, sweep_answer
+from simbalance.questions.common.result import Answer, Result
+from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.sweep import SWEEP
+from simbalance.questions.sweep.answer import sweep_answer
+from simbalance.questions.topics.asking import Asked, plan_for
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.chunks import Run
 
 
 def sweep(target: Target, **options: Unpack[Options]) -> Result:
@@ -39,4 +42,8 @@ def _plan(experiment: Experiment) -> Plan[Asked]:
     return plan_for(cells, experiment)
 
 
-METHOD = Method(Asked, _plan, lambda run, asked: sweep_answer(run))
+def _answer(stored: Run, asked: Asked) -> Answer:
+    return sweep_answer(cell_rows(stored), asked, provenance(stored))
+
+
+METHOD = Method(Asked, _plan, _answer)

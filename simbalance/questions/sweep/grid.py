@@ -17,6 +17,8 @@ MOST_INTERACTIONS = 100
 
 SUPERLATIVES = {
     "fairest": ("seat_spread", -1),
+    "easiest": ("outcome.sole", 1),
+    "hardest": ("outcome.sole", -1),
     "closest": ("margin.mean", -1),
     "longest": ("turns.mean", 1),
     "shortest": ("turns.mean", -1),
@@ -70,10 +72,10 @@ def effects(
         if (contrast := _contrast(table, changes))
     ]
     means = {name for measured in cells for name in comparable_metrics([measured], means_only=True)}
-    found = differences([each for *_, each in planned], list(means), tolerances=tolerances)
+    found = differences([contrast for *_, contrast in planned], list(means), tolerances=tolerances)
     return [
-        Effect(changes, table[0].cell, each)
-        for (table, changes, _), each in zip(planned, found, strict=True)
+        Effect(changes, table[0].cell, measured)
+        for (table, changes, _), measured in zip(planned, found, strict=True)
     ]
 
 
@@ -122,6 +124,10 @@ def standouts(table: Sequence[Measurement]) -> list[Standout]:
     """
     shared = comparable_metrics(table)
     wanted = {word: way for word, way in SUPERLATIVES.items() if way[0] in shared}
+    if "side_spread" in shared:
+        wanted["fairest"] = "side_spread", -1
+    for word in ("easiest", "hardest") if table[0].cell.contested else ("fairest",):
+        wanted.pop(word, None)
     if len(table) < 2 or min(measured.cell.blocks for measured in table) < 2:
         return []
     half = min(measured.cell.blocks for measured in table) // 2
@@ -131,7 +137,8 @@ def standouts(table: Sequence[Measurement]) -> list[Standout]:
     z = bonferroni(Z95, len(table) * (len(table) - 1) // 2)
     found = []
     for word, (name, sign) in wanted.items():
-        scores = {one: sign * early[one][name].value for one in table if early[one][name].defined}
+        defined = [measured for measured in table if early[measured][name].defined]
+        scores = {measured: sign * early[measured][name].value for measured in defined}
         if not scores:
             continue
         pick = max(scores, key=scores.__getitem__)
@@ -166,10 +173,10 @@ def effect_records(effects: Iterable[Effect]) -> list[Record]:
 def standout_records(standouts: Iterable[Standout]) -> list[Record]:
     return [
         {
-            "superlative": each.superlative,
-            **cell_record(each.pick.cell),
-            **number_record(each.fresh),
-            "ties": [tie.cell.variant for tie in each.ties],
+            "superlative": standout.superlative,
+            **cell_record(standout.pick.cell),
+            **number_record(standout.fresh),
+            "ties": [tie.cell.variant for tie in standout.ties],
         }
-        for each in standouts
+        for standout in standouts
     ]

@@ -1,145 +1,70 @@
-"""The metrics that the user asked for by name. They come first in a report."""
+"""Judging the metrics that the user asked for by name. They come first in an answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from simbalance.questions.topics import changes
-from simbalance.questions.topics.figures import MOST_ROWS, WHISKERS, Named, named, ranking
-from simbalance.questions.topics.run_findings import unfinished
-from simbalance.questions.topics.tables import MOST_TERMINAL_ROWS, entry
-from simbalance.reporting import words
-from simbalance.reporting.charts import MOST_SERIES, Mark, dot_chart
-from simbalance.reporting.document import MOST_FINDINGS, Document, Figure, Table
-from simbalance.reporting.labels import label
-from simbalance.stats.comparisons import Comparison
-from simbalance.stats.estimates import Estimate, Measurement
+from simbalance.questions.topics.fairness import fairness_claims, groups_of
+from simbalance.questions.topics.measure import family_of, measure_claims, ranking_claims
+from simbalance.questions.topics.shift_claims import subject_claims
+from simbalance.questions.topics.shifts import Shift
+from simbalance.reporting.finding import Claim, Scope
+from simbalance.reporting.places import Places
+from simbalance.stats.estimates import Measurement
+from simbalance.stats.keys import key_of
 from simbalance.stats.metrics import matching
 
-MOST_METRICS_TOLD = 6
-# With more figures than this in one finding, the intervals are left to the table.
-MOST_INTERVALS_TOLD = 6
+MOST_METRICS_TOLD = 3
+_SPREADS = {"seat_spread": "seat", "side_spread": "side"}
 
 
-def leading_with(
-    patterns: Sequence[str],
-    document: Document,
-    cells: Sequence[Measurement],
-    comparisons: Sequence[Comparison] = (),
-) -> Document:
-    """The document with a finding, figures and tables on these metrics in front."""
-    if not patterns:
-        return document
-    series = named(cells)
-    labels = {name: label(name, one.cell.game) for one in cells for name in one.metrics}
-    groups = [matching(pattern, labels) for pattern in dict.fromkeys(patterns)]
-    asked = {name: labels[name] for group in groups for name in group}
-    if not asked:
-        return document
-    findings = list(document.findings)
-    # The last finding sums up the others, so the one before it makes room.
-    del findings[MOST_FINDINGS - 2 : -1]
-    findings.insert(bool(unfinished(cells)), _finding(series, asked))
-    figures = [
-        figure
-        for place, group in enumerate(groups, 1)
-        for figure in _figures(series, {name: labels[name] for name in group}, f"asked-{place}")
-    ]
-    return replace(
-        document,
-        remarks=findings,
-        figures=[*figures, *document.figures],
-        tables=[_values(series, asked), *_changes(comparisons, asked), *document.tables],
-    )
+def asked_metrics(cells: Sequence[Measurement], patterns: Sequence[str]) -> list[list[str]]:
+    """The measured metrics that fit each pattern."""
+    known = dict.fromkeys(metric for measured in cells for metric in measured.metrics)
+    groups = [matching(pattern, known) for pattern in dict.fromkeys(patterns)]
+    return [metrics for metrics in groups if metrics]
 
 
-def _finding(series: Named, asked: dict[str, str]) -> str:
-    brief = min(len(series), MOST_SERIES) * len(asked) > MOST_INTERVALS_TOLD
-    told = [_sentence(series, name, asked[name], brief) for name in asked][:MOST_METRICS_TOLD]
-    if len(asked) > len(told):
-        told.append(f"The table has {len(asked) - len(told)} more.")
-    return " ".join(told)
+def asked_claims(
+    cells: Sequence[Measurement], shifts: Sequence[Shift], patterns: Sequence[str]
+) -> list[Claim]:
+    """A contrast where there are variants; else against fair, a ranking, or a trend."""
+    places = Places(Scope.of(measured.cell) for measured in cells)
+    claims = []
+    for metrics in asked_metrics(cells, patterns):
+        candidates = {
+            shift: [shift.differences[metric] for metric in metrics if metric in shift.differences]
+            for shift in shifts
+        }
+        candidates = {shift: changes for shift, changes in candidates.items() if changes}
+        if candidates:
+            claims += subject_claims(shifts, candidates, places)
+        claims += _against_fair(cells, metrics) or ([] if candidates else _values(cells, metrics))
+    return claims
 
 
-def _sentence(series: Named, metric: str, what: str, brief: bool) -> str:
-    found = {cell: one[metric] for cell, one in series.items() if metric in one}
-    if not found:
-        return f"No game defines the {what}."
-    each = {
-        cell: _value(one, cell if len(series) > 1 else "", brief) for cell, one in found.items()
-    }
-    if len(found) > 1 and len({one.value for one in found.values()}) == 1:
-        return f"The {what} is {_value(next(iter(found.values())), '', True)} in every set-up."
-    if len(found) <= MOST_SERIES:
-        return f"The {what} is {words.listed(each.values())}."
-    least, *_, most = sorted(found, key=lambda cell: found[cell].value)
-    return f"The {what} runs from {each[least]} to {each[most]}."
+def _against_fair(cells: Sequence[Measurement], metrics: Sequence[str]) -> list[Claim]:
+    """Where teams win together, asking of the seats is asking of the sides."""
+    asked: dict[tuple[str, str], None] = {}
+    for key in map(key_of, metrics):
+        if key.name in _SPREADS:
+            asked[_SPREADS[key.name], "win"] = None
+        elif key.quantity == "win" or (key.quantity == "won" and key.group in ("seat", "role")):
+            asked[key.group, key.quantity] = None
+        else:
+            return []
+    only = [metric for metric in metrics if metric not in _SPREADS]
+    claims = []
+    for group, quantity in asked:
+        if any(group in groups_of(measured.cell) for measured in cells) or group == "strategy":
+            claims += fairness_claims(cells, group, quantity, only)
+        else:
+            claims += fairness_claims(cells, "side")
+    return claims
 
 
-def _value(one: Estimate, cell: str, brief: bool) -> str:
-    if brief:
-        return "≥ " * one.capped + words.plain(one) + f" ({cell})" * bool(cell)
-    return entry(one) + f" with {cell}" * bool(cell)
-
-
-def _figures(series: Named, asked: dict[str, str], name: str) -> list[Figure]:
-    shown = [metric for metric in asked if any(metric in one for one in series.values())]
-    units = {one[metric].share for one in series.values() for metric in shown if metric in one}
-    if len(shown) < 2 or len(series) > MOST_SERIES or len(units) > 1:
-        return [
-            figure
-            for metric in shown[:MOST_METRICS_TOLD]
-            for figure in ranking(series, metric, f"{name}-{metric}")
-        ]
-    shown = shown[:MOST_ROWS]
-    points = [
-        Mark(one[metric], row=words.capital(asked[metric]), series=cell)
-        for metric in shown
-        for cell, one in series.items()
-        if metric in one
-    ]
-    tops = dict.fromkeys(
-        asked[max(own, key=lambda metric: one[metric].value)]
-        for one in series.values()
-        if (own := [metric for metric in shown if metric in one])
-    )
-    return [
-        dot_chart(
-            name,
-            f"Highest: the {' or the '.join(list(tops)[:3])}",
-            points,
-            axis="Share" if True in units else "Value",
-            bars=True,
-            note=WHISKERS,
-        )
-    ]
-
-
-def _values(series: Named, asked: dict[str, str]) -> Table:
-    """The shorter of the two lists goes across."""
-    heads, cells = list(map(words.capital, asked.values())), list(series)
-    grid = [[entry(one.estimates.get(metric)) for one in series.values()] for metric in asked]
-    columns = ["Measure", *(cells if len(cells) > 1 else ["Value (95% interval)"])]
-    rows = [[head, *row] for head, row in zip(heads, grid, strict=True)]
-    if len(cells) > len(heads):
-        columns, rows = ["Set-up", *heads], [list(row) for row in zip(cells, *grid, strict=True)]
-    headline = len(rows) <= MOST_TERMINAL_ROWS and len(columns) <= MOST_SERIES
-    return Table(title="The measures asked for", columns=columns, rows=rows, headline=headline)
-
-
-def _changes(comparisons: Sequence[Comparison], asked: dict[str, str]) -> list[Table]:
-    names = changes.full_names([changes.shift_of(each) for each in comparisons])
-    rows = [
-        [name, words.capital(what), words.change(change), changes.verdict_text(change)]
-        for shift, name in names.items()
-        for metric, what in asked.items()
-        if (change := shift.differences.get(metric))
-    ]
-    if not rows:
-        return []
-    table = Table(
-        title=f"How they change against {comparisons[0].against.cell.variant}",
-        columns=["Set-up", "Measure", "Change", "Verdict"],
-        rows=rows,
-        headline=len(rows) <= MOST_TERMINAL_ROWS,
-    )
-    return [table]
+def _values(cells: Sequence[Measurement], metrics: Sequence[str]) -> list[Claim]:
+    families = [family_of(metric, cells[0].cell.game) for metric in metrics]
+    one_family = all(families) and len({family[0] for family in families if family}) == 1
+    if one_family and (ranking := ranking_claims(cells, metrics)):
+        return ranking
+    told = metrics[:MOST_METRICS_TOLD]
+    return [claim for metric in told for claim in measure_claims(cells, metric)]

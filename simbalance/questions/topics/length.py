@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from simbalance.reporting import words
 from simbalance.reporting.finding import Claim, Finding, Scope, Topic
-from simbalance.reporting.places import Places
+from simbalance.reporting.places import Places, at_places
 from simbalance.reporting.words import count, number
 from simbalance.stats.estimates import Estimate, Measurement
 
@@ -96,17 +96,14 @@ def _tell_all(cells: Sequence[Measurement], places: Places) -> tuple[str, str]:
     if len(cells) > MOST_LISTED or places.by_variant or places.by_lineup:
         shortest, *_, longest = sorted(cells, key=lambda measured: measured[METRIC].value)
         shown = [shortest, longest]
-    times = [about(measured[METRIC]) for measured in shown]
-    named = [
-        f"{time} {places.name(Scope.of(measured.cell))}"
-        for time, measured in zip(times, shown, strict=True)
-    ]
-    if len(set(times)) == 1:
-        span = f"{times[0]} {places.everywhere}"
+    times = {Scope.of(measured.cell): about(measured[METRIC]) for measured in shown}
+    if len(set(times.values())) == 1:
+        span = f"{about(shown[0][METRIC])} {places.everywhere}"
     elif len(shown) < len(cells):
-        span = f"from {named[0]} to {named[1]}"
+        span = "from " + " to ".join(f"{time} {places.name(at)}" for at, time in times.items())
     else:
-        span = words.listed([named[0], *(text.removeprefix("about ") for text in named[1:])])
+        bare = {scope: time.removeprefix("about ") for scope, time in times.items()}
+        span = at_places(bare, places)
     turns = sorted(measured["turns.p50"].value for measured in cells)
     steps = count(turns[-1], "turn")
     if turns[0] != turns[-1]:

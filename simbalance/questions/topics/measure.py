@@ -28,9 +28,11 @@ def _measured(measured: Measurement, metric: str) -> Finding:
     )
 
 
-def _value(estimate: Estimate) -> str:
+def value_text(estimate: Estimate) -> str:
     if estimate.key.statistic in ("min", "max"):
         return words.number(estimate.value)
+    if estimate.key.is_spread:
+        return words.rough(estimate, unit=" points")
     return f"at least {words.rough(estimate)}" if estimate.capped else words.rough(estimate)
 
 
@@ -47,7 +49,7 @@ def measure_claims(cells: Sequence[Measurement], metric: str) -> list[Claim]:
     having.sort(key=lambda measured: measured.cell.players)
     found = {_measured(measured, metric): measured[metric] for measured in having}
     claims = [
-        places.claim(finding, f"{what} is {_value(estimate)}", headline=len(found) == 1)
+        places.claim(finding, f"{what} is {value_text(estimate)}", headline=len(found) == 1)
         for finding, estimate in found.items()
     ]
     if len(found) == 1:
@@ -67,7 +69,7 @@ def measure_claims(cells: Sequence[Measurement], metric: str) -> list[Claim]:
         holds=holds,
         evidence=tuple(found),
     )
-    at = {finding: f"{_value(found[finding])} {own.name(finding.scope)}" for finding in found}
+    at = {finding: f"{value_text(found[finding])} {own.name(finding.scope)}" for finding in found}
     first, *_, last = at.values()
     least, *_, most = sorted(found, key=lambda finding: found[finding].value)
     span = f"from {at[least]} to {at[most]}"
@@ -75,7 +77,7 @@ def measure_claims(cells: Sequence[Measurement], metric: str) -> list[Claim]:
         Trend.RISES: f"{what} rises as players are added, from {first} to {last}",
         Trend.FALLS: f"{what} falls as players are added, from {first} to {last}",
         Trend.DIFFERS: f"{what} depends on {own.cause}: it runs {span}",
-        Trend.SAME: f"{what} is about {_value(found[most])} {own.everywhere}",
+        Trend.SAME: f"{what} is about {value_text(found[most])} {own.everywhere}",
         Trend.UNDECIDED: f"{what} is not shown to depend on {own.cause}: it runs {span}",
     }[verdict]
     return [places.claim(overall, clause), *claims]
@@ -85,11 +87,12 @@ def family_of(metric: str, game: GameFacts) -> tuple[str, str] | None:
     """The name of the family whose members can be ranked, and this member's own name."""
     key = key_of(metric)
     if key.group:
-        return label(f"{key.quantity}.mean", game), member_name(key)
+        what = "share of games won" if key.is_wins else None
+        return f"the {what or label(f'{key.quantity}.mean', game)}", member_name(key)
     if key.statistic != "mean":
         return None
     if is_points(key.quantity):
-        return "source of points", source_name(metric)
+        return "the score", source_name(metric)
     family, _, member = game.counters.get(key.quantity, "").partition(": ")
     return (f'"{family}"', member.replace("_", " ")) if member else None
 
@@ -115,12 +118,10 @@ def ranking_claims(cells: Sequence[Measurement], metrics: Sequence[str]) -> list
             f"{words.rough(estimate, ranged=False)} for {name}"
             for estimate, name in zip(ranked[1:MOST_RANKED], names[1:], strict=False)
         ]
-        others = words.listed(rest) if second.value else "and the others never come up"
-        place = "comes first" if clear else "is not clearly first"
-        found[finding] = (
-            f"{names[0]} {place} in {families[0][0]}: {_value(top)}, "
-            f"{'against ' if second.value else ''}{others}"
-        )
+        others = f"against {words.listed(rest)}" if second.value else "and the others never come up"
+        verb = "is most often" if top.share and not top.key.group else "is highest for"
+        text = f"{families[0][0]} {verb} {names[0]}: {value_text(top)}, {others}"
+        found[finding] = text if clear else f"{text}. These games cannot tell the first two apart"
     if not found:
         return []
     lead = max(found, key=lambda finding: finding.scope.players or 0)

@@ -1,7 +1,4 @@
-"""What a designer should know about a game as it stands, one topic to a function.
-
-Each gives a sentence or two, or "" where the topic does not apply.
-"""
+"""Helpers that only the figures still use. They go when the figures read findings instead."""
 
 from collections.abc import Callable, Sequence
 

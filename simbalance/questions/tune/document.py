@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Iterator
 
-from simbalance.questions.topics.changes import Shift, difference_table, largest, moves
+from simbalance.questions.topics.shift_words import moves
+from simbalance.questions.topics.shifts import Shift, largest
+from simbalance.questions.topics.tables import change_table
 from simbalance.questions.tune.finalists import Finals
 from simbalance.questions.tune.findings import GoalFinding, goal_findings
 from simbalance.questions.tune.sentences import (
@@ -19,7 +21,7 @@ from simbalance.reporting.basis import Provenance, basis
 from simbalance.reporting.charts import Mark, Reference, dot_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.finding import Claim, Finding, Scope, Topic
-from simbalance.reporting.labels import has_meaning, topic_of
+from simbalance.reporting.labels import topic_of
 from simbalance.reporting.words import capital, count, listed
 from simbalance.shell import shell_command
 
@@ -35,7 +37,13 @@ def tune_document(finals: Finals, source: Provenance, file: str | None) -> Docum
     goals = goal_findings(finals)
     keys = dict.fromkeys(re.sub(r"\.\d+$", "", key) for key in finals.best.values)
     shifts = [
-        Shift(called(finals.best), PRESENT, pair.variant.cell, pair.differences)
+        Shift(
+            called(finals.best),
+            PRESENT,
+            pair.variant.cell,
+            pair.differences,
+            Scope.of(pair.variant.cell),
+        )
         for pair in finals.comparisons
     ]
     play = f"To play these settings: {shell_command(['simbalance', 'run', file])}" if file else ""
@@ -67,11 +75,10 @@ def _basis(finals: Finals, source: Provenance) -> Iterator[str]:
 
 def _side_effects(shifts: list[Shift], goals: list[GoalFinding]) -> Iterator[Claim]:
     aimed = {goal.about for goal in goals}
-    found = [(shift, change) for shift in shifts for change in largest(shift.plain_measures())]
+    found = [(shift, change) for shift in shifts for change in largest(shift.key_measures())]
     for shift, change in sorted(found, key=lambda pair: -pair[1].size):
         about = topic_of(change.metric, shift.table.game)
-        matters = abs(change.value) >= change.margin and has_meaning(change.metric, shift.table)
-        if matters and about not in aimed:
+        if about not in aimed:
             finding = Finding(
                 topic=Topic.CHANGE,
                 about=about,
@@ -103,10 +110,9 @@ def _finalists(finals: Finals, goals: list[GoalFinding]) -> Table:
     )
 
 
-def _changes(shifts: list[Shift]) -> Iterator[Table]:
-    for shift in shifts:
-        if found := largest(shift.plain_measures()):
-            yield difference_table("All that the change is shown to move", shift, found)
+def _changes(shifts: list[Shift]) -> list[Table]:
+    found = [(shift, change) for shift in shifts for change in largest(shift.plain_measures())]
+    return change_table("All that the change is shown to move", found)
 
 
 def _figure(finals: Finals, finding: GoalFinding) -> Figure:

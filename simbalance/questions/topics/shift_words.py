@@ -1,0 +1,166 @@
+"""One change in words."""
+
+import math
+from collections.abc import Sequence
+
+from simbalance.questions.topics.score import SOURCES, mostly_from
+from simbalance.questions.topics.shifts import Shift, position
+from simbalance.reporting import words
+from simbalance.reporting.finding import Position
+from simbalance.stats.differences import Difference
+from simbalance.stats.metrics import matching
+
+# What a rise and a fall mean to a player.
+_MEANINGS = {
+    "turns.mean": ("the game gets longer", "the game gets shorter"),
+    "seat_spread": ("the seats become less fair", "the seats become fairer"),
+    "side_spread": ("the sides become less even", "the sides become more even"),
+    "margin.mean": ("finishes are less close", "finishes are closer"),
+    "lead_held_50": ("leads last better", "leads last less well"),
+}
+_UNCONTESTED = {"outcome.sole": ("the game gets easier", "the game gets harder")}
+_VERBS = {
+    Position.ABOVE: "rises",
+    Position.BELOW: "falls",
+    Position.LEVEL: "stays much the same",
+}
+# An interval is given when it reaches further than this part of the change.
+NOTABLE_DOUBT = 0.15
+# A gap between seats that is shown to move by less than this is "about" what it was.
+NEAR_ENOUGH = 0.03
+
+
+def _meaning(shift: Shift, change: Difference) -> str:
+    meanings = _MEANINGS if shift.table.contested else _MEANINGS | _UNCONTESTED
+    if change.metric not in meanings or not position(change).is_off:
+        return ""
+    rise, fall = meanings[change.metric]
+    return rise if change.value > 0 else fall
+
+
+def gist(shift: Shift, change: Difference) -> str:
+    """A short clause that may follow the change's own sentence: "it falls"."""
+    if position(change) == Position.OPEN:
+        return "more games are needed to tell"
+    return _meaning(shift, change) or f"it {_VERBS[position(change)]}"
+
+
+def _decimals(change: Difference) -> int:
+    """Enough for the change to show, and for its interval to show that it leaves out 0."""
+    scale = 100 if change.share else 1
+    size = scale * (abs(change.value) if position(change).is_off else change.high - change.low)
+    decimals = max(0, math.ceil(math.log10(4 / size))) if 0 < size < math.inf else 0
+    if not position(change).is_off:
+        return min(decimals, 0 if change.share or abs(change.before) >= 100 else 2)
+    if position(change).is_off and _is_doubtful(change):
+        return words.decimals_apart([scale * change.low, scale * change.high], 0, decimals)
+    return decimals
+
+
+def _is_doubtful(change: Difference) -> bool:
+    return (change.high - change.low) / 2 > NOTABLE_DOUBT * abs(change.value)
+
+
+def _figure(change: Difference, value: float) -> str:
+    return words.fixed(value * (100 if change.share else 1), _decimals(change))
+
+
+def _level(change: Difference, value: float) -> str:
+    text = _figure(change, value)
+    if not change.share or change.key.is_spread:
+        return text
+    rounded_away = float(text) in (0, 100) and value not in (0, 1)
+    return words.share(value) if rounded_away else f"{text}%"
+
+
+def _unit(change: Difference) -> str:
+    if change.metric == "turns.mean":
+        return " turns"
+    return " points" if change.share else ""
+
+
+def sizes(changes: Sequence[Difference]) -> str:
+    """Such as "2.0 to 3.3 points"."""
+    least, *_, most = sorted(changes, key=lambda change: abs(change.value))
+    ends = dict.fromkeys(_figure(least, abs(change.value)) for change in (least, most))
+    return " to ".join(ends) + _unit(most)
+
+
+def signed(change: Difference) -> str:
+    """Such as "+2.1 points"."""
+    sign = "+" if change.value > 0 else ""
+    return f"{sign}{_figure(change, change.value)}{_unit(change)}"
+
+
+def span(change: Difference) -> str:
+    text = f"from {_level(change, change.before)} to {_level(change, change.after)}"
+    return f"{text} points" if change.key.is_spread else text
+
+
+def moves(shift: Shift, change: Difference) -> str:
+    """A clause for `Places.claim`: "the mean score rises by 6, from 38 to 44"."""
+    what, unit = f"the {shift.label(change.metric)}", _unit(change)
+    if change.key.is_spread and not position(change).is_off and _reach(change) <= NEAR_ENOUGH:
+        even = "uneven" if min(change.before, change.after) > NEAR_ENOUGH else "even"
+        return (
+            f"the {change.key.quantity.removesuffix('_spread')}s are about as {even} as before: "
+            f"{what} goes {span(change)}"
+        )
+    if position(change) == Position.OPEN:
+        return _open(what, change)
+    if position(change) == Position.LEVEL:
+        if _level(change, change.before) == _level(change, change.after):
+            return f"{what} stays at {_level(change, change.after)}"
+        return f"{what} hardly changes, {span(change)}"
+    size = f"{'at least ' if change.capped else ''}{_figure(change, abs(change.value))}{unit}"
+    if _is_doubtful(change):
+        near, far = sorted((abs(change.low), abs(change.high)))
+        size += f" ({_figure(change, near)} to {_figure(change, far)})"
+    text = f"{what} {_VERBS[position(change)]} by {size}, {span(change)}"
+    if change.metric == "score.mean":
+        sources = matching(SOURCES, shift.differences)
+        parts = {source: shift.differences[source].value for source in sources}
+        text += mostly_from(parts, change.value)
+    meaning = _meaning(shift, change)
+    if change.metric == "turns.mean":
+        return f"{meaning} by {size}, {span(change)} on average"
+    return f"{meaning}: {text}" if meaning else text
+
+
+def _reach(change: Difference) -> float:
+    return max(abs(change.low), abs(change.high))
+
+
+def _open(what: str, change: Difference) -> str:
+    if change.capped:
+        return f"unfinished games hide any change in {what}"
+    text = f"no change in {what} is shown"
+    if math.isinf(_reach(change)):
+        return f"{text}, but there are too few games to tell"
+    most = words.number(_reach(change) * (100 if change.share else 1), significant=2)
+    text += f", but one of up to {most}{_unit(change)} could hide in these games"
+    if change.games_needed:
+        text += (
+            f". About {words.roughly(change.games_needed)} games for each set-up would settle it"
+        )
+    return text
+
+
+def in_minutes(shift: Shift, change: Difference) -> str:
+    """What a change in the number of turns comes to at the table."""
+    if change.metric != "turns.mean" or not position(change).is_off:
+        return ""
+    longer = shift.differences["minutes.mean"].value  # two stored runs may differ in pace too
+    return f"That is about {words.duration(abs(longer))} {'more' if longer > 0 else 'less'}."
+
+
+def verdict_text(change: Difference) -> str:
+    """For a table."""
+    if change.verdict == "differs":
+        return "differs" if position(change).is_off else "differs, but too little to matter"
+    if change.verdict == "same":
+        return f"same within {words.gap(change.margin, change.share)}"
+    if change.capped:
+        return "hidden by unfinished games"
+    needed = f" (about {words.roughly(change.games_needed)})" if change.games_needed else ""
+    return f"not enough games{needed}"
