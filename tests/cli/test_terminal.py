@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 import simbalance
 from simbalance.cli.main import app
-from tests.processes import finish, start, succeed
+from tests.processes import succeed
 
 COMPARE = ("compare", "pig", "target=30", "target=10", "-n", "200", "-j", "1", "--no-report")
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -49,6 +49,18 @@ def on_a_terminal(*words, cwd, columns, **environment):
         os.close(screen)
     assert process.returncode == 0
     return written.decode()
+
+
+def in_an_ascii_locale(*words, cwd):
+    """Without `site`, which cannot read an editable install's path there if it has an accent."""
+    done = subprocess.run(
+        [sys.executable, "-S", "-m", "simbalance", *words],
+        cwd=cwd,
+        env=os.environ | ASCII_LOCALE | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    return done.returncode, done.stdout, done.stderr
 
 
 def lines_of(text):
@@ -105,12 +117,13 @@ def test_no_color_is_obeyed(tmp_path):
 
 
 def test_minus_signs_survive_an_ascii_locale(tmp_path):
-    out, _ = succeed(*COMPARE, cwd=tmp_path, **ASCII_LOCALE)
+    code, out, err = in_an_ascii_locale(*COMPARE, cwd=tmp_path)
+    assert code == 0, err
     assert re.search(r"Mean length in turns .*\|-\d[\d.]* \(-\d[\d.]* to -\d", out)
     assert "?" not in out
 
 
 def test_a_path_is_printed_as_typed_in_an_ascii_locale(tmp_path):
-    code, _, err = finish(start("report", "été", cwd=tmp_path, **ASCII_LOCALE))
+    code, _, err = in_an_ascii_locale("report", "été", cwd=tmp_path)
     assert code == 2
     assert "été" in err
