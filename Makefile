@@ -1,9 +1,12 @@
 # Each target sets up what it needs in .venv, at the versions in requirements.lock.
 PYTHON ?= python3
+NEWEST ?= python3.14
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL := -m pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/python $(INSTALL)
+WITH_TESTS := --editable ".[cluster,tune]" hypothesis pytest pytest-xdist
 
-.PHONY: demo test lint check wheel-test trials bench reports baselines golden lock
+.PHONY: demo test lint check wheel-test newest-test lowest-test trials bench reports baselines golden lock
 
 demo: .venv/.run
 	$(BIN)/simbalance run imhotep --games 1M --players 4
@@ -23,6 +26,15 @@ check: .venv/.run
 
 wheel-test: .venv/.dev
 	$(BIN)/pytest -q -m packaging
+
+# The engine leans on Python's own workings, which change with each version.
+newest-test: .venv-newest/.ready
+	.venv-newest/bin/pytest -n auto --dist loadfile -q -m "not trial" tests/engine tests/test_tour.py
+
+# The oldest versions that pyproject.toml admits. Only Python 3.11 has wheels of them all.
+lowest-test: .venv-lowest/.ready
+	.venv-lowest/bin/pytest -n auto --dist loadfile -q -m "not trial" \
+		tests/test_tour.py tests/cli tests/runs/test_tables*.py
 
 trials: .venv/.dev
 	$(BIN)/pytest -n auto -q -m trial
@@ -55,6 +67,17 @@ $(BIN)/python:
 
 .venv/.dev: .venv/.run
 	$(PIP) --requirement requirements.lock
+	touch $@
+
+.venv-newest/.ready: pyproject.toml requirements.lock
+	"$(NEWEST)" -m venv --clear .venv-newest
+	.venv-newest/bin/python $(INSTALL) --constraint requirements.lock $(WITH_TESTS)
+	touch $@
+
+.venv-lowest/.ready: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/python tests/lowest_bounds.py > .venv-lowest/bounds.txt
+	.venv-lowest/bin/python $(INSTALL) --constraint .venv-lowest/bounds.txt $(WITH_TESTS)
 	touch $@
 
 .venv/.bench: .venv/.dev
