@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from time import perf_counter
 from typing import Any, Unpack
 
 import polars as pl
@@ -94,11 +95,15 @@ def check(
     # A file left by an earlier check must not pass for the result of one that is interrupted.
     _write(junit, "")
     _write(markdown, "")
-    results = [_checked(name, chosen, options) for name in dict.fromkeys(names)]
+    results, seconds = [], []
+    for name in dict.fromkeys(names):
+        start = perf_counter()
+        results.append(_checked(name, chosen, options))
+        seconds.append(perf_counter() - start)
     document = check_document(
         results, command_line("check", names, {"baseline": chosen, **options})
     )
-    _write(junit, ci_files.junit(results))
+    _write(junit, ci_files.junit(results, seconds))
     _write(markdown, ci_files.summary(document))
 
     errors = [checked.error for checked in results if isinstance(checked, Failure)]

@@ -1,6 +1,6 @@
 """Checking today's code against a baseline: first for identical games, then by statistics."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,11 +12,13 @@ from simbalance.questions.gate.baseline_file import (
     read_baseline,
     renew_command,
 )
+from simbalance.questions.gate.changes import changes, data_files
 from simbalance.questions.gate.digests import digest
 from simbalance.questions.gate.judging import CellChecks, Verdict, decide, widened
 from simbalance.questions.gate.outcomes import Outcome
-from simbalance.questions.gate.setups import changes, paired, setup_of
+from simbalance.questions.gate.setups import paired, setup_of
 from simbalance.questions.gate.watching import Watch, games_lacking, gate_of, watches, z_of
+from simbalance.reporting.words import count
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
@@ -38,11 +40,10 @@ def check_file(experiment: Experiment, file: Path, chosen: Path | None, *, repla
     same_luck = [replace(cell, seed=baseline.seed) for cell in cells]
     with open_runner(same_luck, experiment, stored=False) as runner:
         rows = cell_rows(runner.play([1] * len(cells)))
-        watched = watches(experiment, rows, [cell.undefined for cell in stored])
+        watched = watches(experiment, rows, [cell.undefined for cell in stored], baseline)
+        faults = [fault for faults in map(_set_aside, rows, watched, stored) for fault in faults]
         z, found = z_of(watched), []
-        for cell, watch, old in zip(rows, watched, stored, strict=True):
-            if fault := _unmatched(cell, watch, old):
-                raise BaselineError(f"{path} {fault}. If that is intended, renew it: `{renew}`.")
+        for watch, old in zip(watched, stored, strict=True):
             # Limits that were added since make more checks, and each must then be surer.
             ratio = round(z, 4) / baseline.z
             before = {name: widened(was, ratio) for name, was in watch.estimates(old).items()}
@@ -53,27 +54,41 @@ def check_file(experiment: Experiment, file: Path, chosen: Path | None, *, repla
             if not timed or stored[index].seconds_per_turn == setups[index].seconds_per_turn:
                 found[index] = found[index].replayed(games)
 
+    files = [data_files(experiment, cell) for cell in cells]
     outcome = Outcome(
         file=str(file),
         baseline=str(path),
         seed=experiment.seed,
         rows=rows,
         cells=_play_afresh(experiment, cells, found, z),
-        changes=changes(baseline, stored, setups, gate_of(experiment)),
+        changes=changes(baseline, setups, files, gate_of(watched)),
+        unmatched=faults,
         games_differ=replay and not all(cell.identical_games for cell in found),
         code_digests_by=baseline.code_digests_by,
         baseline_games_needed=games_lacking(watched, stored),
         what_if=_is_what_if(experiment),
         renew=renew,
     )
-    for finding in outcome.findings if outcome.verdict is not Verdict.DRIFT else ():
+    if outcome.verdict is not Verdict.DRIFT:
+        _require_every_metric(outcome)
+    return outcome
+
+
+def _require_every_metric(outcome: Outcome) -> None:
+    """Short of a drift, a gate with a metric that it could not check has no verdict."""
+    if outcome.unmatched:
+        others = f"The verdict on {count(len(outcome.findings), 'other check')}: {outcome.verdict}."
+        raise BaselineError(
+            f"{outcome.baseline} {outcome.unmatched[0]}. If that is intended, renew it: "
+            f"`{outcome.renew}`. {others if outcome.findings else ''}".strip()
+        )
+    for finding in outcome.findings:
         now, played = finding.check.now, finding.cell.blocks >= finding.cell.baseline_blocks
         if played and now and not now.defined:
             raise BaselineError(
-                f"{file} watches {finding.metric}, but no game gives it a value now. "
-                f"If that is intended, stop watching it, and renew the baseline: `{renew}`."
+                f"{outcome.file} watches {finding.metric}, but no game gives it a value now. If "
+                f"that is intended, stop watching it, and renew the baseline: `{outcome.renew}`."
             )
-    return outcome
 
 
 def _is_what_if(experiment: Experiment) -> bool:
@@ -84,16 +99,15 @@ def _is_what_if(experiment: Experiment) -> bool:
     return not all(experiment.where(*key) for key in stated)
 
 
-def _unmatched(rows: CellRows, watch: Watch, stored: StoredCell) -> str:
-    experiment = watch.experiment
-    patterns = [*gate_of(experiment), *(limit.metric for limit in experiment.limits)]
-    for name in (name for pattern in patterns for name in matching(pattern, stored.metrics)):
-        if parse(rows, name) is None:
-            return f"watches {name}, which has gone from {rows.game.name}"
-    for name in watch.drifting:
-        if name not in stored.metrics:
-            return f"has no estimate of {name}, which is watched now"
-    return ""
+def _set_aside(rows: CellRows, watch: Watch, stored: StoredCell) -> Iterator[str]:
+    """Stop watching what cannot be compared, so that the rest can be. It says what that is."""
+    for pattern in (*watch.gate, *(limit.metric for limit in watch.experiment.limits)):
+        for name in matching(pattern, stored.metrics):
+            if parse(rows, name) is None:
+                yield f"watches {name}, which has gone from {rows.game.name}"
+    for name in [name for name in watch.drifting if name not in stored.metrics]:
+        del watch.drifting[name]
+        yield f"has no estimate of {name}, which is watched now"
 
 
 def _identical_games(runner: Runner, stored: Sequence[StoredCell]) -> dict[int, int]:

@@ -1,11 +1,11 @@
 """The drift gate's result for a CI system: JUnit XML, and Markdown for a pull request."""
 
 from collections.abc import Sequence
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from simbalance.questions.gate.judging import Verdict
-from simbalance.questions.gate.outcomes import Failure, Outcome
-from simbalance.questions.gate.sentences import allowed, describe, story
+from simbalance.questions.gate.outcomes import DriftFinding, Failure, Outcome
+from simbalance.questions.gate.sentences import allowed, describe, remarks
 from simbalance.reporting.document import Document
 from simbalance.reporting.markdown import escape, markdown_table
 from simbalance.reporting.words import printable
@@ -40,42 +40,46 @@ def _with_code(text: str) -> str:
     return f"{escape(before)} {code}{gap}{_with_code(after)}".strip()
 
 
-def junit(results: Sequence[Outcome | Failure]) -> str:
-    """A suite for each file and a case for each check. A case fails only where the gate does."""
-    root = ElementTree.Element("testsuites", name="simbalance check")
-    for checked in results:
-        suite = ElementTree.SubElement(root, "testsuite", name=_xml(checked.file))
-        body = "\n".join(map(_xml, story(checked)))
+def junit(results: Sequence[Outcome | Failure], seconds: Sequence[float]) -> str:
+    """A suite for each file and a case for each check. A case fails only where the gate does.
+
+    A file's checks are made on the same games, so they share its time equally.
+    """
+    root = Element("testsuites", name="simbalance check", time=f"{sum(seconds):.3f}")
+    for checked, taken in zip(results, seconds, strict=True):
+        suite = SubElement(root, "testsuite", name=_xml(checked.file), time=f"{taken:.3f}")
         if isinstance(checked, Failure):
-            _case(suite, "check", "error", type(checked.error).__name__, str(checked.error), body)
-            continue
-        for finding in checked.findings:
-            check, name = finding.check, finding.subject
-            tag = "" if check.verdict is Verdict.PASS else "failure"
-            # The gate stops at the first drift, and leaves the other checks where they are.
-            if check.verdict is Verdict.INCONCLUSIVE and checked.verdict is Verdict.DRIFT:
-                tag = "skipped"
-            if check.tolerance is None:
-                name += f" {allowed(check)}"
-            _case(suite, name, tag, check.verdict, describe(finding), body)
+            suite.append(_case("check", "error", type(checked.error).__name__, str(checked.error)))
+        else:
+            suite.extend([_case_of(finding, checked) for finding in checked.findings])
+        for case in suite:
+            case.attrib |= {"classname": _xml(checked.file), "time": f"{taken / len(suite):.3f}"}
+        suite.set("skipped", str(len(suite.findall(".//skipped"))))
     for element in (root, *root):
-        counted = {"tests": "testcase", "failures": "failure", "errors": "error"}
-        for attribute, tag in (counted | {"skipped": "skipped"}).items():
-            element.set(attribute, str(len(element.findall(f".//{tag}"))))
-    ElementTree.indent(root)
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+        for total, tag in {"tests": "testcase", "failures": "failure", "errors": "error"}.items():
+            element.set(total, str(len(element.findall(f".//{tag}"))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n'
 
 
-def _case(
-    suite: ElementTree.Element, name: str, tag: str, kind: str, message: str, body: str
-) -> None:
-    case = ElementTree.SubElement(
-        suite, "testcase", classname=suite.attrib["name"], name=_xml(name)
-    )
-    if tag == "skipped":
-        ElementTree.SubElement(case, tag, message=_xml(f"Undecided at the first drift. {message}"))
-    elif tag:
-        ElementTree.SubElement(case, tag, type=kind, message=_xml(message)).text = body
+def _case_of(finding: DriftFinding, outcome: Outcome) -> Element:
+    check, text = finding.check, describe(finding)
+    name = finding.subject if check.tolerance else f"{finding.subject} {allowed(check)}"
+    if check.verdict is Verdict.PASS:
+        return Element("testcase", name=_xml(name))
+    if check.verdict is not outcome.verdict:
+        return _case(name, "skipped", check.verdict, f"{text} The gate stopped at the first drift.")
+    return _case(name, "failure", check.verdict, text, *remarks(outcome))
+
+
+def _case(name: str, tag: str, kind: str, message: str, *more: str) -> Element:
+    """Some readers show the message and others the body, so the body begins with the message."""
+    case = Element("testcase", name=_xml(name))
+    result = SubElement(case, tag, message=_xml(message))
+    result.text = "\n".join(map(_xml, [message, *more]))
+    if tag != "skipped":
+        result.set("type", kind)
+    return case
 
 
 def _xml(text: str) -> str:

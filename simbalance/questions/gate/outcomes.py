@@ -61,6 +61,8 @@ class Outcome:
     cells: Sequence[CellChecks]
     changes: list[str]
     """What is not as it was in the baseline, in phrases."""
+    unmatched: Sequence[str] = ()
+    """Phrases on the baseline, for the metrics that could not be compared with it."""
     games_differ: bool = False
     """Whether the baseline's games were replayed, and came out otherwise."""
     code_digests_by: str = CODE_DIGESTS_BY

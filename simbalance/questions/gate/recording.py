@@ -16,10 +16,11 @@ from simbalance.questions.gate.baseline_file import (
     renew_command,
     write_baseline,
 )
+from simbalance.questions.gate.changes import changes, data_files
 from simbalance.questions.gate.digests import digest, digest_columns
 from simbalance.questions.gate.judging import FEWEST_BASELINE_BLOCKS, FEWEST_BLOCKS
 from simbalance.questions.gate.outcomes import Outcome, Renewal
-from simbalance.questions.gate.setups import CODE_DIGESTS_BY, changes, paired, setup_of
+from simbalance.questions.gate.setups import CODE_DIGESTS_BY, paired, setup_of
 from simbalance.questions.gate.watching import Watch, games_lacking, gate_of, watches, z_of
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.experiment import Experiment
@@ -39,6 +40,7 @@ def record(
     """Play and write the baseline. Its `games` are the least to play, unless `exactly`."""
     with open_runner(Planner(experiment).cells(), experiment, stored=False) as runner:
         new, watched = _play(runner, exactly)
+    files = [data_files(experiment, cell) for cell in runner.cells]
     path, renew = baseline_path(file, chosen), renew_command(file, chosen)
     before: list[dict[str, Estimate]] = [{} for _ in watched]
     changed: list[str] = []
@@ -46,7 +48,7 @@ def record(
         old = read_baseline(path, renew)
         stored = paired(old, new.cells, str(path), renew)
         before = [watch.estimates(cell) for watch, cell in zip(watched, stored, strict=True)]
-        changed = changes(old, stored, new.cells, new.gate)
+        changed = changes(old, new.cells, files, new.gate)
         if old.seed != new.seed:
             changed.append(f"seed from {old.seed} to {new.seed}")
         renewal = Renewal.UNCHANGED if _same(old, new) else Renewal.RENEWED
@@ -136,7 +138,7 @@ def _measure(experiment: Experiment, run: Run) -> tuple[Baseline, list[Watch]]:
         for name, tolerance in watch.tolerances(stored).items():
             stored.metrics[name].tolerance = tolerance
         cells.append(stored)
-    seed, gate = experiment.seed, gate_of(experiment)
+    seed, gate = experiment.seed, gate_of(watched)
     return Baseline(
         seed=seed, z=z, code_digests_by=CODE_DIGESTS_BY, gate=gate, cells=cells
     ), watched

@@ -79,14 +79,11 @@ def allowed(check: MetricCheck) -> str:
     return words.bounds(*check.limit, check.share)
 
 
-def story(checked: Outcome | Failure) -> list[str]:
-    return [verdict_claim(checked).text, *remarks(checked)]
-
-
 def remarks(checked: Outcome | Failure) -> list[str]:
     if isinstance(checked, Failure):
         return []
-    return list(filter(None, [changed(checked), _advice(checked), too_small(checked)]))
+    unchecked = [f"Not checked: the baseline {fault}." for fault in checked.unmatched[:1]]
+    return list(filter(None, [changed(checked), _advice(checked), *unchecked, too_small(checked)]))
 
 
 def _advice(outcome: Outcome) -> str:

@@ -1,13 +1,12 @@
 """What was played for the baseline, beside what is played today."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simbalance.errors import BaselineError
 from simbalance.questions.gate.baseline_file import Baseline, Setup, StoredCell
 from simbalance.runs.loading.catalog import GENERAL_PARAMETERS
-from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.manifest import CellRecord
 from simbalance.version import __version__
 
@@ -18,8 +17,6 @@ _QUESTION = {
     "players": "player counts",
     "lineup": "line-ups",
 }
-_LONGEST_VALUE = 40
-_ABSENT: Any = object()
 
 
 def setup_of(cell: CellRecord, seconds_per_turn: float | None) -> Setup:
@@ -75,51 +72,3 @@ def _seating(setup: Setup) -> str:
     if setup.fixed_seats and len(set(setup.strategies)) > 1:
         return f"{' '.join(setup.strategies)} in fixed seats"
     return " ".join(sorted(setup.strategies))
-
-
-def changes(
-    baseline: Baseline, stored: Sequence[Setup], setups: Sequence[Setup], gate: Mapping[str, Any]
-) -> list[str]:
-    """Phrases such as "target from 100 to 90". One that holds for only some variants names them."""
-    variants: dict[str, dict[str, None]] = {}
-    for old, new in zip(stored, setups, strict=True):
-        for phrase in _cell_changes(old, new, baseline.code_digests_by == CODE_DIGESTS_BY):
-            variants.setdefault(phrase, {})[new.variant] = None
-    every = len({setup.variant for setup in setups})
-    phrases = [
-        phrase if len(names) == every else f"{phrase} (in {', '.join(names)})"
-        for phrase, names in variants.items()
-    ]
-    tolerances = _differences(baseline.gate, gate)
-    return phrases + [f"the tolerance of {phrase}" for phrase in tolerances]
-
-
-def _cell_changes(old: Setup, new: Setup, same_digests: bool) -> Iterator[str]:
-    for name, code in new.code.items():
-        if same_digests and old.code.get(name) != code:
-            label = name.removeprefix("strategy.")
-            yield "the game's code" if name == "game" else f"the code of strategy {label}"
-    fields = {"rules_version", "fixed_seats", "max_rounds", "seconds_per_turn"}
-    yield from _differences(old.model_dump(include=fields), new.model_dump(include=fields))
-    yield from _differences(old.settings, new.settings)
-
-
-def _differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
-    """Within a table or a long list, each item is named as `--set` names it."""
-    if old == new:
-        return
-    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new) and not _short(old):
-        old, new = dict(enumerate(old, 1)), dict(enumerate(new, 1))
-    if isinstance(old, Mapping) and isinstance(new, Mapping):
-        for key in {**old, **new}:
-            inner = f"{name}.{key}" if name else key
-            yield from _differences(old.get(key, _ABSENT), new.get(key, _ABSENT), inner)
-    elif old is _ABSENT or new is _ABSENT:
-        yield f"{name} ({'new' if old is _ABSENT else 'removed'})"
-    else:
-        yield f"{name} from {typed(old)} to {typed(new)}" if _short(old) and _short(new) else name
-
-
-def _short(value: Any) -> bool:
-    text = typed(value)
-    return len(text) <= _LONGEST_VALUE and "{" not in text

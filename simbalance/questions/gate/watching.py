@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from simbalance.errors import InputError
-from simbalance.questions.gate.baseline_file import StoredCell, significant
+from simbalance.questions.gate.baseline_file import Baseline, StoredCell, significant
 from simbalance.questions.gate.judging import (
     FEWEST_BASELINE_BLOCKS,
     CellChecks,
@@ -20,11 +20,9 @@ from simbalance.stats.metrics import Metric, resolve
 from simbalance.stats.rows import CellRows
 from simbalance.stats.tolerances import SHARE_MARGIN, check_tolerance, most_specific
 
-USUAL_GATE: dict[str, float | str] = {
-    "win.*": SHARE_MARGIN,
-    "turns.mean": "2%",
-    "outcome.unfinished": SHARE_MARGIN,
-}
+Gate = dict[str, float | str]
+_ANY_GAME: Gate = {"turns.mean": "2%", "outcome.unfinished": SHARE_MARGIN}
+_BY_WIN_SHARE: Gate = {"win.*": SHARE_MARGIN} | _ANY_GAME
 
 
 @dataclass
@@ -32,6 +30,7 @@ class Watch:
     """What is checked in one cell."""
 
     experiment: Experiment
+    gate: Gate
     drifting: dict[str, Metric] = field(default_factory=dict)
     limits: list[tuple[Metric, Interval]] = field(default_factory=list)
 
@@ -50,7 +49,7 @@ class Watch:
     def tolerances(self, stored: StoredCell) -> dict[str, float]:
         found = self.estimates(stored)
         return {
-            name: _tolerance(self.experiment, metric, found[name])
+            name: _tolerance(self.experiment, self.gate, metric, found[name])
             for name, metric in self.drifting.items()
         }
 
@@ -97,20 +96,43 @@ def games_lacking(watched: Sequence[Watch], stored: Sequence[StoredCell]) -> int
     return max((need * cell.block_size for need, cell in needs if need > cell.blocks), default=0)
 
 
-def gate_of(experiment: Experiment) -> dict[str, float | str]:
-    return experiment.gate or USUAL_GATE
+def gate_of(watched: Sequence[Watch]) -> Gate:
+    return {pattern: size for watch in watched for pattern, size in watch.gate.items()}
+
+
+def _usual_gate(cell: CellRows) -> Gate:
+    """Where players win together, their split win shares would hide a change."""
+    if not cell.contested:
+        return {"outcome.sole": SHARE_MARGIN} | _ANY_GAME
+    if not cell.sides:
+        return _BY_WIN_SHARE
+    wins = [side.metric for side in cell.sides]
+    if cell.sides[0].group == "role":
+        wins.append("won.seat.*")
+    if len(cell.labels) > 1:
+        wins.append("win.strategy.*")
+    return dict.fromkeys(wins, SHARE_MARGIN) | _ANY_GAME
 
 
 def watches(
-    experiment: Experiment, cells: Sequence[CellRows], undefined: Sequence[Collection[str]] = ()
+    experiment: Experiment,
+    cells: Sequence[CellRows],
+    undefined: Sequence[Collection[str]] = (),
+    baseline: Baseline | None = None,
 ) -> list[Watch]:
-    """`undefined` names, for each cell, the metrics that its games give no value."""
-    found = [Watch(experiment) for _ in cells]
+    """`undefined` names, for each cell, the metrics that its games give no value.
+
+    Without a [gate] table, a `baseline` that watched win shares goes on watching them.
+    """
+    found = [Watch(experiment, experiment.gate or _usual_gate(cell)) for cell in cells]
+    if baseline and not experiment.gate and baseline.gate != gate_of(found):
+        found = [Watch(experiment, _BY_WIN_SHARE) for _ in cells]
     left_out = undefined or [()] * len(cells)
-    for pattern, tolerance in gate_of(experiment).items():
+    for pattern, tolerance in gate_of(found).items():
+        watching = {index: cell for index, cell in enumerate(cells) if pattern in found[index].gate}
         try:
             check_tolerance(pattern, tolerance, "", share=False)
-            for index, metric in _matches(pattern, dict(enumerate(cells)), left_out):
+            for index, metric in _matches(pattern, watching, left_out):
                 found[index].drifting[metric.name] = metric
         except InputError as error:
             raise experiment.error(str(error), "gate", pattern) from None
@@ -186,9 +208,9 @@ def _bounds(limit: Limit, metric: Metric) -> Interval:
     return low, high
 
 
-def _tolerance(experiment: Experiment, metric: Metric, baseline: Estimate) -> float:
+def _tolerance(experiment: Experiment, gate: Gate, metric: Metric, baseline: Estimate) -> float:
     """In the metric's own unit. One that no number of games could decide is refused."""
-    gate, name = gate_of(experiment), metric.name
+    name = metric.name
     pattern = most_specific(name, gate)
     assert pattern is not None, "only a pattern makes a metric watched"
     try:

@@ -228,3 +228,25 @@ def test_many_changes_are_spread_over_sentences():
     assert all(change in told(result) for change in result.to_json()["files"][0]["changes"])
     assert len(result.to_json()["files"][0]["changes"]) == 4
     assert told(result).count(". Also ") == 2  # the head starts alone hold eight figures
+
+
+def test_a_newly_watched_metric_does_not_keep_the_others_from_being_checked():
+    file = recorded()
+    write(SEATS + '"turns.mean" = 1')
+    with pytest.raises(BaselineError, match=r"no estimate of turns\.mean.* 2 other checks: pass"):
+        check(file)
+    moved = check(file, settings=HEAD_START)
+    assert (moved.exit_code, moved.checks.height) == (1, 2)
+    assert "Not checked: the baseline has no estimate of turns.mean" in told(moved)
+
+
+def test_each_junit_case_begins_with_its_own_sentence_and_has_a_time():
+    check(recorded(), settings=HEAD_START, junit="j.xml")
+    root = ElementTree.parse("j.xml").getroot()
+    for seat, failure in zip((1, 2), root.iter("failure"), strict=True):
+        first, *others = failure.text.splitlines()
+        assert first == failure.get("message")
+        assert f"win share of seat {seat} went" in first
+        assert "head_start" in others[0]
+    times = [float(case.get("time")) for case in root.iter("testcase")]
+    assert 0 < sum(times) == pytest.approx(float(root.get("time")), abs=0.002)

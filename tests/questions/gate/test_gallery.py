@@ -49,3 +49,27 @@ def test_a_change_is_found_and_told_briefly(kind):
     for result in results:
         assert re.search(r"with \w+ players?", result.findings[0], re.IGNORECASE)
         assert most_figures(result) <= 8
+
+
+@pytest.mark.parametrize(
+    ("kind", "wins"),
+    [
+        ("solitaire", ["outcome.sole"]),
+        ("cooperative", ["outcome.sole"]),
+        ("unequal_teams", ["won.seat.1", "won.seat.2"]),
+        ("draws", ["win.seat.1", "win.seat.2"]),
+    ],
+)
+def test_the_usual_gate_watches_whole_wins(kind, wins):
+    simbalance.baseline(file := gate_file(kind), games=10_000, jobs=1)
+    checks = check(file, jobs=1).checks
+    assert checks["metric"].to_list() == [*wins, "turns.mean", "outcome.unfinished"]
+    assert checks["tolerance"][0] == 0.01
+
+
+def test_a_baseline_that_watched_split_wins_goes_on_doing_so_until_it_is_renewed():
+    released = '[gate]\n"win.*" = 0.01\n"turns.mean" = "2%"\n"outcome.unfinished" = 0.01'
+    simbalance.baseline(gate_file("cooperative", released), games=10_000, jobs=1)
+    result = check(gate_file("cooperative"), jobs=1)
+    assert (result.verdict, result.checks["metric"][0]) == ("pass", "win.seat.1")
+    assert result.to_json()["files"][0]["changes"] == []
