@@ -19,10 +19,18 @@ class Reach(StrEnum):
     NOT_FOUND = "not_found"  # the finalists miss, but a combination that was not ruled out may not
     UNREACHABLE = "unreachable"  # every combination is shown to miss
     IMPROVED = "improved"  # every goal is `min` or `max`, and the best beats the present rules
+    WORSE = "worse"  # only of one `min` or `max` goal, which was traded for another
     KEEP = "keep"  # nothing that was found serves the goals better than the present rules
 
 
-_ORDER: list[str] = [Standing.MISSED, Reach.IMPROVED, Standing.UNDECIDED, Standing.MET, Reach.KEEP]
+_ORDER: list[str] = [
+    Standing.MISSED,
+    Reach.IMPROVED,
+    Reach.WORSE,
+    Reach.UNDECIDED,
+    Reach.MET,
+    Reach.KEEP,
+]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -55,12 +63,18 @@ def goal_findings(finals: Finals) -> list[GoalFinding]:
             index=index,
         )
         findings.append(finding)
-    return sorted(findings, key=lambda finding: _ORDER.index(finding.verdict))
+    return sorted(findings, key=_rank)
+
+
+def _rank(finding: GoalFinding) -> tuple[bool, int]:
+    settled = finding.goal.sense is not None or finding.verdict is Standing.MET
+    return settled, _ORDER.index(finding.verdict)
 
 
 def _held_back(candidate: Candidate, index: int) -> bool:
     unmet = [goal for goal, found in candidate.readings if goal.standing(found) != Standing.MET]
-    alone = candidate.goals[index] in unmet and all(goal.guard for goal in unmet)
+    bounded = not all(goal.sense or goal.guard for goal in candidate.goals)
+    alone = bounded and candidate.goals[index] in unmet and all(goal.guard for goal in unmet)
     return alone or candidate.estimates[index].value > 0
 
 
@@ -72,8 +86,11 @@ def _gain(finals: Finals, index: int) -> Reach:
     low, high = found.low - present.high, found.high - present.low
     if change := finals.comparisons[goal.table].differences.get(goal.metric):
         low, high = max(low, change.low), min(high, change.high)
-    better = high < 0 and not found.capped if goal.sense == "min" else low > 0
-    return Reach.IMPROVED if better else Reach.UNDECIDED
+    # Unfinished games would have gone on, so a capped length is never shown to be the shorter.
+    rises, falls = low > 0 and not present.capped, high < 0 and not found.capped
+    if not rises and not falls:
+        return Reach.UNDECIDED
+    return Reach.IMPROVED if rises == (goal.sense == "max") else Reach.WORSE
 
 
 def present_is_better(finals: Finals) -> bool:
@@ -91,7 +108,9 @@ def reach(finals: Finals, goals: list[GoalFinding]) -> Reach:
         shown = finalists + search.ruled_out + len(search.refused)
         return Reach.UNREACHABLE if shown == search.combinations else Reach.NOT_FOUND
     if all(goal.sense or goal.guard for goal in search.goals):
-        return next(Reach(finding.verdict) for finding in goals if finding.goal.sense)
+        if any(finding.verdict is Reach.IMPROVED for finding in goals):
+            return Reach.IMPROVED
+        return Reach.KEEP if finals.best is finals.present else Reach.UNDECIDED
     return Reach.MET if standing is Standing.MET else Reach.UNDECIDED
 
 

@@ -43,7 +43,9 @@ def goal_claims(finals: Finals, goals: list[GoalFinding]) -> list[Claim]:
     told = [_answer(finals, verdict), _result(finals, foremost), _cure(finals, verdict)]
     claims = [Claim(overall, " ".join(filter(None, told)))]
     for rank, goal in enumerate(goals):
-        claims.append(Claim(goal, _result(finals, goal), headline=0 < rank < _MOST_GOALS_TOLD))
+        ordinary = goal.goal.guard and goal.verdict is Standing.MET
+        headline = 0 < rank < _MOST_GOALS_TOLD and not ordinary
+        claims.append(Claim(goal, _result(finals, goal), headline))
     for rank, other in enumerate(ties(finals)):
         tie = Finding(topic=Topic.GOAL, verdict=Standing.UNDECIDED, subject=called(other))
         text = _steps(finals, other, "As far as these games tell, you could instead")

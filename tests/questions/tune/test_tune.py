@@ -238,3 +238,26 @@ def test_a_search_is_made_again_when_a_file_that_it_varies_has_changed():
 
     assert best([10], [20], [30], [40], [50], [60]) == "@5.json"
     assert best([90], [20], [30], [40], [50], [60]) == "@0.json"
+
+
+def test_an_extreme_that_is_traded_for_another_goal_is_said_to_be_worse():
+    result = tune(STALLS, {"rounds": [6, 12]}, {"turns.mean": "..15", "score.mean": "max"})
+    whole, *goals = result.to_json()["claims"][:3]
+    assert whole["verdict"] == "met"
+    assert {goal["metric"]: goal["verdict"] for goal in goals} == {
+        "turns.mean": "met",
+        "score.mean": "worse",
+    }
+
+
+def test_a_search_that_was_stored_without_what_it_ruled_out_is_taken_up_and_claims_less(capsys):
+    """The first release kept no such count."""
+    asked = STALLS, {"rounds": "5..20"}, {"turns.mean": 100}, 20_000
+    first = tune(*asked)
+    manifest = json.loads((first.out / "manifest.json").read_text())
+    assert manifest["details"]["search"].pop("ruled_out") == 12
+    (first.out / "manifest.json").write_text(json.dumps(manifest))
+    assert answer(simbalance.load(first.out))["verdict"] == "not_found"
+    capsys.readouterr()
+    assert tune(*asked).to_json()["goals"] == first.to_json()["goals"]
+    assert "Tuning" not in capsys.readouterr().err
