@@ -44,7 +44,7 @@ def basis(cells: Sequence[CellRows], source: Provenance, *, players: str = "") -
     )
     return [
         f"{_played(cells)}; seed {source.seed}.",
-        *_variants(cells),
+        *variants(cells),
         *source.notes,
         *caveats(games),
         *who,
@@ -65,7 +65,7 @@ def _played(cells: Sequence[CellRows]) -> str:
     return f"{text}, {size} for each of {len(cells):,} set-ups"
 
 
-def _variants(cells: Sequence[CellRows]) -> list[str]:
+def variants(cells: Sequence[CellRows]) -> list[str]:
     sets = {cell.variant: ", ".join(cell.sets) for cell in cells if cell.sets}
     told = "; ".join(f"{variant} sets {settings}" for variant, settings in sets.items())
     return [f"Variants: {told}."] if told else []

@@ -9,7 +9,7 @@ from simbalance.questions.gate import sentences
 from simbalance.questions.gate.judging import MetricCheck, Verdict, gravest
 from simbalance.questions.gate.outcomes import DriftFinding, Failure, Outcome, Renewal
 from simbalance.reporting import words
-from simbalance.reporting.basis import caveats
+from simbalance.reporting.basis import caveats, variants
 from simbalance.reporting.charts import Mark, Reference, dot_chart
 from simbalance.reporting.document import MOST_FINDINGS, PALETTE, Document, Figure, Table
 from simbalance.reporting.finding import Claim, Finding, Topic
@@ -38,6 +38,7 @@ def baseline_document(outcome: Outcome, renewal: Renewal) -> Document:
         remarks=[sentences.changed(outcome), sentences.too_small(outcome)],
         basis=[
             f"Seed {outcome.seed}.",
+            *variants(outcome.rows),
             *caveats(games),
             "Ranges in brackets are the gate's own intervals, which are wider than 95% ones.",
         ],
@@ -89,6 +90,8 @@ def _basis(outcomes: Sequence[Outcome]) -> Iterator[str]:
         (outcome,) = outcomes
         fresh = f"; fresh games: {outcome.games:,}, seed {outcome.seed}" if outcome.games else ""
         yield f"Baseline: {outcome.baseline_games:,} games in {outcome.baseline}{fresh}."
+    for outcome in outcomes:
+        yield from variants(outcome.rows)
     if any(outcome.identical_games for outcome in outcomes):
         yield "A change that touches none of the games replayed goes unseen; --seed plays others."
     checks = [finding.check for outcome in outcomes for finding in outcome.findings]

@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from simbalance.questions.topics.shift_words import moves
-from simbalance.questions.topics.shifts import Shift, largest
-from simbalance.questions.topics.tables import change_table
+from simbalance.questions.topics.shifts import Shift, change_findings, largest
+from simbalance.questions.topics.tables import change_tables
 from simbalance.questions.tune.finalists import Finals
 from simbalance.questions.tune.findings import GoalFinding, goal_findings
 from simbalance.questions.tune.sentences import (
@@ -20,8 +21,8 @@ from simbalance.questions.tune.sentences import (
 from simbalance.reporting.basis import Provenance, basis
 from simbalance.reporting.charts import Mark, Reference, dot_chart
 from simbalance.reporting.document import Document, Figure, Table
-from simbalance.reporting.finding import Claim, Finding, Scope, Topic
-from simbalance.reporting.labels import topic_of
+from simbalance.reporting.finding import Claim, Topic
+from simbalance.reporting.places import Places
 from simbalance.reporting.words import capital, count, listed
 from simbalance.shell import shell_command
 
@@ -36,26 +37,17 @@ _METHOD = (
 def tune_document(finals: Finals, source: Provenance, file: str | None) -> Document:
     goals = goal_findings(finals)
     keys = dict.fromkeys(re.sub(r"\.\d+$", "", key) for key in finals.best.values)
-    shifts = [
-        Shift(
-            called(finals.best),
-            PRESENT,
-            pair.variant.cell,
-            pair.differences,
-            Scope.of(pair.variant.cell),
-        )
-        for pair in finals.comparisons
-    ]
+    shifts = [replace(Shift.of(pair), against=PRESENT) for pair in finals.comparisons]
     play = f"To play these settings: {shell_command(['simbalance', 'run', file])}" if file else ""
     measured = [goal for goal in goals if goal.effect.defined]
     return Document(
         title=f"{finals.cells[0].game.title}: tuning {listed(keys, 4)}",
-        claims=[*goal_claims(finals, goals), *_side_effects(shifts, goals)],
+        claims=[*goal_claims(finals, goals), *_side_effect(shifts, goals)],
         remarks=[play],
         basis=list(_basis(finals, source)),
         method=[_METHOD],
         figures=[_figure(finals, goal) for goal in measured[:_MOST_FIGURES]],
-        tables=[_finalists(finals, goals), *_changes(shifts)],
+        tables=[_finalists(finals, goals), *change_tables(shifts)],
         command=source.command,
     )
 
@@ -73,22 +65,16 @@ def _basis(finals: Finals, source: Provenance) -> Iterator[str]:
     yield from basis([table.cell for tables in finals.tables.values() for table in tables], source)
 
 
-def _side_effects(shifts: list[Shift], goals: list[GoalFinding]) -> Iterator[Claim]:
+def _side_effect(shifts: list[Shift], goals: list[GoalFinding]) -> list[Claim]:
+    """The largest change on a topic that no goal is about."""
     aimed = {goal.about for goal in goals}
-    found = [(shift, change) for shift in shifts for change in largest(shift.key_measures())]
-    for shift, change in sorted(found, key=lambda pair: -pair[1].size):
-        about = topic_of(change.metric, shift.table.game)
-        if about not in aimed:
-            finding = Finding(
-                topic=Topic.CHANGE,
-                about=about,
-                verdict=change.verdict,
-                metric=change.metric,
-                effect=change,
-                scope=Scope.of(shift.table),
-            )
-            yield Claim(finding, f"As a side effect, {moves(shift, change)}.")
-            return
+    moved = [(shift, change) for shift in shifts for change in largest(shift.key_measures())]
+    for shift, change in sorted(moved, key=lambda pair: -pair[1].size):
+        finding = change_findings(shifts, change.metric)[shift]
+        if finding.about not in aimed:
+            places = Places(shift.scope for shift in shifts)
+            return [places.claim(finding, f"as a side effect, {moves(shift, change)}")]
+    return []
 
 
 def _finalists(finals: Finals, goals: list[GoalFinding]) -> Table:
@@ -108,11 +94,6 @@ def _finalists(finals: Finals, goals: list[GoalFinding]) -> Table:
         headline=True,
         topic=Topic.GOAL,
     )
-
-
-def _changes(shifts: list[Shift]) -> list[Table]:
-    found = [(shift, change) for shift in shifts for change in largest(shift.plain_measures())]
-    return change_table("All that the change is shown to move", found)
 
 
 def _figure(finals: Finals, finding: GoalFinding) -> Figure:

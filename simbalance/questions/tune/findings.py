@@ -67,8 +67,10 @@ def goal_findings(finals: Finals) -> list[GoalFinding]:
 
 
 def _rank(finding: GoalFinding) -> tuple[bool, int]:
-    settled = finding.goal.sense is not None or finding.verdict is Standing.MET
-    return settled, _ORDER.index(finding.verdict)
+    """The goals with bounds come first, since they decide the verdict."""
+    goal = finding.goal
+    secondary = goal.sense is not None or (goal.guard and finding.verdict is Standing.MET)
+    return secondary, _ORDER.index(finding.verdict)
 
 
 def _held_back(candidate: Candidate, index: int) -> bool:

@@ -242,8 +242,8 @@ def test_a_search_is_made_again_when_a_file_that_it_varies_has_changed():
 
 def test_an_extreme_that_is_traded_for_another_goal_is_said_to_be_worse():
     result = tune(STALLS, {"rounds": [6, 12]}, {"turns.mean": "..15", "score.mean": "max"})
-    whole, *goals = result.to_json()["claims"][:3]
-    assert whole["verdict"] == "met"
+    whole, *goals = (claim for claim in result.to_json()["claims"] if claim["topic"] == "goal")
+    assert (whole["verdict"], whole["metric"]) == ("met", "turns.mean")
     assert {goal["metric"]: goal["verdict"] for goal in goals} == {
         "turns.mean": "met",
         "score.mean": "worse",
