@@ -14,6 +14,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+import numpy as np
+from numpy.typing import NDArray
+
 from simbalance.reporting import words
 from simbalance.reporting.document import Figure
 from simbalance.reporting.finding import Topic
@@ -51,9 +54,15 @@ class Reference:
 
 @dataclass(frozen=True)
 class Distribution:
+    """How often each value occurred. `unit` is what one step of the histogram is on the axis."""
+
     histogram: Histogram
-    series: str = ""
     panel: str = ""
+    unit: float = 1
+
+    @property
+    def values(self) -> NDArray[np.float64]:
+        return self.unit * self.histogram.values
 
 
 class Caption(TypedDict, total=False):
@@ -148,11 +157,11 @@ def histogram_chart(
     references: Sequence[Reference] = (),
     **caption: Unpack[Caption],
 ) -> Figure:
-    """Bars for one distribution in a panel, and outlines for several."""
+    """A panel for each distribution."""
     told = []
     for shown in distributions:
-        least, most = (words.number(shown.histogram.values[end]) for end in (0, -1))
-        told.append(f"{_place(shown, 'all')}: from {least} to {most}")
+        least, most = (words.number(shown.values[end]) for end in (0, -1))
+        told.append(f"{shown.panel}: from {least} to {most}")
 
     def plot(canvas: "Canvas") -> None:
         from simbalance.reporting.drawing import histograms
@@ -164,13 +173,12 @@ def histogram_chart(
         title=title,
         alt=_alt(title, f"Histogram. {axis}", told),
         plot=plot,
-        series=[shown.series for shown in distributions],
         **caption,
     )
 
 
-def _place(item: Mark | Distribution, within: str) -> str:
-    return ", ".join(dict.fromkeys(filter(None, [item.panel, item.series, within])))
+def _place(mark: Mark, within: str) -> str:
+    return ", ".join(dict.fromkeys(filter(None, [mark.panel, mark.series, within])))
 
 
 def _alt(title: str, axis: str, told: Sequence[str]) -> str:

@@ -82,6 +82,7 @@ class Figure:
 def _palette_places(figures: Sequence[Figure]) -> dict[str, int]:
     """One place for each series throughout. Only series that never meet may share a place."""
     groups = [dict.fromkeys(filter(None, figure.series)) for figure in figures]
+    groups.sort(key=len, reverse=True)
     places: dict[str, int] = {}
     for series in dict.fromkeys(series for group in groups for series in group):
         taken = {places.get(other) for group in groups if series in group for other in group}

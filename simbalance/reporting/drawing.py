@@ -33,6 +33,8 @@ def dots(
     share = all(mark.value.share for mark in marks)
     scale = 100 if share else 1
     order = list(_grouped(marks, lambda mark: mark.series))
+    # A value goes over its dot if no other is in the way, and otherwise after its interval.
+    is_over = values and not bars and len({(m.panel, m.row) for m in marks}) == len(marks)
     # Each mark has a lane of its own. Places are in inches from the top of the panel.
     lanes: list[tuple[Mark, float]] = []
     ticks: dict[str, dict[float, str]] = {}
@@ -41,8 +43,8 @@ def dots(
         top = 0.0
         for row, in_row in _grouped(here, lambda mark: mark.row).items():
             label = canvas.text(row, NAME_INCHES)
-            height = LINE_INCHES * max(len(in_row), label.count("\n") + 1) + 0.14
-            middle, top = top + height / 2, top + height
+            height = LINE_INCHES * max(len(in_row) + 0.8 * is_over, label.count("\n") + 1) + 0.14
+            middle, top = top + height / 2 + (0.07 if is_over else 0), top + height
             ticks.setdefault(panel, {})[middle] = label
             bottoms.setdefault(panel, []).append(top)
             for lane, mark in enumerate(sorted(in_row, key=lambda mark: order.index(mark.series))):
@@ -57,7 +59,8 @@ def dots(
         if values:
             text = words.signed(mark.value) if changes else words.plain(mark.value)
             end = max(_ends(mark.value)[1], 0 if bars else -math.inf)
-            _write(panels[mark.panel], text.removesuffix(" points"), (scale * end, y))
+            at = scale * (mark.value.value if is_over else end), y
+            _write(panels[mark.panel], text.removesuffix(" points"), at, is_over)
     for panel, axes in panels.items():
         axes.set_yticks(list(ticks[panel]), list(ticks[panel].values()))
         axes.set_ylim(heights[panel], 0)
@@ -71,7 +74,8 @@ def dots(
     _share_x(canvas, panels, f"{axis} (percentage points)" if share and changes else axis)
     low, high = axes.get_xlim()
     from_zero = bars and all(_ends(mark.value)[0] >= 0 for mark in marks)
-    axes.set_xlim(0 if from_zero else low, high + (0.2 * (high - low) if values else 0))
+    before, after = (0.06, 0.06) if is_over else (0, 0.2 if values else 0)
+    axes.set_xlim(0 if from_zero else low - before * (high - low), high + after * (high - low))
 
 
 def _dot(
@@ -160,19 +164,13 @@ def histograms(
     of: str,
     references: Sequence[Reference],
 ) -> None:
-    by_panel = _grouped(distributions, lambda shown: shown.panel)
-    panels = canvas.panels(dict.fromkeys(by_panel, 2.2 if len(by_panel) == 1 else 1.2))
+    height = 2.2 if len(distributions) == 1 else 1.0
+    panels = canvas.panels({shown.panel: height for shown in distributions})
     edges = _bins(distributions)
     for shown in distributions:
-        axes, colour = panels[shown.panel], canvas.style(shown.series)["color"]
-        values, counts = shown.histogram.values, shown.histogram.counts
-        shares = 100 * np.histogram(values, edges, weights=counts)[0] / counts.sum()
-        is_alone = len(by_panel[shown.panel]) == 1
-        drawn = axes.stairs(shares, edges, color=colour, fill=True, alpha=0.85 if is_alone else 0.1)
-        if not is_alone:
-            drawn = axes.stairs(shares, edges, color=colour, linewidth=1.8)
-        if shown.series:
-            canvas.legend.setdefault(shown.series, drawn)
+        axes, counts = panels[shown.panel], shown.histogram.counts
+        shares = 100 * np.histogram(shown.values, edges, weights=counts)[0] / counts.sum()
+        axes.stairs(shares, edges, color=canvas.style("")["color"], fill=True, alpha=0.6)
         _number(axes.xaxis, whole=edges[1] - edges[0] >= 1)
         axes.grid(axis="y")
     _uprights(canvas, panels, references, 1)
@@ -182,9 +180,11 @@ def histograms(
 
 def _bins(distributions: Sequence[Distribution]) -> NDArray[np.float64]:
     """Edges that put equally many possible values in each bin, without a long thin tail."""
-    held = [shown.histogram for shown in distributions]
-    values = np.unique(np.concatenate([histogram.values for histogram in held]))
-    bulk = max(h.values[np.searchsorted(np.cumsum(h.counts), 0.998 * h.counts.sum())] for h in held)
+    values = np.unique(np.concatenate([shown.values for shown in distributions]))
+    bulk = max(
+        np.quantile(shown.values, 0.998, weights=shown.histogram.counts, method="inverted_cdf")
+        for shown in distributions
+    )
     if len(values) > 20 and values[-1] - values[0] > 1.15 * (bulk - values[0]) > 0:
         values = values[values <= bulk]
     step = float(np.diff(values).min()) if len(values) > 1 else 1.0
@@ -246,9 +246,12 @@ def _number(axis: Axis, *, percent: bool = False, whole: bool = False) -> None:
     axis.set_major_formatter(written)
 
 
-def _write(axes: Axes, text: str, at: tuple[float, float]) -> None:
-    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.4, "alpha": 0.75}
-    axes.annotate(text, at, (7, 0), textcoords="offset points", va="center", size=10, bbox=backing)
+def _write(axes: Axes, text: str, at: tuple[float, float], is_over: bool) -> None:
+    place: dict[str, Any] = {"xytext": (7, 0), "va": "center"}
+    if is_over:
+        place = {"xytext": (0, 6), "ha": "center"}
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.4}
+    axes.annotate(text, at, textcoords="offset points", size=10, bbox=backing, **place)
 
 
 def _ends(value: words.Ranged) -> tuple[float, float]:

@@ -66,7 +66,7 @@ def _article(
         blocks += [pictures.get(figure.name, "") for figure in section.figures]
         for table in section.tables:
             content = escape(table.note), markdown_table(table)
-            blocks.append(_folded(f"Table: {table.title}", *content, is_open=table.headline))
+            blocks.append(_folded(table.title, *content, is_open=table.headline))
     replays = [f"{escape(replay.what)}\n\n{_code(replay.command)}" for replay in document.replays]
     return [
         *blocks,

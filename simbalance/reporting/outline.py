@@ -25,6 +25,8 @@ def opening_figure(document: Document) -> Figure | None:
     if not document.claims:
         return next(iter(document.figures), None)
     first = document.claims[0].finding
+    if first.section == Topic.CHANGE:  # It sums up changes of every topic.
+        return next(iter(document.figures), None)
     of_metric = [figure for figure in document.figures if first.metric in figure.metrics]
     of_topic = [figure for figure in document.figures if figure.topic == first.section]
     return next(iter([f for f in of_metric if f in of_topic] or of_metric or of_topic), None)
@@ -36,13 +38,14 @@ def sections(document: Document) -> list[Section]:
     topics: list[Topic | None] = [claim.finding.section for claim in document.claims]
     topics += [figure.topic for figure in document.figures]
     topics += [table.topic for table in document.tables]
-    found = []
+    at_a_glance = [table for table in document.tables if table.headline and not table.topic]
+    found = [Section("Key numbers", [], [], [], at_a_glance)] if at_a_glance else []
     for topic in [*dict.fromkeys(filter(None, topics)), None]:
         texts = [claim.text for claim in document.claims if claim.finding.section == topic]
         texts = [t for t in dict.fromkeys(texts if topic else document.remarks) if t not in printed]
         texts = list(filter(None, texts))
         figures = [f for f in document.figures if f.topic == topic and f is not opening]
-        tables = [table for table in document.tables if table.topic == topic]
+        tables = [t for t in document.tables if t.topic == topic and t not in at_a_glance]
         shown = len(texts) if len(texts) <= MOST_UNFOLDED else MOST_UNFOLDED // 2
         if texts or figures or tables:
             heading = HEADINGS[topic] if topic else "Further detail"

@@ -66,7 +66,6 @@ def test_the_mean_of_a_yes_or_no_counter_is_a_share(tmp_path):
     found = result.estimates.filter(metric="busts.mean").row(0, named=True)
     assert abs(found["estimate"] - 1 / 6) < found["high"] - found["low"]
     assert re.match(r'The rate of "threw a 1" is 1\d\.\d% \(', result.findings[0])
-    assert "rates-seats" in result.figures
 
 
 def test_a_comparison_answers_its_time_limits_first():

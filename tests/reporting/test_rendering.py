@@ -59,8 +59,8 @@ def test_a_users_name_stays_text_everywhere(name):
     document = full_of(name)
     from_markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
     rendered = {
-        page(document, {name: b""}): 9,
-        from_markdown(markdown(document)): 7,
+        page(document, {name: b""}): 10,
+        from_markdown(markdown(document)): 8,
         notebook(document): 6,
     }
     for html, places in rendered.items():

@@ -1,71 +1,45 @@
-"""Figures of a comparison."""
+"""Figures of a comparison: the changes that matter, and then the variants side by side."""
 
 from collections.abc import Sequence
 
-from simbalance.questions.topics import change_figures
-from simbalance.questions.topics.change_figures import MINOR_TOPICS
+from simbalance.questions.topics.change_figures import (
+    change_figure,
+    metric_change,
+    moved_metrics,
+    retitled,
+)
 from simbalance.questions.topics.figures import run_figures
-from simbalance.questions.topics.shifts import Shift, largest
-from simbalance.reporting import words
+from simbalance.questions.topics.plotting import by_setup
+from simbalance.questions.topics.shifts import Shift
 from simbalance.reporting.document import Figure
-from simbalance.reporting.labels import topic_of
+from simbalance.reporting.finding import Topic
+from simbalance.reporting.labels import is_points, source_name
 from simbalance.stats.estimates import Measurement
-
-MOST_SHIFTS_DRAWN = 4
-MOST_CHANGES_DRAWN = 8
+from simbalance.stats.keys import key_of
 
 
 def compare_figures(cells: Sequence[Measurement], shifts: Sequence[Shift]) -> list[Figure]:
-    return [
-        *_win_changes(shifts),
-        *_largest_changes(shifts),
-        *change_figures.key_figures(shifts),
-        *run_figures(cells),
-    ]
+    changes = [figure for m in moved_metrics(shifts) for figure in _changes(cells, shifts, m)]
+    told = {figure.topic for figure in changes}
+    for figure in run_figures(cells):
+        if figure.topic not in told:
+            changes += retitled([figure], shifts)
+        elif figure.topic != Topic.SCORE:
+            changes.append(figure)
+    return changes
 
 
-def _win_changes(shifts: Sequence[Shift]) -> list[Figure]:
-    """The change in every strategy's and role's win share, on one axis."""
-    names = change_figures.full_names(shifts)
-    found = [
-        (name.split(".", 2)[2], f" ({names[shift]})" * (len(shifts) > 1), change)
-        for shift in shifts
-        for name, change in shift.differences.items()
-        if change.key.quantity == "win" and change.key.group != "seat"
-    ]
-    found = sorted(found, key=lambda row: -abs(row[2].value))[: change_figures.MOST_ROWS]
-    if len(found) < 2:
-        return []
-    title = "Nobody is shown to gain or lose"
-    for who, _, change in reversed(found):
-        if change.verdict == "differs":
-            title = f"The win share of {who} changes most: {words.signed(change)}"
-    found.sort(key=lambda row: -row[2].value)
-    return [
-        change_figures.change_chart(
-            "win-changes",
-            title,
-            [who + where * (where != f" ({who})") for who, where, _ in found],
-            {"Change": [change for _, _, change in found]},
-            f"win share, against {shifts[0].against}",
-        )
-    ]
-
-
-def _largest_changes(shifts: Sequence[Shift]) -> list[Figure]:
-    if len(shifts) > MOST_SHIFTS_DRAWN:
-        return []
-    figures = []
-    for place, (shift, name) in enumerate(change_figures.full_names(shifts).items(), 1):
-        ranked = largest(shift.plain_measures())
-        major = [
-            one for one in ranked if topic_of(one.metric, shift.table.game) not in MINOR_TOPICS
-        ]
-        ranked = (major or ranked)[:MOST_CHANGES_DRAWN]
-        title = f"With {name}, no measure is shown to change"
-        if ranked:
-            title = f"With {name}, the {shift.label(ranked[0].metric)} changes most"
-        ranked += [change for change in shift.key_measures() if change not in ranked]
-        rows = [(words.capital(shift.label(change.metric)), change) for change in ranked]
-        figures += change_figures.size_figure(f"changes-{place}", title, rows)
-    return figures
+def _changes(cells: Sequence[Measurement], shifts: Sequence[Shift], metric: str) -> list[Figure]:
+    """Empty where the variants side by side say it better."""
+    if key_of(metric).group == "strategy":
+        metrics = [c.metric for s in shifts for c in s.subjects.get((Topic.STRATEGY, ""), [])]
+        rows = {name: key_of(name).member for name in metrics}
+        return change_figure(shifts, rows, "win-changes", "share of games won")
+    if key_of(metric).quantity in ("seat_spread", "side_spread"):
+        return retitled(by_setup(cells, metric, f"change-{metric}"), shifts)
+    if metric == "score.mean" and len(shifts) == 1:
+        changes = sorted(shifts[0].subjects[Topic.SCORE, ""], key=lambda change: -change.value)
+        sources = [change.metric for change in changes if is_points(change.key.quantity)]
+        rows = {metric: "in all", **{source: source_name(source) for source in sources}}
+        return change_figure(shifts, rows, f"change-{metric}", shifts[0].label(metric))
+    return metric_change(shifts, metric) if metric == "score.mean" else []

@@ -57,7 +57,7 @@ def sweep_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) -> 
         claims=[*claims, *changes[MOST_CHANGES_FIRST:]],
         basis=basis(rows, replace(source, notes=[*source.notes, *averaged])),
         method=[method([*main, *crossed]), _FRESH_GAMES],
-        figures=sweep_figures(cells, keys, main, crossed),
+        figures=sweep_figures(cells, keys, main),
         tables=[
             *change_tables(main),
             *_standout_table(told),

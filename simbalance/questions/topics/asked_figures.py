@@ -2,54 +2,44 @@
 
 from collections.abc import Sequence
 
-from simbalance.questions.topics.figures import MOST_ROWS, WHISKERS, Named, named, ranking
+from simbalance.questions.topics.change_figures import retitled
+from simbalance.questions.topics.measure import family_of
+from simbalance.questions.topics.plotting import by_setup, ranking
+from simbalance.questions.topics.shifts import Shift
 from simbalance.reporting import words
-from simbalance.reporting.charts import MOST_SERIES, Mark, dot_chart
 from simbalance.reporting.document import Figure
-from simbalance.reporting.labels import label
+from simbalance.reporting.finding import Topic
 from simbalance.stats.estimates import Measurement
 
-MOST_METRICS_TOLD = 6
+MOST_DRAWN = 3
+_WINS = (Topic.FAIRNESS, Topic.STRATEGY)
 
 
-def asked_figures(cells: Sequence[Measurement], groups: Sequence[Sequence[str]]) -> list[Figure]:
-    """`groups` has the metrics that fit each pattern."""
-    game, figures = cells[0].cell.game, []
+def asked_figures(
+    cells: Sequence[Measurement],
+    groups: Sequence[Sequence[str]],
+    shifts: Sequence[Shift],
+    drawn: Sequence[Figure],
+) -> list[Figure]:
+    """`groups` has the metrics that fit each pattern. Fairness is not drawn twice."""
+    shown = {metric for figure in drawn if figure.topic in _WINS for metric in figure.metrics}
+    figures = []
     for place, group in enumerate(groups, 1):
-        figures += _figures(
-            named(cells), {name: label(name, game) for name in group}, f"asked-{place}"
-        )
+        if not shown.intersection(group):
+            figures += _figures(cells, group, f"asked-{place}")
+    return retitled(figures, shifts)
+
+
+def _figures(cells: Sequence[Measurement], metrics: Sequence[str], name: str) -> list[Figure]:
+    found = {metric: family_of(metric, cells[0].cell.game) for metric in metrics}
+    families = {family[0] if family else None for family in found.values()}
+    if len(metrics) > 1 and len(families) == 1 and (family := families.pop()):
+        rows = {metric: member[1] for metric, member in found.items() if member}
+        is_share = all(m[metric].share for m in cells for metric in metrics if metric in m)
+        family = words.capital(family.strip('"'))
+        if figures := ranking(cells, rows, name, family, "Share" if is_share else "Mean"):
+            return figures
+    figures = []
+    for metric in metrics[:MOST_DRAWN]:
+        figures += by_setup(cells, metric, f"{name}-{metric}")
     return figures
-
-
-def _figures(series: Named, asked: dict[str, str], name: str) -> list[Figure]:
-    shown = [metric for metric in asked if any(metric in one for one in series.values())]
-    units = {one[metric].share for one in series.values() for metric in shown if metric in one}
-    if len(shown) < 2 or len(series) > MOST_SERIES or len(units) > 1:
-        return [
-            figure
-            for metric in shown[:MOST_METRICS_TOLD]
-            for figure in ranking(series, metric, f"{name}-{metric}")
-        ]
-    shown = shown[:MOST_ROWS]
-    points = [
-        Mark(one[metric], row=words.capital(asked[metric]), series=cell)
-        for metric in shown
-        for cell, one in series.items()
-        if metric in one
-    ]
-    tops = dict.fromkeys(
-        asked[max(own, key=lambda metric: one[metric].value)]
-        for one in series.values()
-        if (own := [metric for metric in shown if metric in one])
-    )
-    return [
-        dot_chart(
-            name,
-            f"Highest: the {' or the '.join(list(tops)[:3])}",
-            points,
-            axis="Share" if True in units else "Value",
-            bars=True,
-            note=WHISKERS,
-        )
-    ]

@@ -1,148 +1,99 @@
 """Figures of what changes, for comparisons and sweeps alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-from simbalance.questions.topics.shifts import Shift
+from simbalance.questions.topics import shift_words
+from simbalance.questions.topics.plotting import MOST_MARKS, extremes
+from simbalance.questions.topics.shifts import (
+    MAJOR,
+    Shift,
+    change_findings,
+    interest,
+    largest,
+    matters,
+)
 from simbalance.reporting import words
 from simbalance.reporting.charts import MOST_SERIES, Mark, Reference, dot_chart
 from simbalance.reporting.document import Figure
-from simbalance.reporting.finding import Topic
-from simbalance.reporting.words import Point
-from simbalance.stats.differences import Difference
-from simbalance.stats.metrics import matching
+from simbalance.reporting.finding import Position, Topic
+from simbalance.reporting.labels import topic_of
+from simbalance.reporting.places import Places
 
-KEY_MEASURES = (
-    "turns.mean",
-    "win.seat.*",
-    "won.*",
-    "win.strategy.*",
-    "win.role.*",
-    "score.mean",
-    "margin.mean",
-    "lead_held_50",
-)
-CORRECTED = "Whiskers are 95% intervals that hold for all the measures compared at once."
-MOST_ROWS = 40
-MINOR_TOPICS = (Topic.MEASURE, Topic.CHOICES)
+_CORRECTED = "Thin lines are 95% intervals that hold for all the measures compared at once."
 
 
-def table_names(shifts: Sequence[Shift]) -> dict[Shift, str]:
-    """Who sits at each shift's table; "" if it is the same for all."""
-    by_players = len({shift.table.players for shift in shifts}) > 1
-    by_lineup = len({(shift.table.players, shift.table.lineup) for shift in shifts}) > len(
-        {shift.table.players for shift in shifts}
-    )
-    return {
-        shift: ", ".join(
-            [words.count(shift.table.players, "player")] * by_players
-            + [shift.table.lineup] * by_lineup
-        )
-        for shift in shifts
-    }
-
-
-def full_names(shifts: Sequence[Shift]) -> dict[Shift, str]:
-    """Just what sets each shift apart from the others."""
-    tables = table_names(shifts)
-    several = len({shift.name for shift in shifts}) > 1
-    return {
-        shift: ", ".join(filter(None, [shift.name * several, tables[shift]])) or shift.name
-        for shift in shifts
-    }
-
-
-def size_figure(name: str, title: str, rows: Sequence[tuple[str, Difference]]) -> list[Figure]:
-    """Changes in different units on one axis, each as a multiple of its own margin."""
-    rows = [(text, change) for text, change in rows if change.margin]
-    if not rows:
-        return []
-    points = [Point(c.value / c.margin, c.low / c.margin, c.high / c.margin) for _, c in rows]
-    return [
-        dot_chart(
-            name,
-            title,
-            [
-                Mark(point, row=f"{text}: {words.signed(change)}")
-                for (text, change), point in zip(rows, points, strict=True)
-            ],
-            axis="Size of change (1 is the least that matters)",
-            references=[Reference(0, "No change"), Reference(-1, "Too small to matter", to=1)],
-            values=False,
-            changes=True,
-            note=CORRECTED,
-        )
+def change_title(shifts: Sequence[Shift], metrics: Collection[str]) -> str:
+    """What happens to whichever of the metrics a finding would tell. Empty if none matters."""
+    changes = [
+        (s, change) for s in shifts for change in s.differences.values() if change.metric in metrics
     ]
+    if not any(matters(change) for _, change in changes):
+        return ""
+    lead, change = max(changes, key=lambda pair: interest(pair[1]))
+    found = change_findings([shift for shift in shifts if shift.name == lead.name], change.metric)
+    positions = {finding.position for finding in found.values()}
+    places = Places(finding.scope for finding in found.values())
+    start = f"{'Under' if lead.name == lead.scope.variant else 'With'} {lead.name}"
+    if {Position.ABOVE, Position.BELOW} <= positions:
+        what = lead.label(change.metric)
+        return f"What {lead.name} does to the {what} depends on {places.cause}"
+    where = f" {places.name(lead.scope)}" if len(positions) > 1 else ""
+    return f"{start}{where}, {shift_words.headline(lead, change)}"
 
 
-def metric_figure(shifts: Sequence[Shift], metric: str) -> list[Figure]:
-    """One metric's change under each shift."""
-    shifts = [shift for shift in shifts if metric in shift.differences]
-    shifts = _most_moved(shifts, metric)
-    if len(shifts) < 2:
+def retitled(figures: Sequence[Figure], shifts: Sequence[Shift]) -> list[Figure]:
+    """Figures of the variants side by side make the point of what changes, if anything does."""
+    return [replace(f, title=change_title(shifts, f.metrics) or f.title) for f in figures]
+
+
+def moved_metrics(shifts: Sequence[Shift]) -> list[str]:
+    """For each topic that players feel, the metric that a finding tells, if it changes."""
+    changes = largest(change for shift in shifts for change in shift.key_measures())
+    by_topic: dict[Topic, str] = {}
+    for change in sorted(changes, key=interest, reverse=True):
+        by_topic.setdefault(topic_of(change.metric, shifts[0].table.game), change.metric)
+    return sorted(by_topic.values(), key=lambda m: topic_of(m, shifts[0].table.game) not in MAJOR)
+
+
+def change_figure(
+    shifts: Sequence[Shift], rows: Mapping[str, str], name: str, what: str
+) -> list[Figure]:
+    """The changes in one metric with a row for each shift, or in several with a row for each."""
+    pairs = [(shift, metric) for shift in shifts for metric in rows if metric in shift.differences]
+    is_crowded = len({shift.name for shift in shifts}) > MOST_SERIES
+    cut = ""
+    if len(rows) == 1:
+        pairs, cut = extremes(pairs, lambda pair: pair[0].differences[pair[1]].value)
+    title = change_title(shifts, rows)
+    if not title or not 1 < len(pairs) <= MOST_MARKS or (is_crowded and len(rows) > 1):
         return []
-    tables, names = table_names(shifts), full_names(shifts)
-    differing = [shift for shift in shifts if shift.differences[metric].verdict == "differs"]
-    top = max(differing or shifts, key=lambda shift: abs(shift.differences[metric].value))
-    change, what = top.differences[metric], top.label(metric)
-    if change.verdict == "differs":
-        title = f"The {what} changes most with {names[top]}: {words.signed(change)}"
-    elif all(shift.differences[metric].verdict == "same" for shift in shifts):
-        title = f"The {what} hardly changes"
-    else:
-        title = f"No change in the {what} is shown"
-    rows = list(dict.fromkeys(shift.name for shift in shifts))
-    series: dict[str, list[Difference | None]]
-    if len(rows) > 1 and 1 < len(set(tables.values())) <= MOST_SERIES:
-        series = {table: [None] * len(rows) for table in tables.values()}
-        for shift in shifts:
-            series[tables[shift]][rows.index(shift.name)] = shift.differences[metric]
-    else:
-        rows, series = list(names.values()), {what: [s.differences[metric] for s in shifts]}
-    return [change_chart(f"change-{metric}", title, rows, series, what)]
-
-
-def change_chart(
-    name: str,
-    title: str,
-    rows: Sequence[str],
-    series: Mapping[str, Sequence[Difference | None]],
-    what: str,
-) -> Figure:
-    """Changes in one unit, over the band of those too small to matter."""
-    margin = min(change.margin for each in series.values() for change in each if change)
-    return dot_chart(
+    places, marks = Places(replace(shift.scope, variant=shift.name) for shift, _ in pairs), []
+    for shift, metric in pairs:
+        names = [words.count(shift.table.players, "player")]
+        names += [shift.table.lineup] if places.by_lineup else []
+        if len(rows) > 1:
+            names.append(words.capital(rows[metric]))
+        elif places.by_variant:
+            names.append(shift.name)
+        *panel, row = names
+        series = "" if is_crowded else shift.name
+        marks.append(Mark(shift.differences[metric], row, series=series, panel=", ".join(panel)))
+    against = {shift.against for shift in shifts}
+    figure = dot_chart(
         name,
         title,
-        [
-            Mark(change, row=row, series=label)
-            for label, changes in series.items()
-            for row, change in zip(rows, changes, strict=True)
-            if change
-        ],
+        marks,
         axis=f"Change in the {what}",
-        references=[
-            Reference(0, "No change"),
-            Reference(-margin, "Too small to matter", to=margin),
-        ],
+        references=[Reference(0, f"Same as {against.pop()}" if len(against) == 1 else "No change")],
+        bars=True,
         changes=True,
-        note=CORRECTED,
+        note=_CORRECTED + cut,
+        topic=topic_of(pairs[0][1], shifts[0].table.game),
+        metrics=list(rows),
     )
+    return [figure]
 
 
-def _most_moved(shifts: list[Shift], metric: str) -> list[Shift]:
-    kept = sorted(shifts, key=lambda shift: -shift.differences[metric].size)[:MOST_ROWS]
-    return [shift for shift in shifts if shift in kept]
-
-
-def key_figures(shifts: Sequence[Shift]) -> list[Figure]:
-    """A figure for each key measure; of the win shares, for the one that moves most."""
-    sizes: dict[str, float] = {}
-    for shift in shifts:
-        for change in shift.key_measures():
-            sizes[change.metric] = max(change.size, sizes.get(change.metric, 0))
-    chosen = [
-        max(names, key=sizes.__getitem__)
-        for pattern in ("outcome.sole", *KEY_MEASURES)
-        if (names := matching(pattern, sizes))
-    ]
-    return [figure for metric in chosen for figure in metric_figure(shifts, metric)]
+def metric_change(shifts: Sequence[Shift], metric: str) -> list[Figure]:
+    return change_figure(shifts, {metric: ""}, f"change-{metric}", shifts[0].label(metric))

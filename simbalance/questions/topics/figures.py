@@ -1,11 +1,26 @@
-"""The figures that describe a game as it stands. With several cells, each is a series."""
+"""The figures of a game as it stands. Their titles are read from the findings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from simbalance.questions.topics import run_findings as findings
+import numpy as np
+
+from simbalance.questions.topics import lead, length
+from simbalance.questions.topics.endings import Ending, ending
+from simbalance.questions.topics.fairness import fairness_claims
+from simbalance.questions.topics.measure import ranking_claims
+from simbalance.questions.topics.plotting import (
+    INTERVALS,
+    MOST_MARKS,
+    Layout,
+    by_metric,
+    by_setup,
+    extremes,
+    ranking,
+)
+from simbalance.questions.topics.score import point_sources
 from simbalance.reporting import words
 from simbalance.reporting.charts import (
-    MOST_SERIES,
     Distribution,
     Mark,
     Reference,
@@ -15,320 +30,255 @@ from simbalance.reporting.charts import (
     line_chart,
 )
 from simbalance.reporting.document import Figure
-from simbalance.reporting.labels import column_label, counter_label, label, source_name
-from simbalance.reporting.words import count, number, plain
+from simbalance.reporting.finding import Finding, Position, Scope, Topic
+from simbalance.reporting.labels import has_meaning, source_name
+from simbalance.reporting.reducers import Trend
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.leader_baseline import leader_baseline
-from simbalance.stats.metrics import LEADER_STAGES, OUTCOMES
+from simbalance.stats.metrics import LEADER_STAGES
 
-Named = Mapping[str, Measurement]
-WHISKERS = "Whiskers are 95% intervals."
-MOST_ROWS = 40
-
-
-def named(cells: Sequence[Measurement]) -> Named:
-    return dict(zip(words.cell_names([one.cell for one in cells]), cells, strict=True))
+GROUPS = ("strategy", "side", "role", "seat")
+WIDEST_INTERVAL = 0.3
+_OUTCOMES = {
+    "outcome.sole": "one winner",
+    "outcome.shared": "a shared win",
+    "outcome.none": "nobody wins",
+    "outcome.unfinished": "unfinished",
+}
+_ALONE = {"outcome.sole": "won", "outcome.none": "lost", "outcome.unfinished": "unfinished"}
 
 
 def run_figures(cells: Sequence[Measurement]) -> list[Figure]:
-    series = named(cells)
-    if len(series) > MOST_SERIES:
-        metrics = ("turns.mean", "seat_spread", "score.mean", "margin.mean")
-        return [figure for metric in metrics for figure in ranking(series, metric)]
     return [
-        *length_histogram(series),
-        *win_shares(series, "strategy"),
-        *win_shares(series, "role"),
-        *win_shares(series, "seat"),
-        *outcomes(series),
-        *scores(series),
-        *points_by_source(series),
-        *margins(series),
-        *leader_curve(series),
-        *counters(series),
+        *(figure for group in GROUPS for figure in win_shares(cells, group)),
+        *outcomes(cells),
+        *lengths(cells),
+        *leader_curve(cells),
+        *scores(cells),
     ]
 
 
-def ranking(series: Named, metric: str, name: str = "") -> list[Figure]:
-    """Every cell's value of one metric, in order; of a great many, those at either end."""
-    ranked = sorted(_having(series, metric).items(), key=lambda item: item[1][metric].value)
-    if len(ranked) < 2:
+def win_shares(cells: Sequence[Measurement], group: str) -> list[Figure]:
+    """Each seat, role, side or strategy against its fair share."""
+    found = [claim.finding for claim in fairness_claims(cells, group)]
+    if not found:
         return []
-    note = WHISKERS
-    if len(ranked) > MOST_ROWS:
-        ranked = ranked[: MOST_ROWS // 2] + ranked[-MOST_ROWS // 2 :]
-        note += f" Only the lowest and highest {MOST_ROWS // 2} are shown."
-    what = label(metric, ranked[0][1].cell.game)
-    values = [one[metric] for _, one in ranked]
-    return [
-        dot_chart(
-            name or metric,
-            f"The {what} runs from {plain(values[0])} to {plain(values[0], values[-1].value)}",
-            [Mark(one[metric], row=cell) for cell, one in ranked],
-            axis=words.capital(what),
-            references=[Reference(0, "Perfectly fair")] if metric == "seat_spread" else [],
-            note=note,
-        )
-    ]
-
-
-def length_histogram(series: Named) -> list[Figure]:
-    unit = findings.length_unit(list(series.values()))
-    if all(one["turns.min"].value == one["turns.max"].value for one in series.values()):
-        return []
-    capped = any(one["outcome.unfinished"].value for one in series.values())
-    note = "Unfinished games are drawn at the length at which they were stopped." if capped else ""
-    return _histogram(series, f"{unit}s", f"Length of the game in {unit}s", "games", note)
-
-
-def scores(series: Named) -> list[Figure]:
-    return _histogram(series, "score", "Final score of a player", "players", "Finished games only.")
-
-
-def margins(series: Named) -> list[Figure]:
-    axis = "Winning margin: the gap between the best two scores"
-    return _histogram(series, "margin", axis, "games", "Finished games only.")
-
-
-def _histogram(series: Named, column: str, axis: str, of: str, note: str) -> list[Figure]:
-    median = f"{column}.p50"
-    series = _having(series, median)
-    if not series:
-        return []
-    held = {name: one.histogram(median) for name, one in series.items()}
-    medians = {name: one[median] for name, one in series.items()}
-    marks = []
-    if len(series) == 1:
-        (one,) = series.values()
-        middle = one[median].value
-        marks = [Reference(middle, f"Median: {number(middle)}")]
-        if column == "margin":
-            title = f"Half of all games are won by {number(middle)} or less"
+    layout, cell_at = Layout(cells), {Scope.of(measured.cell): measured.cell for measured in cells}
+    judged = sorted(found, key=lambda finding: list(cell_at).index(finding.scope))
+    shown, cut = extremes(judged, lambda finding: abs(finding.distance))
+    is_crowded = layout.is_crowded or sum(len(f.evidence) for f in shown) > MOST_MARKS
+    marks: list[Mark] = []
+    fair: dict[str, list[float]] = {}
+    for finding in shown:
+        cell = cell_at[finding.scope]
+        fair.setdefault(layout.panel(cell), []).append(finding.reference or 0)
+        members = {words.capital(m.subject): m.effect for m in finding.evidence if m.effect}
+        if is_crowded:
+            worst, *_, best = sorted(members.values(), key=lambda share: share.value)
+            for series, share in ((f"Best {group}", best), (f"Worst {group}", worst)):
+                marks.append(replace(layout.mark(cell, share, layout.series(cell)), series=series))
         else:
-            low, high = one[f"{column}.p05"], one[f"{column}.p95"]
-            span = f"{number(low.value)} to {number(high.value)}"
-            title = f"9 in 10 scores are from {span}"
-            if column != "score":
-                title = f"9 in 10 games take {span} {column}{' or more' if high.capped else ''}"
-    else:
-        title = _spread_title(column_label(column), medians)
-    distributions = [Distribution(histogram, name) for name, histogram in held.items()]
-    name = "length" if column in ("rounds", "turns") else column
-    return [
-        histogram_chart(name, title, distributions, axis=axis, of=of, references=marks, note=note)
+            marks += [layout.mark(cell, share, row) for row, share in members.items()]
+    # Where variants differ in how many games anybody wins, each has a fair share of its own.
+    references = [
+        Reference(min(values), "Fair share", panel=panel)
+        if max(values) - min(values) < 0.003
+        else Reference(min(values), "Range of the fair shares", to=max(values), panel=panel)
+        for panel, values in fair.items()
     ]
-
-
-def _spread_title(what: str, medians: Mapping[str, words.Ranged]) -> str:
-    least, *_, most = sorted(medians, key=lambda name: medians[name].value)
-    low, high = number(medians[least].value), number(medians[most].value)
-    if low == high:
-        return f"The median {what} is {low} in each case"
-    return f"The median {what} runs from {low} ({least}) to {high} ({most})"
-
-
-def win_shares(series: Named, group: str) -> list[Figure]:
-    """One figure for each player count, since each has its own fair share."""
-    shown = {
-        name: one
-        for name, one in series.items()
-        if len(findings.shares(one, group)) > 1 and (group != "seat" or findings.contested(one))
-    }
-    counts = list(dict.fromkeys(one.cell.players for one in shown.values()))
-    figures = []
-    for players in counts:
-        here = {name: one for name, one in shown.items() if one.cell.players == players}
-        wins = {name: findings.shares(one, group) for name, one in here.items()}
-        fair = [findings.fair_share(one) for one in here.values() if findings.contested(one)]
-        line = None
-        if fair and max(fair) - min(fair) < 0.002:
-            line = fair[0], f"Fair share: {number(100 * fair[0])}%"
-        elif fair:
-            line = 1 / players, f"Fair share if every game were won: {number(100 / players)}%"
-        title = _win_title(here, group)
-        figures.append(
-            dot_chart(
-                f"wins-by-{group}" + (f"-{players}" if len(counts) > 1 else ""),
-                f"{count(players, 'player')}. {title}" if len(counts) > 1 else title,
-                [
-                    Mark(share, row=f"Seat {row}" if group == "seat" else row, series=name)
-                    for name, shares in wins.items()
-                    for row, share in shares.items()
-                ],
-                axis="Share of games won" + ("" if group == "seat" else ", for each seat held"),
-                references=[Reference(*line)] if line else [],
-                note="Whiskers are 95% intervals that hold for all the rows at once.",
-            )
-        )
-    return figures
-
-
-def _win_title(series: Named, group: str) -> str:
-    if group == "seat" and len(series) > 1:
-        gaps = {name: one["seat_spread"] for name, one in series.items()}
-        if not any(gap.low for gap in gaps.values()):
-            return "No seat shows an edge in any of these"
-        least, *_, most = sorted(gaps, key=lambda name: gaps[name].value)
-        return (
-            f"The best seat is {words.gap(gaps[most].value, True)} ahead of the worst with {most}, "
-            f"and {words.gap(gaps[least].value, True)} with {least}"
-        )
-    titles = []
-    for one in series.values():
-        wins = findings.shares(one, group)
-        best = max(wins, key=lambda member: wins[member].value)
-        if group == "seat":
-            verdict = findings.seat_verdict(one)
-            if verdict.endswith("edge"):
-                return f"Seat {best} wins most often: {verdict}"
-            return "No seat shows an edge" if verdict.endswith("shown") else f"Seats are {verdict}"
-        if all(wins[best].low > other.high for name, other in wins.items() if name != best):
-            titles.append(f"The {group} {best} wins most often")
-        else:
-            titles.append(f"No one {group} is shown to be the best")
-    return titles[0] if len(set(titles)) == 1 else f"The best {group} is not the same in every case"
-
-
-def outcomes(series: Named) -> list[Figure]:
-    """Drawn only where games often end without a winner, or the game is the opponent."""
-    first = next(iter(series.values()))
-    names = [f"outcome.{outcome}" for outcome in OUTCOMES]
-    if all(one[names[2]].value + one[names[3]].value < 0.005 for one in series.values()):
-        return []
-    names = [name for name in names if any(one[name].value for one in series.values())]
-    wording = (
-        ("One winner", "Shared win", "Nobody wins")
-        if findings.contested(first)
-        else ("Won", "Shared", "Lost")
+    figure = dot_chart(
+        f"wins-by-{group}",
+        _win_title(found, group, layout),
+        marks,
+        axis="Share of its games won" if group in ("role", "strategy") else "Share of games won",
+        references=references,
+        note=INTERVALS + cut,
+        topic=found[0].topic,
+        metrics=[str(member.metric) for finding in found for member in finding.evidence],
     )
-    rows = dict(zip(OUTCOMES, (*wording, "Unfinished"), strict=True))
-    won = sorted(findings.fair_share(one) * one.cell.players for one in series.values())
-    span = " to ".join(dict.fromkeys([words.percent(won[0]), words.percent(won[-1])]))
-    return [
-        dot_chart(
-            "outcomes",
-            f"{words.capital(span)} of games end in a win",
-            [
-                Mark(one[name], row=rows[name.removeprefix("outcome.")], series=cell)
-                for name in names
-                for cell, one in series.items()
-            ],
-            axis="Share of games",
-            bars=True,
-            note=WHISKERS,
-        )
-    ]
+    return [figure]
 
 
-def points_by_source(series: Named) -> list[Figure]:
-    sources = {name: findings.point_sources(one) for name, one in series.items()}
-    names = list(dict.fromkeys(name for each in sources.values() for name in each))
-    if len(names) < 2:
+def _win_title(found: Sequence[Finding], group: str, layout: Layout) -> str:
+    first = found[0]
+    if first.position.is_off:
+        more = "more" if first.position == Position.ABOVE else "less"
+        who = f"the strategy {first.subject}" if group == "strategy" else first.subject
+        own = [member for f in found for member in f.evidence if member.metric == first.metric]
+        title = words.capital(f"{who} wins {more} than its share")
+        if any(member.position != first.position for member in own):
+            title += f" {layout.places.name(first.scope)}"
+        return title
+    if all(member.position == Position.LEVEL for finding in found for member in finding.evidence):
+        return f"Every {group} wins its fair share"
+    return f"No {group} is shown to have an edge"
+
+
+def outcomes(cells: Sequence[Measurement]) -> list[Figure]:
+    """Only where games are often lost, drawn or left unfinished."""
+    contested = any(measured.cell.contested for measured in cells)
+    names = _OUTCOMES if contested else _ALONE
+    rows = {metric: names[metric] for metric in names if any(m[metric].value for m in cells)}
+    notable = [f.metric for f in map(ending, cells) if f and f.verdict == Ending.DRAWN]
+    notable += ["outcome.unfinished"] if "outcome.unfinished" in rows else []
+    if len(rows) < 2 or (contested and not set(notable) & set(rows)):
         return []
-    tops = {cell: source_name(each[0]) for cell, each in sources.items() if each}
-    title = f"The largest source of points is {next(iter(tops.values()))}"
-    if len(set(tops.values())) > 1:
-        where = {top: cell for cell, top in reversed(tops.items())}
-        each = (f"{top} ({where[top]})" for top in dict.fromkeys(tops.values()))
-        title = f"The largest source of points changes: {words.listed(each, most=3)}"
-    rows = [words.capital(source_name(name)) for name in names]
-    return [_bars(series, "points-by-source", title, names, rows, "Mean points for a player")]
+    won = sorted(measured["outcome.sole"].value for measured in cells)
+    span = " to ".join(dict.fromkeys([words.share(won[0]), words.share(won[-1])]))
+    title = f"{span} of games {'end with one winner' if contested else 'are won'}"
+    if contested or len(cells) == 1 or "outcome.unfinished" in rows:
+        figures = by_metric(cells, rows, "outcomes", title, "Share of games")
+    else:
+        figures = []
+    return figures or by_setup(cells, "outcome.sole", "outcomes")
 
 
-def counters(series: Named) -> list[Figure]:
-    """A figure for each array that the game counts; its other counters go by table and unit."""
-    groups: dict[tuple[str, str, bool], dict[str, str]] = {}
-    for one in series.values():
-        game = one.cell.game
-        for column, description in game.counters.items():
-            mean = one.estimates.get(f"{column}.mean")
-            if mean and mean.value and not column.startswith("points_"):
-                family, _, member = description.partition(": ")
-                in_array = sum(d.startswith(f"{family}: ") for d in game.counters.values()) > 1
-                key = one.cell.columns[column], family * in_array, mean.share
-                row = member.replace("_", " ") if in_array else counter_label(column, game)
-                groups.setdefault(key, {})[mean.metric] = row
-    return [_counter_figure(series, *key, rows) for key, rows in groups.items()]
-
-
-def _counter_figure(
-    series: Named, table: str, family: str, share: bool, rows: Mapping[str, str]
-) -> Figure:
-    unit = "in a game" if table == "games" else "for a player in a game"
-    axis = f"Mean {unit}"
-    if share:
-        unit = "of games" if table == "games" else "of players"
-        axis = f"Share {unit}"
-    tops = {
-        max(rows, key=lambda name: one[name].value if name in one else 0) for one in series.values()
-    }
-    most = " or ".join([rows[name] for name in rows if name in tops][:3])
-    title = f"{family or axis}. Highest: {most}"
-    if len(rows) == 1:
-        means = sorted(one[name].value for one in series.values() for name in rows if name in one)
-        ends = (words.percent(means[end]) if share else number(means[end], 2) for end in (0, -1))
-        span = " to ".join(dict.fromkeys(ends))
-        title = f"{words.capital(f'{family} {most}'.strip())}: about {span} {unit}"
-    names = list(rows)[:MOST_ROWS]
-    labels = [words.capital(rows[name]) for name in names]
-    name = f"{'rates' if share else 'counters'}-{table}" + f"-{family}" * bool(family)
-    return _bars(series, name, title, names, labels, axis)
-
-
-def _bars(
-    series: Named, name: str, title: str, metrics: list[str], rows: list[str], axis: str
-) -> Figure:
-    values = [
-        Mark(one[metric], row=row, series=cell)
-        for metric, row in zip(metrics, rows, strict=True)
-        for cell, one in series.items()
-        if metric in one
-    ]
-    return dot_chart(name, title, values, axis=axis, bars=True, note=WHISKERS)
-
-
-def leader_curve(series: Named) -> list[Figure]:
-    series = _having(series, "leader_won_50.mean")
-    if not series:
+def lengths(cells: Sequence[Measurement]) -> list[Figure]:
+    """Histograms by player count or, to set variants side by side, a range for each."""
+    layout, verdicts = Layout(cells), {length.length(measured).verdict for measured in cells}
+    if len(cells) == 1 and length.Length.FIXED in verdicts:
         return []
-    verdicts = {findings.lead_verdict(one) for one in series.values()}
-    title = verdicts.pop() if len(verdicts) == 1 else "How well a lead lasts varies between these"
-    curves: dict[str, list[words.Ranged | None]] = {
-        name if len(series) > 1 else "This game": [
-            one.estimates.get(f"leader_won_{stage}.mean") for stage in LEADER_STAGES
+    medians = sorted(measured[length.METRIC].value for measured in cells)
+    title = f"A typical game takes {words.durations(medians[0], medians[-1])}"
+    if length.Length.CAPPED in verdicts:
+        title += " or more"
+    elif len(cells) == 1:
+        title = f"Nine games in ten take {length.usual_range(cells[0])}"
+    note = ""
+    if any(measured["outcome.unfinished"].value for measured in cells):
+        note = " Unfinished games count as ending when they were stopped."
+    axis, metrics = minutes_axis(cells), [length.METRIC, "turns.mean"]
+    if layout.has_series or length.Length.FIXED in verdicts:
+        shown, cut = extremes(cells, lambda measured: measured[length.METRIC].value)
+        marks = []
+        for measured in shown:
+            short, median, long = (measured[f"minutes.p{at}"].value for at in ("05", "50", "95"))
+            marks.append(layout.own_row(measured.cell, words.Point(median, short, long)))
+        note = f"The dot is the median game, and nine games in ten lie along its line.{note}{cut}"
+        return [
+            dot_chart(
+                "length", title, marks, axis=axis, note=note, topic=Topic.LENGTH, metrics=metrics
+            )
         ]
-        for name, one in series.items()
-    }
-    drift = {
-        name: [leader_baseline(one, stage) for stage in LEADER_STAGES]
-        for name, one in series.items()
-    }
-    first = next(iter(drift.values()))
-    references = drift
-    if all(abs(a - b) < 0.01 for each in drift.values() for a, b in zip(each, first, strict=True)):
-        references = {"If scores drifted at random": first}
+    distributions, medians_drawn = [], []
+    for measured in cells:
+        panel, pace = layout.panel(measured.cell), measured.cell.game.seconds_per_turn / 60
+        distributions.append(Distribution(measured.histogram("turns.p50"), panel=panel, unit=pace))
+        medians_drawn.append(Reference(measured[length.METRIC].value, "Median game", panel=panel))
     return [
-        line_chart(
-            "leader",
+        histogram_chart(
+            "length",
             title,
-            [
-                Mark(share, x=stage, series=name)
-                for name, shares in curves.items()
-                for stage, share in zip(LEADER_STAGES, shares, strict=True)
-                if share
-            ],
-            x_axis="Share of the game played (%), rounded up to the end of a round",
-            y_axis="How often the sole leader goes on to win",
-            guides=[
-                Mark(exactly(share), x=stage, series=name)
-                for name, shares in references.items()
-                for stage, share in zip(LEADER_STAGES, shares, strict=True)
-            ],
-            note="A line well above its dotted one means that leaders run away, and one below "
-            "it that others catch up. Shading is the 95% interval.",
+            distributions,
+            axis=axis,
+            references=medians_drawn,
+            note=note.strip(),
+            topic=Topic.LENGTH,
+            metrics=metrics,
         )
     ]
 
 
-def _having(series: Named, metric: str) -> Named:
-    return {name: one for name, one in series.items() if metric in one}
+def minutes_axis(cells: Sequence[Measurement]) -> str:
+    paces = set(map(length.pace, cells))
+    return f"Minutes, {paces.pop()}" if len(paces) == 1 else "Minutes"
+
+
+def leader_curve(cells: Sequence[Measurement]) -> list[Figure]:
+    layout, found = Layout(cells), [claim.finding for claim in lead.lead_claims(cells)]
+    marks: list[Mark] = []
+    guides: dict[str, list[Mark]] = {}
+    for measured in cells:
+        stages = _stages(measured) if lead.lead(measured) else {}
+        panel, chance = layout.panel(measured.cell), "If everyone scored at random"
+        for played, stage in stages.items():
+            marks.append(layout.mark(measured.cell, measured[f"lead_held_{stage}"], x=played))
+        if len(stages) > len(guides.get(panel, [])):
+            guides[panel] = [
+                Mark(exactly(leader_baseline(measured, stage)), x=x, series=chance, panel=panel)
+                for x, stage in stages.items()
+            ]
+    if layout.is_crowded or all(len(guide) < 2 for guide in guides.values()):
+        return []
+    title = lead.GISTS[found[0].verdict]
+    if len({finding.verdict for finding in found}) > 1:
+        title += f" {layout.places.name(found[0].scope)}"
+    figure = line_chart(
+        "leader",
+        words.capital(title),
+        marks,
+        x_axis="Percent of the game played",
+        y_axis="How often the leader then wins",
+        guides=[mark for guide in guides.values() for mark in guide],
+        note="Well above the dotted line, leaders run away; well below it, others catch up.",
+        topic=Topic.LEAD,
+        metrics=[lead.METRIC],
+    )
+    return [figure]
+
+
+def _stages(measured: Measurement) -> dict[int, int]:
+    """Each stage by the percent of the game that it really is, since it waits for a round's end."""
+    lengths, stages = measured.histogram("rounds.p50"), {}
+    rounds = np.maximum(lengths.values, 1)
+    for stage in LEADER_STAGES:
+        played = np.ceil(stage * rounds / 100) / rounds
+        weights = np.where(played < 1, lengths.counts, 0)
+        # A stage that is the end of most games says little, as does one that few games define.
+        held = measured.estimates.get(f"lead_held_{stage}")
+        if (
+            held
+            and held.high - held.low < WIDEST_INTERVAL
+            and weights.sum() > lengths.counts.sum() / 2
+        ):
+            stages[round(100 * float(np.average(played, weights=weights)))] = stage
+    return stages
+
+
+def scores(cells: Sequence[Measurement]) -> list[Figure]:
+    """The sources of points or, without any, the score itself."""
+    cells = [m for m in cells if "score.p50" in m and has_meaning("score.mean", m.cell)]
+    rows = {metric: source_name(metric) for measured in cells for metric in point_sources(measured)}
+    if not cells:
+        return []
+    name = cells[0].cell.game.score_name
+    if len(rows) > 1:
+        family = "Sources of points" if name == "score" else f"Sources of {name}"
+        if figures := ranking(cells, rows, "points-by-source", family, f"Mean {name} of a player"):
+            return figures
+    if len(cells) > 1 or cells[0]["score.min"].value == cells[0]["score.max"].value:
+        return by_setup(cells, "score.mean", "score")
+    low, high = (words.number(cells[0][f"score.{part}"].value) for part in ("p05", "p95"))
+    figure = histogram_chart(
+        "score",
+        f"Nine times in ten, the final {name} is {low if low == high else f'{low} to {high}'}",
+        [Distribution(cells[0].histogram("score.p50"), panel=Layout(cells).panel(cells[0].cell))],
+        axis=f"Final {name}",
+        of="players",
+        note="Finished games only.",
+        topic=Topic.SCORE,
+    )
+    return [figure]
+
+
+def counters(cells: Sequence[Measurement]) -> list[Figure]:
+    """A figure for each array that the game counts, such as the cards taken of each kind."""
+    most = max(measured.cell.players for measured in cells)
+    cells = [measured for measured in cells if measured.cell.players == most]
+    families: dict[tuple[str, str, bool], dict[str, str]] = {}
+    for measured in cells:
+        for column, description in measured.cell.game.counters.items():
+            family, _, member = description.partition(": ")
+            mean = measured.estimates.get(f"{column}.mean")
+            if member and mean and mean.value and not column.startswith("points_"):
+                key = family, measured.cell.columns[column], mean.share
+                families.setdefault(key, {})[mean.metric] = member.replace("_", " ")
+    figures = []
+    for (family, table, share), rows in families.items():
+        unit = "game" if table == "games" else "player"
+        name = f"{'rates' if share else 'counters'}-{table}-{family}"
+        found = [claim.finding for claim in ranking_claims(cells, list(rows))]
+        if any(finding.verdict == Trend.DIFFERS for finding in found):
+            axis = f"Share of {unit}s" if share else f"Mean for each {unit}"
+            figures += ranking(cells, rows, name, family, axis)
+    return figures

@@ -45,6 +45,11 @@ def gist(shift: Shift, change: Difference) -> str:
     return _meaning(shift, change) or f"it {_VERBS[position(change)]}"
 
 
+def headline(shift: Shift, change: Difference) -> str:
+    """A clause without figures that stands alone: "the mean score falls"."""
+    return _meaning(shift, change) or f"the {shift.label(change.metric)} {_VERBS[position(change)]}"
+
+
 def _decimals(change: Difference) -> int:
     """Enough for the change to show, and for its interval to show that it leaves out 0."""
     scale = 100 if change.share else 1
