@@ -118,8 +118,7 @@ def changed(outcome: Outcome) -> str:
     if outcome.games_differ and outcome.code_digests_by != CODE_DIGESTS_BY:
         return (
             f"{text} The code may have changed too: the baseline was made with "
-            f"{outcome.code_digests_by}, whose digests of code cannot be compared with those of "
-            f"{CODE_DIGESTS_BY}."
+            f"{outcome.code_digests_by}, so its digests of code cannot be compared."
         ).strip()
     if outcome.games_differ and not text:
         return (

@@ -4,13 +4,18 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from simbalance.engine.libraries import engine_digest
 from simbalance.errors import BaselineError
 from simbalance.questions.gate.baseline_file import Baseline, Setup, StoredCell
 from simbalance.runs.loading.catalog import GENERAL_PARAMETERS
 from simbalance.runs.store.manifest import CellRecord
 from simbalance.version import __version__
 
-CODE_DIGESTS_BY = f"Python {sys.version_info[0]}.{sys.version_info[1]}, simbalance {__version__}"
+# A game's digest covers all that it calls, so it changes with the engine too.
+CODE_DIGESTS_BY = (
+    f"Python {sys.version_info[0]}.{sys.version_info[1]}, simbalance {__version__} "
+    f"(engine {engine_digest()[:8]})"
+)
 _QUESTION = {
     "game": "game",
     "variant": "variants",

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from simbalance.questions.topics.shift_words import moves
 from simbalance.questions.topics.shifts import Shift, change_findings, largest
-from simbalance.questions.topics.tables import change_tables
+from simbalance.questions.topics.tables import change_table
 from simbalance.questions.tune.finalists import Finals
 from simbalance.questions.tune.findings import GoalFinding, goal_findings
 from simbalance.questions.tune.sentences import (
@@ -38,6 +38,7 @@ def tune_document(finals: Finals, source: Provenance, file: str | None) -> Docum
     goals = goal_findings(finals)
     keys = dict.fromkeys(re.sub(r"\.\d+$", "", key) for key in finals.best.values)
     shifts = [replace(Shift.of(pair), against=PRESENT) for pair in finals.comparisons]
+    moved = [(shift, change) for shift in shifts for change in largest(shift.plain_measures())]
     play = f"To play these settings: {shell_command(['simbalance', 'run', file])}" if file else ""
     measured = [goal for goal in goals if goal.effect.defined]
     return Document(
@@ -47,7 +48,10 @@ def tune_document(finals: Finals, source: Provenance, file: str | None) -> Docum
         basis=list(_basis(finals, source)),
         method=[_METHOD],
         figures=[_figure(finals, goal) for goal in measured[:_MOST_FIGURES]],
-        tables=[_finalists(finals, goals), *change_tables(shifts)],
+        tables=[
+            _finalists(finals, goals),
+            *change_table("What the change moves", moved, topic=Topic.CHANGE),
+        ],
         command=source.command,
     )
 
@@ -110,5 +114,5 @@ def _figure(finals: Finals, finding: GoalFinding) -> Figure:
         [Mark(value, row=settings) for settings, value in found.items() if value.defined],
         axis=capital(name),
         references=references,
-        topic=Topic.GOAL,
+        topic=finding.about,
     )

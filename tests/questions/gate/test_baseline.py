@@ -6,7 +6,7 @@ import pytest
 
 import simbalance
 from simbalance import BaselineError, InputError
-from simbalance.questions.gate import recording, setups
+from simbalance.questions.gate import recording
 from tests.questions.gate.files import SEATS, check, claims, limit, recorded, write
 from tests.questions.gate.test_error_rates import shift
 
@@ -41,6 +41,7 @@ def test_format_1_as_first_written_still_passes_by_its_digests_and_on_other_luck
     result = check(f"{name}.toml")
     assert result.verdict == "pass"
     assert result.checks["identical"].all()
+    assert result.to_json()["files"][0]["changes"] == []
     afresh = check(f"{name}.toml", seed=1)
     assert (afresh.verdict, afresh.checks["identical"].any()) == ("pass", False)
 
@@ -73,7 +74,6 @@ def test_another_python_neither_touches_the_file_nor_blames_the_code(monkeypatch
     changed = check(file, settings={"target": 21})
     assert changed.to_json()["files"][0]["changes"] == ["target from 20 to 21"]
     assert "may have changed too: the baseline was made with Python 3.99" in changed.findings[1]
-    assert setups.CODE_DIGESTS_BY in changed.findings[1]
 
 
 def test_too_few_games_are_played_only_on_demand_and_with_a_warning():
