@@ -32,7 +32,14 @@ class Provenance:
     """Sentences on the players, such as what `default` stands for."""
 
 
-def basis(cells: Sequence[CellRows], source: Provenance, *, players: str = "") -> list[str]:
+def basis(
+    cells: Sequence[CellRows],
+    source: Provenance,
+    *,
+    players: str = "",
+    pace: bool = True,
+    intervals: str = INTERVALS,
+) -> list[str]:
     """The games, the variants, the assumed rules, the players and the pace, as sentences."""
     games = [cell.game for cell in cells]
     who = ["The game has no decisions, so nothing here depends on who plays."]
@@ -41,6 +48,7 @@ def basis(cells: Sequence[CellRows], source: Provenance, *, players: str = "") -
     paces = (
         f"Minutes assume {words.count(game.seconds_per_turn, 'second')} a turn. {game.pace_basis}"
         for game in games
+        if pace
     )
     return [
         f"{_played(cells)}; seed {source.seed}.",
@@ -49,7 +57,7 @@ def basis(cells: Sequence[CellRows], source: Provenance, *, players: str = "") -
         *caveats(games),
         *who,
         *dict.fromkeys(paces),
-        INTERVALS,
+        intervals,
     ]
 
 

@@ -29,6 +29,7 @@ class Topic(StrEnum):
     CHANGE = "change"
     GOAL = "goal"
     DRIFT = "drift"
+    CHECKS = "checks"
 
 
 HEADINGS = {
@@ -48,6 +49,7 @@ HEADINGS = {
     Topic.CHANGE: "What changes",
     Topic.GOAL: "Goals",
     Topic.DRIFT: "Drift",
+    Topic.CHECKS: "The checks",
 }
 
 

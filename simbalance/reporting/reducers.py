@@ -67,9 +67,11 @@ def holds_across(findings: Sequence[Finding]) -> Holds:
     decided = [finding for finding in findings if finding.position != Position.OPEN]
     if len(decided) == len(findings) > 1 and len({finding.position for finding in decided}) == 1:
         return Holds.EVERYONE
-    for first, second in combinations(decided, 2):
+    for first, second in combinations(findings, 2):
         (low, high), (other_low, other_high) = first.deviation, second.deviation
-        if first.position != second.position and (high < other_low or other_high < low):
+        differ = first.position != second.position
+        telling = first.position.is_off or second.position.is_off
+        if differ and telling and (high < other_low or other_high < low):
             return Holds.DEPENDS
     return Holds.UNCHECKED
 

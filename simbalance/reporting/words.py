@@ -62,6 +62,12 @@ def rough(
     return f"{text} ({ends[0]} to {ends[1]})"
 
 
+def points(distance: Ranged) -> str:
+    """A gap for a sentence, clear of 0 if it is: "3 points (2 to 4)" between shares."""
+    text = rough(distance, 0.0)
+    return text.replace("%", " point" if text.startswith("1%") else " points")
+
+
 def share(value: float) -> str:
     """A share that is known exactly, such as a fair one: "25%", "33%" or "0.4%"."""
     return rough(Point(value, value, value, share=True))

@@ -15,6 +15,7 @@ from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run
+from simbalance.stats.estimates import Measurement
 from simbalance.stats.records import estimate_records
 
 
@@ -45,7 +46,7 @@ def _answer(stored: Run, details: AuditDetails) -> Answer:
     diagnosis = Diagnosis(evidence)
     data = {
         "games": sum(cell.games for cell in evidence.cells.values()),
-        "estimates": estimate_records([evidence.measured(evidence.usual)]),
+        "estimates": estimate_records([Measurement(evidence.base)]),
         **audit_records(diagnosis),
     }
     return Answer(audit_document(diagnosis, provenance(stored)), data)

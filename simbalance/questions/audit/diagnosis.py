@@ -1,254 +1,174 @@
-"""From an audit's evidence to its verdicts. A problem's whole interval lies past its margin."""
+"""From an audit's evidence to its checks. A problem's whole interval lies past its limit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from enum import StrEnum
 
-from simbalance.questions.audit.probes import Evidence, Probe, Share
-from simbalance.stats.differences import judge
+from simbalance.questions.audit.options import DOMINANT_IN_MARGINS, Option, Worth
+from simbalance.questions.audit.probes import Evidence, Probe, scaled
+from simbalance.reporting.words import Point, Ranged
 from simbalance.stats.tolerances import SHARE_MARGIN
 
-Verdict = Literal["problem", "fine", "not shown", "unsettled"]
-OptionVerdict = Literal["dominant", "useless", "matters", "underused", "overused", "unsettled"]
 
-MARGINS = {
-    "unfinished": 0.001,
-    "seats": SHARE_MARGIN,
-    "roles": SHARE_MARGIN,
-    "skill": 0.1,
-    "luck": 0.9,
-    "snowball": 0.05,
-    "endgame": 0.05,
-    "idle": 0.5,
-    "dominant": 0.05,
-    "useless": SHARE_MARGIN,
-    "style": 0.2,
-}
+class Status(StrEnum):
+    PROBLEM = "problem"
+    FINE = "fine"
+    NOT_SHOWN = "not shown"
+    """No problem appears, but the measure could not have cleared the game."""
+    UNSETTLED = "unsettled"
+
+
+LEAD_STAGES = {"snowball": 50, "endgame": 75}
+NO_LUCK = Point(0.0, 0.0, 0.0, share=True)
+_LIMITS = {"unfinished": 0.001, "seats": SHARE_MARGIN, "roles": SHARE_MARGIN, "luck": 0.9}
+_LIMITS |= {"idle": 0.5, "style": 0.2, "skill": 0.1, "snowball": 0.05, "endgame": 0.05}
 # Severity is roughly the share of the game that a fault spoils. These are for faults at their
 # worst; where games do not end, nothing else that was measured can be trusted.
 _WORST = {"unfinished": 10.0, "luck": 0.5, "endgame": 0.25, "idle": 0.25, "style": 0.5}
 _USELESS_SEVERITY = 0.05
-_LOWER_BOUNDS = ("luck", "idle")
-LEAD_STAGES = {"snowball": 50, "endgame": 75}
-EXACTLY_NONE = Share(0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
-class Check:
-    """`name` is a key of `MARGINS`. `measured` is None where the budget did not reach."""
-
+class DesignCheck:
     name: str
-    verdict: Verdict
-    measured: Share | None
+    status: Status
+    measured: Ranged | None
+    """None where the budget did not reach."""
     limit: float
     """What the measure must be shown to pass, for a problem."""
-    severity: float = 0.0
     probe: Probe | None = None
     """Where it was measured."""
-
-
-@dataclass(frozen=True)
-class Option:
-    """What a player loses, in win share, by never taking an option and by always taking it."""
-
-    name: str
-    never: Share | None
-    always: Share | None
-
-    @property
-    def worth(self) -> Share | None:
-        """The larger of what denying it costs and what forcing it gains."""
-        forced = self.always.times(-1) if self.always else None
-        return max(filter(None, [self.never, forced]), key=lambda one: one.low, default=None)
-
-    @property
-    def verdict(self) -> OptionVerdict:
-        if not (self.never and self.always and self.worth):
-            return "unsettled"
-        never, always = (
-            judge(one.low, one.high, SHARE_MARGIN) for one in (self.never, self.always)
-        )
-        if self.worth.low > MARGINS["dominant"] and self.always.high <= SHARE_MARGIN:
-            return "dominant"
-        if always == "differs" and self.always.value < 0:
-            return "underused"
-        if never == "differs":
-            return "matters" if self.never.value > 0 else "overused"
-        return "useless" if never == "same" else "unsettled"
-
-    @property
-    def may_be_dominant(self) -> bool:
-        """Whether more games could still show it to be."""
-        if not (self.never and self.always):
-            return True
-        large = max(self.never.high, -self.always.low) > MARGINS["dominant"]
-        return large and self.always.low <= SHARE_MARGIN and self.verdict != "dominant"
-
-    @property
-    def may_be_useless(self) -> bool:
-        if not self.never:
-            return True
-        near = self.never.low <= SHARE_MARGIN and self.never.high >= -SHARE_MARGIN
-        return near and self.verdict == "unsettled"
-
-
-def _options(evidence: Evidence) -> list[Option]:
-    def cost(probe: Probe) -> Share | None:
-        edge = evidence.edge(probe)
-        return edge.times(-1) if edge else None
-
-    return [
-        Option(probe.subject, cost(probe), cost(replace(probe, kind="always")))
-        for probe in evidence.probes("never")
-    ]
+    severity: float = 0.0
 
 
 class Diagnosis:
     """`checks` has the problems first, the worst of them first."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
-        self.options = _options(evidence)
-        self.gains = {
-            probe: evidence.gain(probe)
-            for probe in evidence.cells
-            if probe.kind in ("rung", "skill", "style")
-        }
-        self.luck = {probe.subject: evidence.luck(probe) for probe in evidence.probes("luck")}
-        found = [
-            *self._fairness(),
-            self._skill(),
-            self._chance(),
-            *self._pace(),
-            *self._option_checks(),
-            *self._styles(),
-        ]
-        self.checks = sorted(found, key=lambda check: -check.severity)
+        self.evidence, matches = evidence, evidence.probes("rung", "skill", "style")
+        self.gains = {probe: evidence.gain(probe) for probe in matches}
+        self._against_random = [p for p in matches if p.against == "random" and p.kind != "style"]
+        # In a game that is seldom won, or seldom lost, a few points are all that there is to gain.
+        self.skill_limit = min(_LIMITS["skill"], evidence.stakes / 5)
+        self.option_margin = min(SHARE_MARGIN, evidence.stakes / 10)
+        self.options = [self._option(probe) for probe in evidence.probes("never")]
+        found = [*self._fairness(), self._skill(), *self._course(), *self._options()]
+        self.checks = sorted([*found, *self._styles()], key=lambda check: -check.severity)
 
-    @property
-    def problems(self) -> list[Check]:
-        return [check for check in self.checks if check.verdict == "problem"]
-
-    def check(self, name: str) -> Check | None:
+    def check(self, name: str) -> DesignCheck | None:
         return next((check for check in self.checks if check.name == name), None)
 
-    @property
+    def worst_of_each_kind(self) -> list[DesignCheck]:
+        """Several options can fail the same check."""
+        return [check for check in self.checks if check is self.check(check.name)]
+
     def open_probes(self) -> set[Probe]:
         """Where more games could still change a verdict."""
-        evidence = self.evidence
-        unsettled = {check.name: check for check in self.checks if check.verdict == "unsettled"}
-        found = {check.probe for check in unsettled.values() if check.probe}
+        unsettled = {c.name: c.probe for c in self.checks if c.status == Status.UNSETTLED}
+        found = set(filter(None, unsettled.values()))
         if "skill" in unsettled:
             found.update(self._against_random)
+            if not self.evidence.base.contested:  # a match is then two tables
+                found.update(self.evidence.probes("table"))
         if "style" in unsettled:
-            found.update(evidence.probes("style"))
-        for probe, option in zip(evidence.probes("never"), self.options, strict=True):
-            if option.may_be_useless or option.may_be_dominant:
+            found.update(self.evidence.probes("style"))
+        for probe, option in zip(self.evidence.probes("never"), self.options, strict=True):
+            if option.may_prove(Worth.DOMINANT):
+                found |= {probe, replace(probe, kind="always")}
+            elif option.may_prove(Worth.USELESS):
                 found.add(probe)
-            if option.may_be_dominant:
-                found.add(replace(probe, kind="always"))
         return found
 
-    @property
-    def _against_random(self) -> dict[Probe, Share | None]:
-        gains = self.gains.items()
-        return {p: gain for p, gain in gains if p.against == "random" and p.kind != "style"}
+    def _option(self, never: Probe) -> Option:
+        edges = map(self.evidence.edge, (never, replace(never, kind="always")))
+        denied, forced = (scaled(edge, -1) if edge else None for edge in edges)
+        return Option(never.subject, denied, forced, self.option_margin)
 
-    def _fairness(self) -> list[Check]:
+    def _fairness(self) -> Iterator[DesignCheck]:
         """Judged among those who try to win: the usual player, and the search."""
         evidence, base = self.evidence, self.evidence.base
-        if not evidence.contested:
-            return []
-        tables = [evidence.usual, *(one for one in evidence.probes("table") if one.iterations)]
+        if not base.contested:
+            return
+        tables = [evidence.usual, *(table for table in evidence.tables if table.iterations)]
         moving_roles = len(base.role_names) > 1 and not base.roles_pinned
-        checks = []
         for group in ("seat", "role") if moving_roles else ("seat",):
-            each = [_above(f"{group}s", evidence.spread(group, one), one) for one in tables]
-            checks.append(next((one for one in each if one.verdict == "problem"), each[0]))
-        return checks
+            checks = [_above(f"{group}s", evidence.spread(group, table), table) for table in tables]
+            yield next((check for check in checks if check.status == Status.PROBLEM), checks[0])
 
-    def _skill(self) -> Check:
+    def _skill(self) -> DesignCheck:
         """A problem only if neither the usual player nor the search gets far ahead of `random`."""
-        limit, asked = MARGINS["skill"], self._against_random
-        found = {probe: gain for probe, gain in asked.items() if gain}
+        limit = self.skill_limit if self.evidence.base.has_choices else _LIMITS["skill"]
+        found = {probe: gain for probe in self._against_random if (gain := self.gains[probe])}
         if not found:
-            return Check("skill", "unsettled", None, limit)
+            return DesignCheck("skill", Status.UNSETTLED, None, limit)
         for probe, gain in found.items():
             if gain.low > limit:
-                return Check("skill", "fine", gain, limit, probe=probe)
-        probe = max(found, key=lambda one: found[one].high)
-        if len(found) == len(asked) and found[probe].high < limit:
-            return Check(
-                "skill", "problem", found[probe], limit, 1 - max(found[probe].high, 0), probe
-            )
-        return Check("skill", "unsettled", found[probe], limit, probe=probe)
+                return DesignCheck("skill", Status.FINE, gain, limit, probe)
+        probe, gain = max(found.items(), key=lambda match: match[1].high)
+        if len(found) == len(self._against_random) and gain.high < limit:
+            return DesignCheck("skill", Status.PROBLEM, gain, limit, probe, 1 - max(gain.high, 0))
+        status = Status.UNSETTLED if limit else Status.NOT_SHOWN
+        return DesignCheck("skill", status, gain, limit, probe)
 
-    def _chance(self) -> Check:
-        share = self.luck.get("", EXACTLY_NONE)
-        return _above("luck", share, Probe("luck"), floor=MARGINS["luck"])
-
-    def _pace(self) -> list[Check]:
-        evidence = self.evidence
-        checks = [
-            _above("unfinished", evidence.metric("outcome.unfinished"), evidence.usual),
-            _above("idle", evidence.idle_turns, evidence.usual),
-        ]
+    def _course(self) -> Iterator[DesignCheck]:
+        evidence, usual, measured = self.evidence, self.evidence.usual, self.evidence.measured
+        luck = evidence.luck.get("", NO_LUCK)
+        chance = _above("luck", luck, Probe("luck"), floor=_LIMITS["luck"])
+        if luck is None and evidence.cells[Probe("luck")].blocks:  # every game ended alike
+            chance = replace(chance, status=Status.NOT_SHOWN)
+        yield chance
+        yield _above("unfinished", measured["outcome.unfinished"], usual)
+        yield _above("idle", evidence.idle_turns(), usual)
         for name, stage in LEAD_STAGES.items():
-            if won := evidence.metric(f"leader_won_{stage}.mean"):
+            if evidence.base.game.score_matters and f"lead_held_{stage}" in measured:
                 normal = evidence.normal_conversion(stage)
-                checks.append(_above(name, won, evidence.usual, normal + MARGINS[name], normal))
-        return checks
+                limit = min(normal + _LIMITS[name], 1.0)
+                yield _above(name, measured[f"lead_held_{stage}"], usual, limit, normal)
 
-    def _option_checks(self) -> list[Check]:
-        if not self.options:
-            return []
-        evidence = self.evidence
-        fair = 1 / evidence.base.players if evidence.contested else 1.0
-        checks = []
-        for option in self.options:
-            probe = Probe("never", option.name, evidence.usual.subject)
-            if option.verdict == "dominant" and option.worth:
-                severity = min(1.0, option.worth.low / fair)
-                limit = MARGINS["dominant"]
-                checks.append(Check("dominant", "problem", option.worth, limit, severity, probe))
-            elif option.verdict == "useless":
-                limit, severity = MARGINS["useless"], _USELESS_SEVERITY
-                checks.append(Check("useless", "problem", option.never, limit, severity, probe))
-        for name, in_doubt in (
-            ("dominant", any(option.may_be_dominant for option in self.options)),
-            ("useless", any(option.may_be_useless for option in self.options)),
-        ):
-            if not any(check.name == name for check in checks):
-                checks.append(Check(name, "unsettled" if in_doubt else "fine", None, MARGINS[name]))
-        return checks
+    def _options(self) -> Iterator[DesignCheck]:
+        evidence, margin = self.evidence, self.option_margin
+        fair = 1 / evidence.base.players if evidence.base.contested else 1.0
+        limits = {Worth.DOMINANT: DOMINANT_IN_MARGINS * margin, Worth.USELESS: margin}
+        for verdict, limit in limits.items() if self.options else ():
+            check = DesignCheck(verdict.value, Status.PROBLEM, None, limit)
+            culprits = [option for option in self.options if option.verdict == verdict]
+            for option in culprits:
+                measured, severity = option.never, _USELESS_SEVERITY
+                if verdict == Worth.DOMINANT and option.worth:
+                    measured, severity = option.worth, min(1.0, option.worth.low / fair)
+                probe = Probe("never", option.name, evidence.usual.subject)
+                yield replace(check, measured=measured, probe=probe, severity=severity)
+            if not culprits:
+                in_doubt = any(option.may_prove(verdict) for option in self.options)
+                cleared = Status.FINE if margin else Status.NOT_SHOWN
+                yield replace(check, status=Status.UNSETTLED if in_doubt else cleared)
 
-    def _styles(self) -> list[Check]:
-        """Each style is judged by its hardest match."""
-        matches = {p: gain for p, gain in self.gains.items() if p.kind == "style"}
-        if not matches:
-            return []
-        found = {probe: gain for probe, gain in matches.items() if gain}
+    def _styles(self) -> list[DesignCheck]:
+        """The check on the strongest style, each being judged by its hardest match."""
+        matches = self.evidence.probes("style")
+        found = {probe: gain for probe in matches if (gain := self.gains[probe])}
         if len(found) < len(matches):
-            return [Check("style", "unsettled", None, MARGINS["style"])]
-        checks = []
+            return [DesignCheck("style", Status.UNSETTLED, None, _LIMITS["style"])]
+        ceilings = {}
         for style in dict.fromkeys(probe.subject for probe in found):
             own = {probe: gain for probe, gain in found.items() if probe.subject == style}
             low, high = min(g.low for g in own.values()), min(g.high for g in own.values())
             hardest = min(own, key=lambda probe: found[probe].value)
-            checks.append((high, _above("style", Share(own[hardest].value, low, high), hardest)))
-        return [max(checks, key=lambda pair: (pair[1].severity, pair[0]))[1]]
+            ceilings[_above("style", replace(own[hardest], low=low, high=high), hardest)] = high
+        return sorted(ceilings, key=lambda check: (-check.severity, -ceilings[check]))[:1]
 
 
 def _above(
-    name: str, measured: Share | None, probe: Probe, limit: float | None = None, floor: float = 0.0
-) -> Check:
+    name: str, measured: Ranged | None, probe: Probe, limit: float | None = None, floor: float = 0.0
+) -> DesignCheck:
     """A check on a share that is a problem when too large. Severity counts from `floor` up."""
-    limit = MARGINS[name] if limit is None else min(limit, 1.0)
+    limit = _LIMITS[name] if limit is None else limit
     if measured and measured.low > limit:
         severity = _WORST.get(name, 1.0) * (measured.low - floor) / (1 - floor)
-        return Check(name, "problem", measured, limit, severity, probe)
-    verdict: Verdict = "fine" if measured and measured.high <= limit else "unsettled"
+        return DesignCheck(name, Status.PROBLEM, measured, limit, probe, severity)
+    status = Status.FINE if measured and measured.high <= limit else Status.UNSETTLED
     # Neither a lower bound nor a limit that nothing could pass can clear a game.
-    bounded = name in _LOWER_BOUNDS and measured is not EXACTLY_NONE
-    if limit == 1 or (verdict == "fine" and bounded):
-        verdict = "not shown"
-    return Check(name, verdict, measured, limit, probe=probe)
+    lower_bound = name in ("luck", "idle") and measured is not NO_LUCK
+    if limit == 1 or (status == Status.FINE and lower_bound):
+        status = Status.NOT_SHOWN
+    return DesignCheck(name, status, measured, limit, probe)

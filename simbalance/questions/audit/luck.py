@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from simbalance.stats.estimates import Estimate
+from simbalance.reporting.words import Point
 from simbalance.stats.intervals import share_interval, student
 from simbalance.stats.rows import WINDOW_GAMES, CellRows
 from simbalance.stats.tally import Floats, dot
 
 
-def luck_share(cell: CellRows, repeats: int, z: float) -> Estimate | None:
+def luck_share(cell: CellRows, repeats: int, z: float) -> Point | None:
     """Var(E[win share | luck]) / Var(win share), where `repeats` blocks in a row share their luck.
 
     This is the one-way intraclass correlation, (B - W) / (B + (R - 1) W), which takes out the
@@ -35,18 +35,8 @@ def luck_share(cell: CellRows, repeats: int, z: float) -> Estimate | None:
     se = math.sqrt(dot(excess, excess) * seeds / (seeds - 1)) / float(total.sum())
     share = min(max(round(ratio, 12), 0.0), 1.0)
     low, high = share_interval(share, se * student(z, seeds) / z, seeds, z)
-    return Estimate(
-        metric="luck",
-        value=share,
-        # Near 0 the estimate scatters to both sides, which Wilson's interval does not expect.
-        low=max(0.0, min(low, share - z * se)),
-        high=high,
-        se=se,
-        sd=se * math.sqrt(seeds),
-        share=True,
-        step=0.0,
-        blocks=seeds,
-    )
+    # Near 0 the estimate scatters to both sides, which Wilson's interval does not expect.
+    return Point(share, max(0.0, min(low, share - z * se)), high, share=True)
 
 
 def _surprises(cell: CellRows, repeats: int) -> Iterator[Floats]:

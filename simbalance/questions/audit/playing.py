@@ -85,11 +85,11 @@ class Audit:
         cell = planner.cell(planner.players[0], [strategy], self._changes, variant=self._variant)
         return replace(cell, fixed_seats=False)
 
-    def _seated(self, one: Contender, others: Contender) -> Cell:
-        """One among others. Where there are no rivals, everybody plays like the one."""
-        others = others if self._contested else one
-        lineup = " ".join(dict.fromkeys([one.label, others.label]))
-        contenders = (one, *[others] * (self._base.players - 1))
+    def _seated(self, lone: Contender, others: Contender) -> Cell:
+        """One player among others. Where there are no rivals, everybody plays like that one."""
+        others = others if self._contested else lone
+        lineup = " ".join(dict.fromkeys([lone.label, others.label]))
+        contenders = (lone, *[others] * (self._base.players - 1))
         return replace(self._base, contenders=contenders, lineup=lineup)
 
     def _skill(self) -> Iterator[tuple[Probe, Cell]]:
@@ -99,16 +99,16 @@ class Audit:
         budgets = SEARCH_ITERATIONS if game.legal_moves else ()
         depth = _SHORT_PLAYOUT if game.has_standings else _WHOLE_PLAYOUT
         searches = [self._table_of(_SEARCH.format(n, depth)).contenders[0] for n in budgets]
-        iterations = {one.label: count for one, count in zip(searches, budgets, strict=True)}
-        ladder = list({one.label: one for one in [random, usual, *searches]}.values())
+        iterations = {search.label: n for search, n in zip(searches, budgets, strict=True)}
+        ladder = list({rung.label: rung for rung in [random, usual, *searches]}.values())
 
-        def probe(kind: Kind, one: Contender, against: str = "") -> Probe:
-            return Probe(kind, one.label, against, iterations.get(one.label, 0))
+        def probe(kind: Kind, player: Contender, against: str = "") -> Probe:
+            return Probe(kind, player.label, against, iterations.get(player.label, 0))
 
         yield probe("table", usual), self._base
-        for one in [random, *(searches[:1] if self._contested else [])]:
-            if one.label != usual.label:
-                yield probe("table", one), self._seated(one, one)
+        for player in [random, *(searches[:1] if self._contested else [])]:
+            if player.label != usual.label:
+                yield probe("table", player), self._seated(player, player)
         for lower, higher in pairwise(ladder):
             if self._contested or higher.label != usual.label:
                 yield probe("rung", higher, lower.label), self._seated(higher, lower)
@@ -124,7 +124,9 @@ class Audit:
         if usual.mistakes < LUCK_MISTAKES:
             usual = _with(usual, "mistakes", LUCK_MISTAKES)
         cell = self._seated(usual, usual)
-        for name in ("", *streams) if len(streams) > 1 else ("",) * len(streams):
+        if not streams:
+            return
+        for name in ("", *streams) if len(streams) > 1 else ("",):
             repeats = dict.fromkeys([name] if name else streams, LUCK_REPEATS)
             variant = f"same {name}" if name else "same luck throughout"
             yield Probe("luck", name), replace(cell, variant=variant, repeats=repeats)
@@ -149,20 +151,20 @@ class Audit:
         files = strategy_files(game, *homes).items()
         own = [name for name, path in files if path.parent.name == game.game.name]
         distinct: dict[object, Contender] = {}
-        named = [self._table_of(each).contenders[0] for each in self._further or own]
-        for one in [self._base.contenders[0], *named]:
-            way = (one.found.code, str(one.parameters), one.mistakes, one.never, one.always)
-            if all(one.label != other.label for other in distinct.values()):
-                distinct.setdefault(way, one)
+        named = [self._table_of(name).contenders[0] for name in self._further or own]
+        for style in [self._base.contenders[0], *named]:
+            way = style.found.code, str(style.parameters), style.mistakes, style.never, style.always
+            if all(style.label != other.label for other in distinct.values()):
+                distinct.setdefault(way, style)
         styles = list(distinct.values())
         if len(styles) > MOST_STYLES and self._further:
             raise InputError(
                 f"An audit compares at most {MOST_STYLES} strategies. Name fewer, or use "
                 "`simbalance tournament`."
             )
-        for one, other in permutations(styles[:MOST_STYLES] if self._contested else [], 2):
-            cell = replace(self._seated(one, other), variant="styles")
-            yield Probe("style", one.label, other.label), cell
+        for style, other in permutations(styles[:MOST_STYLES] if self._contested else [], 2):
+            cell = replace(self._seated(style, other), variant="styles")
+            yield Probe("style", style.label, other.label), cell
 
     def _portions(self) -> list[float]:
         """Each probe's part of the budget, before searches are cut down to what they may cost."""
@@ -193,7 +195,7 @@ class Audit:
         cheap = {probe for probe in self.probes if not probe.iterations}
         self._announce(runner, self._grown(first, sizes, cheap))
         diagnosis = Diagnosis(Evidence(self.probes, cell_rows(runner.play(first))))
-        return runner.play(self._grown(first, sizes, diagnosis.open_probes))
+        return runner.play(self._grown(first, sizes, diagnosis.open_probes()))
 
     def _grown(self, blocks: list[int], sizes: list[int], growing: set[Probe]) -> list[int]:
         """The rest of the budget is shared evenly among the growing probes that were played."""
@@ -218,20 +220,20 @@ class Audit:
         means = [
             estimate(rows, ["decisions.mean", "turns.mean", "choices.mean"]) for rows in pilots
         ]
-        moves = [each["decisions.mean"].value + each["turns.mean"].value for each in means]
+        moves = [mean["decisions.mean"].value + mean["turns.mean"].value for mean in means]
         choices, playout = means[0]["choices.mean"].value, moves[-1] / 2
         work = []
         for probe, cell in zip(self.probes, self.cells, strict=True):
             imagined = sum(
-                one.parameters["iterations"] * min(playout, one.parameters["depth"] + 1)
-                for one in cell.contenders
-                if one.name == "mcts" and one.found.shipped and probe.iterations
+                player.parameters["iterations"] * min(playout, player.parameters["depth"] + 1)
+                for player in cell.contenders
+                if player.name == "mcts" and player.found.shipped and probe.iterations
             )
             own = moves[-1] if probe == Probe("table", "random") else moves[0]
             work.append(own + choices * imagined / cell.players)
         searches = max(1, sum(probe.iterations > 0 for probe in self.probes))
         allowance = _SEARCH_WORK * self.budget * moves[0] / searches
-        return [games[0], *map(min, games[1:], [allowance / each for each in work[1:]])]
+        return [games[0], *map(min, games[1:], [allowance / cost for cost in work[1:]])]
 
     def _announce(self, runner: Runner, blocks: list[int]) -> None:
         run = runner.run

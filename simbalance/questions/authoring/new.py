@@ -40,10 +40,7 @@ def _new_strategy(path: Path, game: str | Path | None) -> Result:
     if game is None:
         raise InputError("Say which game the strategy is for, with --game NAME or --game FILE.py.")
     found = find_game(game)
-    if found.game.cooperative or found.game.usual_players == 1:
-        command = ["run", str(game), "--lineup", str(path), "--lineup", "default"]
-    else:
-        command = ["tournament", str(game), "-s", str(path), "-s", "default"]
+    command = ["tournament", str(game), "-s", str(path), "-s", "default"]
     return _written(
         path,
         starter_strategy(found),

@@ -137,7 +137,7 @@ def fairness_claims(
         more.append(_with_more_players(lead, judged))
         if lead.holds == Holds.DEPENDS:
             more.append("Who has the edge depends on who plays.")
-        more.append(_confounded(cell_at[lead.scope], group))
+        more.append(confounded(cell_at[lead.scope], group))
     return Places(cell_at).claims(lead, found, lambda finding: tell(finding, group), *more)
 
 
@@ -245,7 +245,7 @@ def _with_more_players(lead: Finding, judged: Sequence[Finding]) -> str:
     }.get(trend(edges, SHARE_MARGIN), "")
 
 
-def _confounded(cell: CellRows, group: str) -> str:
+def confounded(cell: CellRows, group: str) -> str:
     if len(cell.labels) > 1 and cell.fixed_seats:
         return "The strategies kept their seats, so this mixes seat and strategy."
     if group != "side" and len(cell.role_names) > 1 and (cell.roles_pinned or cell.fixed_seats):

@@ -3,25 +3,17 @@
 from typing import Unpack
 
 from simbalance.questions.common.options import Options, Target, command_line
-from simbalance.questions.common.pipeline import (
-    Details,
-    Method,
-    Plan,
-    ask,
-    experiment_for,
-)
+from simbalance.questions.common.pipeline import Details, Method, Plan, ask, experiment_for
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.tournament import TOURNAMENT
 from simbalance.questions.tournament.document import tournament_document
-from simbalance.questions.tournament.league import gains, leagues_of
+from simbalance.questions.tournament.findings import judge_leagues
 from simbalance.questions.tournament.playing import play_tournament, tournament_cells
-from simbalance.questions.tournament.records import league_records
+from simbalance.questions.tournament.records import tournament_records
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run
-from simbalance.stats.estimates import Measurement
-from simbalance.stats.records import estimate_records
 
 
 def tournament(target: Target, **options: Unpack[Options]) -> Result:
@@ -32,6 +24,7 @@ def tournament(target: Target, **options: Unpack[Options]) -> Result:
 
     The options are those of `run`; `games` is for each table. The overall win shares are the
     estimates whose line-up is "tournament". With several variants, `differences` has their changes.
+    In a solitaire or cooperative game each strategy fills the table, and `gaps` compares them.
     """
     experiment = experiment_for(TOURNAMENT, target, options)
     return ask(TOURNAMENT, experiment, command_line("tournament", [target], options))
@@ -42,12 +35,8 @@ def _plan(experiment: Experiment) -> Plan[Details]:
 
 
 def _answer(stored: Run, details: Details) -> Answer:
-    rows = cell_rows(stored)
-    cells, leagues = [Measurement(each) for each in rows], leagues_of(rows)
-    changes = gains(leagues)
-    data = league_records(leagues, changes)
-    data["estimates"] += estimate_records(cells)
-    return Answer(tournament_document(cells, leagues, changes, provenance(stored)), data)
+    leagues = judge_leagues(cell_rows(stored))
+    return Answer(tournament_document(leagues, provenance(stored)), tournament_records(leagues))
 
 
 METHOD = Method(Details, _plan, _answer)

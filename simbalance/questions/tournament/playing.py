@@ -30,9 +30,11 @@ def tables(strategies: int, players: int) -> list[tuple[int, ...]]:
 def tournament_cells(planner: Planner) -> list[Cell]:
     _check(planner)
     strategies, variants = planner.experiment.strategies, list(planner.variants())
+    # Partners all play alike, so a cooperative table is formed like a table for one.
+    rivals = {count: 1 if planner.game.game.cooperative else count for count in planner.players}
     size = len(variants) * sum(
-        math.comb(len(strategies), players) or math.comb(players - 1, len(strategies) - 1)
-        for players in planner.players
+        math.comb(len(strategies), seats) or math.comb(seats - 1, len(strategies) - 1)
+        for seats in rivals.values()
     )
     if size > MOST_CELLS:
         raise InputError(
@@ -42,7 +44,7 @@ def tournament_cells(planner: Planner) -> list[Cell]:
         planner.cell(players, [strategies[n] for n in table], changes, variant=name, varied=varied)
         for name, changes, varied in variants
         for players in planner.players
-        for table in tables(len(strategies), players)
+        for table in tables(len(strategies), rivals[players])
     ]
 
 
@@ -57,13 +59,9 @@ def _check(planner: Planner) -> None:
             "A tournament plays every seating. For fixed seats, use `simbalance run`.",
             "fixed_seats",
         )
-    if game.cooperative or min(planner.players) < 2:
-        raise experiment.error(
-            "A tournament needs two or more players who compete. To see how strategies do "
-            "alone or together, give each to `simbalance run` as a --lineup.",
-            "players",
-        )
     labels = [label_of(strategy) for strategy in experiment.strategies]
+    if len(labels) < 2 and not game.legal_moves:
+        raise InputError(f"{game.name} has no decisions to play well. Use `simbalance run`.")
     if len(labels) < 2:
         names = sorted({"default", *strategy_files(planner.game)})
         raise experiment.error(
@@ -91,8 +89,11 @@ def play_tournament(runner: Runner) -> Run:
     blocks = FEWEST_BLOCKS
     while True:
         run = runner.play([blocks] * len(cells))
-        shares = [one for each in leagues_of(cell_rows(run)) for one in each.win_shares.values()]
-        reach = max(max(one.high - one.value, one.value - one.low) for one in shares)
+        reach = max(
+            max(share.high - share.value, share.value - share.low)
+            for league in leagues_of(cell_rows(run))
+            for share in league.win_shares.values()
+        )
         if reach <= experiment.precision:
             return run
         # The allowance for rare results shrinks with the games, and the rest with their root.

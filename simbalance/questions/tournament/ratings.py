@@ -6,28 +6,63 @@ sandwich estimate over blocks (Liang and Zeger, 1986), which holds even if the m
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from simbalance.questions.tournament.league import Indexes, League, TableResults, windows
+from simbalance.reporting.words import Point
+from simbalance.stats.intervals import Z95, bonferroni, mean_interval
 from simbalance.stats.tally import Floats
-
-Indexes = NDArray[np.int64]
 
 POINTS = 400 / math.log(10)
 """Rating points for each unit of log odds: as in chess, 400 points are odds of ten to one."""
+Seatings = tuple[Indexes, Floats, Floats]
+"""A row for each seating: the strategy in each seat, the games, and each seat's summed wins."""
 
 
-@dataclass(frozen=True)
-class Seatings:
-    """Games added up by who sat where. Each array has a row for each seating."""
+def anchor_of(league: League) -> str:
+    """The strategy whose rating is 0."""
+    return "default" if "default" in league.labels else league.labels[0]
 
-    strategies: Indexes
-    """The number of the strategy in each seat."""
-    games: Floats
-    wins: Floats
-    """The summed win shares of each seat."""
+
+def ratings_of(league: League) -> dict[str, Point]:
+    """In points above the anchor's. An unbeaten strategy's interval has no upper end."""
+    mean_games = np.mean([table.cell.games for table in league.tables])
+    weights = {table: float(mean_games / table.cell.games) for table in league.tables}
+    played = {table: _seatings(table, weight) for table, weight in weights.items()}
+    seated, games, wins = map(np.concatenate, zip(*played.values(), strict=True))
+    fit = BradleyTerry(seated, games, wins, league.labels.index(anchor_of(league)))
+
+    totals = {table: fit.influence(who, won).sum(axis=0) for table, (who, _, won) in played.items()}
+    variances = fit.least_variance()
+    for start, stop in windows(league):
+        pulls = np.zeros((stop - start, len(league.labels)))
+        for table, blocks in league.playing(start, stop):
+            by_game = weights[table] * fit.influence(*table.read(start, start + blocks))
+            pulls[:blocks] += table.by_block(by_game, totals[table])
+        variances += (pulls**2).sum(axis=0)
+
+    z, found = bonferroni(Z95, len(league.labels) - 1), {}
+    has_floor, has_ceiling = fit.bounded()
+    for label in league.win_shares:
+        n = league.labels.index(label)
+        value, se = POINTS * float(fit.ratings[n]), POINTS * math.sqrt(variances[n])
+        low, high = mean_interval(value, se, league.blocks, z, step=0)
+        ends = low if has_floor[n] else -math.inf, high if has_ceiling[n] else math.inf
+        found[label] = Point(value, *ends)
+    return found | {anchor_of(league): Point(0.0, 0.0, 0.0)}
+
+
+def _seatings(table: TableResults, weight: float) -> Seatings:
+    parts = []
+    for span in table.cell.windows():
+        seated, wins = table.read(*span)
+        distinct, which, games = np.unique(seated, axis=0, return_inverse=True, return_counts=True)
+        sums = np.stack([np.bincount(which.ravel(), seat) for seat in wins.T], axis=1)
+        parts.append((distinct, games.astype(np.float64) * weight, sums * weight))
+    seated, games, wins = map(np.concatenate, zip(*parts, strict=True))
+    return seated, games, wins
 
 
 class BradleyTerry:
@@ -37,20 +72,20 @@ class BradleyTerry:
     spread over its seatings, whose win all the seats share.
     """
 
-    def __init__(self, played: Seatings, anchor: int) -> None:
+    def __init__(self, strategies: Indexes, games: Floats, wins: Floats, anchor: int) -> None:
         from scipy.optimize import minimize
 
-        self._played, self._anchor = played, anchor
-        self._count, players = int(played.strategies.max()) + 1, played.strategies.shape[1]
+        self._strategies, self._real_wins, self._anchor = strategies, wins, anchor
+        self._count, players = int(strategies.max()) + 1, strategies.shape[1]
         # The parameters are the ratings and then the seats' effects, less one of each.
         self._size = self._count + players
         self._free = np.delete(np.arange(self._size), [anchor, self._count])
         # For each seating and seat, 1 for each parameter that applies to it.
         identity = np.eye(self._size)
-        self._design = (identity[played.strategies] + identity[self._count :])[:, :, self._free]
-        self._seated = np.eye(self._count)[played.strategies]
-        self._imagined = played.games / (played.games @ self._seated.max(axis=1)).mean()
-        self._wins = played.wins + self._imagined[:, None] / players
+        self._design = (identity[strategies] + identity[self._count :])[:, :, self._free]
+        self._seated = np.eye(self._count)[strategies]
+        self._imagined = games / (games @ self._seated.max(axis=1)).mean()
+        self._wins = wins + self._imagined[:, None] / players
 
         found = minimize(
             self._loss,
@@ -78,7 +113,7 @@ class BradleyTerry:
 
         For a strategy that wins all its two-player games, this gives Haldane's (1956) variance.
         """
-        strategies = self._played.strategies
+        strategies = self._strategies
         players = strategies.shape[1]
         variance = np.zeros(self._count)
         for winner in np.eye(players):
@@ -93,7 +128,7 @@ class BradleyTerry:
         """
         from scipy.sparse.csgraph import shortest_path
 
-        won = np.einsum("gi,gis->gs", self._played.wins, self._seated)
+        won = np.einsum("gi,gis->gs", self._real_wins, self._seated)
         chained = np.isfinite(shortest_path(won.T @ self._seated.max(axis=1) > 0))
         return chained[:, self._anchor], chained[self._anchor]
 

@@ -2,51 +2,37 @@
 
 from collections.abc import Sequence
 
-from simbalance.questions.tournament.league import MARGIN, Gain, League, Value
-from simbalance.stats.records import Record, finite
-
-# The line-up of a figure that is taken over all the tables.
-ALL_TABLES = "tournament"
-
-
-def league_records(leagues: Sequence[League], gains: Sequence[Gain]) -> dict[str, list[Record]]:
-    return {
-        "ratings": [
-            {**_league(league), "strategy": label, "anchor": league.anchor, **_numbers(rating)}
-            for league in leagues
-            for label, rating in league.ratings.items()
-        ],
-        "matchups": [
-            {**_league(league), "strategy": first, "against": second, **_numbers(matchup)}
-            for league in leagues
-            for (first, second), matchup in league.matchups.items()
-        ],
-        "cycles": [
-            {**_league(league), "strategies": list(ring)}
-            for league in leagues
-            for ring in league.cycles
-        ],
-        "differences": [
-            _win_share(gain.league, gain.label, gain.change)
-            | {"against": gain.against.variant, "verdict": gain.verdict, "margin": MARGIN}
-            for gain in gains
-        ],
-        "estimates": [
-            _win_share(league, label, share)
-            for league in leagues
-            for label, share in league.win_shares.items()
-        ],
-    }
+from simbalance.questions.tournament.findings import ALL_TABLES, Standings
+from simbalance.questions.tournament.ratings import anchor_of
+from simbalance.reporting.words import Ranged
+from simbalance.stats.records import Record, estimate_records, finite
 
 
-def _win_share(league: League, label: str, one: Value) -> Record:
-    metric = {"lineup": ALL_TABLES, "metric": f"win.strategy.{label}"}
-    return {**_league(league), **metric, **_numbers(one), "capped": False}
+def tournament_records(leagues: Sequence[Standings]) -> dict[str, list[Record]]:
+    keys = ("ratings", "matchups", "gaps", "cycles", "differences", "estimates")
+    data: dict[str, list[Record]] = {key: [] for key in keys}
+    for standings in leagues:
+        league, anchor = standings.league, anchor_of(standings.league)
+        place = {"variant": league.variant, "players": league.players}
+        overall = place | {"lineup": ALL_TABLES, "capped": False}
+        for label, rating in standings.ratings.items():
+            data["ratings"].append(place | {"strategy": label, "anchor": anchor} | _numbers(rating))
+        for key, pairs in (("matchups", standings.matchups), ("gaps", league.gaps)):
+            for (label, rival), value in pairs.items():
+                data[key].append(place | {"strategy": label, "against": rival} | _numbers(value))
+        data["cycles"] += [place | {"strategies": list(ring)} for ring in standings.cycles]
+        for label, share in league.win_shares.items():
+            data["estimates"].append(
+                overall | {"metric": standings.metric(label)} | _numbers(share)
+            )
+        for change in standings.changes:
+            assert change.effect
+            judged = {"verdict": change.verdict, "margin": standings.margin}
+            what = {"metric": change.metric, "against": leagues[0].league.variant}
+            data["differences"].append(overall | what | _numbers(change.effect) | judged)
+    data["estimates"] += estimate_records(cell for standings in leagues for cell in standings.cells)
+    return data
 
 
-def _league(league: League) -> Record:
-    return {"variant": league.variant, "players": league.players}
-
-
-def _numbers(one: Value) -> Record:
-    return {"estimate": finite(one.value), "low": finite(one.low), "high": finite(one.high)}
+def _numbers(value: Ranged) -> Record:
+    return {"estimate": finite(value.value), "low": finite(value.low), "high": finite(value.high)}

@@ -1,6 +1,6 @@
 import json
+import re
 from pathlib import Path
-from types import SimpleNamespace
 
 import polars as pl
 import pytest
@@ -9,20 +9,20 @@ from typer.testing import CliRunner
 import simbalance
 from simbalance import InputError
 from simbalance.cli.main import app
-from simbalance.questions.audit.findings import trend
-from simbalance.questions.audit.probes import Evidence, Probe, Share
+from simbalance.reporting.terminal import plain_text
+from tests.gallery import GALLERY, bold, steady
 
-STALLS = Path(__file__).parents[1] / "samples" / "stalls.py"
-# For each fault: the settings that plant it, its check, and how its finding begins.
+STALLS = Path(__file__).parents[2] / "samples" / "stalls.py"
+# For each fault: the settings that plant it, its check, and the topic and verdict of its claim.
 FAULTS = {
-    "overpowered": ({"bonus.1": 10}, "dominant", 'The option "fish" is dominant'),
-    "useless": ({"bonus.3": -5}, "useless", 'The option "spice" is useless'),
-    "first seat": ({"head_start": 3}, "seats", "The seats are unfair"),
-    "snowball": ({"interest": 1}, "snowball", "Leaders run away"),
-    "pure luck": ({"blind": True}, "skill", "It is all luck and no skill"),
-    "endless": ({"endless": 0.02}, "unfinished", "Some games do not end"),
-    "dead endgame": ({"idle_rounds": 3}, "endgame", "The endgame changes little"),
-    "no choice": ({"closed": 0.7}, "idle", "Most turns have no real choice"),
+    "overpowered": ({"bonus.1": 10}, "dominant", ("options", "problem")),
+    "useless": ({"bonus.3": -5}, "useless", ("options", "problem")),
+    "first seat": ({"head_start": 3}, "seats", ("fairness", "unfair")),
+    "snowball": ({"interest": 1}, "snowball", ("lead", "lasting")),
+    "pure luck": ({"blind": True}, "skill", ("skill", "problem")),
+    "endless": ({"endless": 0.02}, "unfinished", ("endings", "unfinished")),
+    "dead endgame": ({"idle_rounds": 3}, "endgame", ("endings", "problem")),
+    "no choice": ({"closed": 0.7}, "idle", ("choices", "problem")),
 }
 
 
@@ -37,13 +37,27 @@ def audit(game=STALLS, budget=20_000, **options):
 
 
 def problems(result):
-    return [one["check"] for one in result.to_json()["checks"] if one["verdict"] == "problem"]
+    return [check["check"] for check in result.to_json()["checks"] if check["verdict"] == "problem"]
+
+
+def claim(result, topic):
+    [found] = result.scan("claims").filter(topic=topic).collect().to_dicts()
+    return found
+
+
+def all_text(result):
+    """What the terminal shows."""
+    return plain_text(result._answer.document)
+
+
+def first_claim(result):
+    return result.scan("claims").select("topic", "verdict").collect().row(0)
 
 
 def named_first(fault, **options):
-    settings, check, opening = FAULTS[fault]
+    settings, check, judged = FAULTS[fault]
     result = audit(settings=settings, **options)
-    return problems(result)[:1] == [check] and result.findings[0].startswith(opening)
+    return problems(result)[:1] == [check] and first_claim(result) == judged
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -63,19 +77,20 @@ def test_a_planted_fault_is_named_first_by_a_default_audit(fault, players):
 def test_the_fair_game_raises_no_alarm(players):
     result = audit(players=players)
     assert problems(result) == []
-    assert result.findings[-1].startswith("Too costly to settle: the checks for unfair seats")
+    assert first_claim(result) == ("checks", "not shown")
+    assert "too few to rule out unfair seats" in result.findings[-1]
 
 
 @pytest.mark.trial
 def test_the_fair_game_raises_an_alarm_in_at_most_3_of_100_audits():
     alarms = [problems(audit(players=2 + seed % 3, seed=seed)) for seed in range(100)]
-    print("alarms:", [each for each in alarms if each])
+    print("alarms:", list(filter(None, alarms)))
     assert sum(map(bool, alarms)) <= 3
 
 
 def test_chutes_and_ladders_is_all_luck_and_no_skill():
     result = audit("chutes_and_ladders", players=2)
-    assert result.findings[0].startswith("It is all luck and no skill")
+    assert first_claim(result) == ("skill", "problem")
     assert result.to_json()["luck"][0]["estimate"] == 1
     assert result.scan("gains").collect()["estimate"].to_list() == [0]
 
@@ -83,7 +98,7 @@ def test_chutes_and_ladders_is_all_luck_and_no_skill():
 def test_connect_four_has_no_luck():
     result = audit("connect_four")
     assert result.to_json()["luck"] == [{"source": "all", "estimate": 0, "low": 0, "high": 0}]
-    assert "There is no luck: the game has no source of chance." in result.findings
+    assert claim(result, "luck")["verdict"] == "fine"
     assert "skill" not in problems(result)
 
 
@@ -116,7 +131,7 @@ def test_a_strategy_that_names_its_move_unseen_can_be_restricted(compiles):
 
 def test_pig_has_its_known_edge_two_real_options_and_a_dominant_style():
     result = audit("pig", strategies=["default", "hold:at=5", "hold:at=60"], budget=40_000)
-    checks = {one["check"]: one for one in result.to_json()["checks"]}
+    checks = {check["check"]: check for check in result.to_json()["checks"]}
     assert checks["seats"]["low"] < 2 * 0.534698 - 1 < checks["seats"]["high"]
     assert (checks["style"]["verdict"], checks["style"]["subject"]) == ("problem", "default")
     options = result.scan("options").collect()
@@ -127,8 +142,7 @@ def test_pig_has_its_known_edge_two_real_options_and_a_dominant_style():
 def test_wins_are_not_overstated_where_games_go_unwon():
     result = audit(settings={"endless": 0.5}, budget=8_000)
     rows = result.seats.filter(lineup="default random", strategy="default")
-    skill = next(text for text in result.findings if text.startswith("Skill counts"))
-    assert f"default wins {rows['win_share'].mean():.1%}" in skill
+    assert f"default wins {rows['win_share'].mean():.0%}" in claim(result, "skill")["text"]
 
 
 def test_a_game_for_one_is_judged_by_the_games_won():
@@ -156,7 +170,7 @@ def test_the_command_writes_a_report():
     assert done.exit_code == 0, done.output
     assert json.loads(done.stdout)["findings"][0] in Path("out/report.html").read_text("utf-8")
     drawn = {path.stem for path in Path("out/figures").iterdir()}
-    assert drawn == {"seats", "ladder", "luck", "leads", "options"}
+    assert drawn == {"wins-by-seat", "ladder", "leader", "options"}
 
 
 @pytest.mark.parametrize(
@@ -175,23 +189,61 @@ def test_bad_input_names_the_cure(options, cure):
     assert not Path("runs").exists()
 
 
-@pytest.mark.parametrize(
-    ("gain", "told"),
-    [(0.3, "shrinks with skill"), (-0.3, "grows with skill"), (0, "no change with skill")],
-)
-def test_a_search_counts_as_more_skilled_only_if_it_wins(monkeypatch, gain, told):
-    """The seats are 30 points apart among default players, and even among searches."""
-    probes = [Probe("table", "default"), Probe("table", "mcts", iterations=32)]
-    probes.append(Probe("rung", "mcts", "default", 32))
-    table = SimpleNamespace(
-        blocks=1, players=2, role_names=(), game=SimpleNamespace(cooperative=False)
-    )
-    evidence = Evidence(probes, [table] * 3)
+@pytest.mark.parametrize("kind", ["solitaire", "cooperative"])
+def test_skill_is_judged_against_what_can_be_won(kind):
+    """Always throwing the die wins 2% of games, and that is many times what random play wins."""
+    result = audit(GALLERY[kind], strategies=[bold], budget=40_000)
+    skill = claim(result, "skill")
+    assert skill["verdict"] == "fine"
+    assert skill["low"] < 918 / 6**6 and skill["high"] < 0.1  # under the limit of an even game
+    assert not re.search(r"\bseat", all_text(result))
 
-    def around(value):
-        return Share(value, value - 0.01, value + 0.01)
 
-    monkeypatch.setattr(evidence, "fair_share", lambda probe: 0.5)
-    monkeypatch.setattr(evidence, "spread", lambda _, probe: around(0.3 * (not probe.iterations)))
-    monkeypatch.setattr(evidence, "gain", lambda probe: around(gain))
-    assert told in trend(evidence, "seat")
+def test_wins_that_never_vary_condemn_neither_skill_nor_options():
+    result = audit(players=1, budget=3_000)
+    verdicts = dict(result.scan("checks").select("check", "verdict").collect().rows())
+    assert {verdicts[check] for check in ("skill", "useless", "dominant")} == {"not shown"}
+
+
+@pytest.mark.parametrize(("lone_wins", "verdict"), [(0.5, "fair"), (1 / 3, "unfair")])
+def test_unequal_teams_are_judged_by_side(lone_wins, verdict):
+    result = audit(GALLERY["unequal_teams"], settings={"lone_wins": lone_wins}, budget=100_000)
+    sides = claim(result, "fairness")
+    assert (sides["verdict"], sides["metric"], sides["reference"]) == (verdict, "won.seat.1", 0.5)
+    assert sides["low"] < lone_wins < sides["high"]
+    assert ("seats" in problems(result)) == (verdict == "unfair")
+    assert not any("rule out" in text for text in result.findings)
+
+
+@pytest.mark.parametrize("storm", [0.0, 0.3])
+def test_games_that_nobody_wins_change_no_verdict_on_leads(storm):
+    result = audit(GALLERY["draws"], settings={"storm": storm}, budget=10_000)
+    assert claim(result, "lead")["verdict"] == "lasting"
+    assert "snowball" in problems(result)
+
+
+def test_a_game_without_decisions_or_score_is_judged_on_neither():
+    result = audit(GALLERY["no_decisions"], budget=3_000)
+    assert not re.search("strateg|default|random|mcts|lead", all_text(result))
+    assert not {"lead", "players", "strategy"} & set(result.scan("claims").collect()["topic"])
+
+
+@pytest.mark.parametrize(("player", "verdict"), [("default", "sound"), (steady, "weak")])
+def test_the_usual_player_is_judged_against_a_search(player, verdict):
+    """The default takes the best offer, which is the best play there is."""
+    assert claim(audit(strategies=[player]), "players")["verdict"] == verdict
+
+
+def test_a_head_start_holds_whoever_plays():
+    assert claim(audit(settings={"head_start": 10}), "fairness")["holds"] == "everyone"
+
+
+def test_an_edge_that_only_good_play_finds_depends_on_who_plays():
+    """From 12 sticks the second player can always win, while random players win about evenly."""
+
+    def leaves_fours(state, moves, me):
+        return (12 - state.taken) % 4 or 1
+
+    seats = claim(audit(GALLERY["no_score"], strategies=[leaves_fours]), "fairness")
+    assert (seats["verdict"], seats["metric"], seats["estimate"]) == ("unfair", "win.seat.2", 1)
+    assert seats["holds"] == "depends" and "among random players" in seats["text"]

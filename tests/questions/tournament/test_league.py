@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import combinations, permutations
 
 import numpy as np
@@ -6,9 +7,13 @@ import pytest
 from scipy.optimize import minimize
 
 from simbalance.questions.tournament import league as league_module
-from simbalance.questions.tournament.league import League, gains, leagues_of
+from simbalance.questions.tournament.findings import judge_leagues
+from simbalance.questions.tournament.league import League
+from simbalance.questions.tournament.matchups import cycles_in, matchups_of
+from simbalance.questions.tournament.ratings import ratings_of
+from simbalance.reporting.words import Point
 from simbalance.stats.intervals import Z95, bonferroni, student
-from tests.stats.synthetic import cell_of
+from tests.stats.synthetic import GAME, cell_of
 
 POINTS = 400 / math.log(10)
 
@@ -55,14 +60,14 @@ def duel(first, second, wins, games):
 
 def test_two_players_are_rated_by_their_odds():
     league = League([duel("a", "b", 750, 1000)])
-    assert league.win_shares["a"].value == league.matchups["a", "b"].value == 0.75
+    assert league.win_shares["a"].value == matchups_of(league)["a", "b"].value == 0.75
     # Half of the imaginary game goes to each.
-    assert league.ratings["b"].value == pytest.approx(400 * math.log10(250.5 / 750.5))
-    assert league.ratings["a"] == league_module.Value(0, 0, 0, share=False)
+    assert ratings_of(league)["b"].value == pytest.approx(400 * math.log10(250.5 / 750.5))
+    assert ratings_of(league)["a"] == Point(0, 0, 0)
     # The two games of a block are alike, so the variance of the log odds is that of 500 games.
-    half = (league.ratings["b"].high - league.ratings["b"].low) / 2
+    half = (ratings_of(league)["b"].high - ratings_of(league)["b"].low) / 2
     assert half == pytest.approx(1.96 * POINTS / math.sqrt(500 * 0.75 * 0.25), rel=0.01)
-    assert league.contenders == ["a"]
+    assert league.gaps["a", "b"].value == 0.5
 
 
 def test_ratings_and_errors_match_a_general_optimiser_and_the_jackknife():
@@ -70,10 +75,10 @@ def test_ratings_and_errors_match_a_general_optimiser_and_the_jackknife():
     blocks = 120
     cells = play(combinations(strength, 3), strength, blocks, np.random.default_rng(1), edge=0.7)
     rows = [cell.read("seats", 0, blocks) for cell in cells]
-    who = np.concatenate([[list(strength).index(s) for s in each["strategy"]] for each in rows])
+    who = np.concatenate([[list(strength).index(s) for s in frame["strategy"]] for frame in rows])
     who = who.reshape(-1, 3)
-    won = np.concatenate([each["win_share"] for each in rows]).reshape(-1, 3)
-    block = np.concatenate([each["block"] for each in rows])[::3]
+    won = np.concatenate([frame["win_share"] for frame in rows]).reshape(-1, 3)
+    block = np.concatenate([frame["block"] for frame in rows])[::3]
 
     def fit(kept, start):
         def loss(x):
@@ -83,9 +88,9 @@ def test_ratings_and_errors_match_a_general_optimiser_and_the_jackknife():
         return minimize(loss, start, method="L-BFGS-B", tol=1e-11).x
 
     whole = fit(block >= 0, np.zeros(5))
-    without = np.array([fit(block != one, whole) for one in range(blocks)])
+    without = np.array([fit(block != left_out, whole) for left_out in range(blocks)])
     errors = np.sqrt((blocks - 1) * without.var(axis=0))
-    ratings = League(cells).ratings
+    ratings = ratings_of(League(cells))
     t = student(bonferroni(Z95, 3), blocks)
     for label, value, error in zip("bcd", whole, errors, strict=False):
         assert ratings[label].value == pytest.approx(POINTS * value, abs=0.2)
@@ -101,15 +106,17 @@ def test_intervals_hold_together_in_19_of_20_tournaments():
     chance = {(t, x): odds[x] / sum(odds[y] for y in t) for t in lineups for x in strength}
     shares = {x: sum(t.count(x) * chance[t, x] for t in lineups) / 4 for x in strength}
     rng, trials = np.random.default_rng(2), 150
-    missed = np.zeros(3)
+    missed = np.zeros(4)
     for _ in range(trials):
         league = League(play(lineups, strength, 200, rng))
+        ratings, matchups = ratings_of(league), matchups_of(league)
         checks = [
             [(league.win_shares[x], shares[x]) for x in strength],
-            [(league.ratings[x], POINTS * strength[x]) for x in strength],
-            [(one, odds[x] / (odds[x] + odds[y])) for (x, y), one in league.matchups.items()],
+            [(ratings[x], POINTS * strength[x]) for x in strength],
+            [(part, odds[x] / (odds[x] + odds[y])) for (x, y), part in matchups.items()],
+            [(gap, shares[x] - shares[y]) for (x, y), gap in league.gaps.items()],
         ]
-        missed += [any(not one.low <= true <= one.high for one, true in each) for each in checks]
+        missed += [any(not got.low <= true <= got.high for got, true in kind) for kind in checks]
     # 7.5 misses are expected of each, with a standard deviation of 2.7.
     assert missed.max() <= 16
     assert missed.sum() >= 6
@@ -117,7 +124,7 @@ def test_intervals_hold_together_in_19_of_20_tournaments():
 
 def test_an_unbeaten_strategy_has_no_ceiling_and_a_cautious_floor():
     cells = [duel("default", "weak", 200, 200), duel("top", "default", 200, 200)]
-    ratings = League([*cells, duel("top", "weak", 200, 200)]).ratings
+    ratings = ratings_of(League([*cells, duel("top", "weak", 200, 200)]))
     assert ratings["top"].high == math.inf and ratings["weak"].low == -math.inf
     # 100 clean blocks rule out, at 95%, only odds below 0.025 ** (1 / 100) to the rest.
     least = 0.025 ** (1 / 100)
@@ -127,9 +134,9 @@ def test_an_unbeaten_strategy_has_no_ceiling_and_a_cautious_floor():
 
 def test_games_without_a_winner_say_nothing():
     league = League([table("ab", [("a", "b"), ("b", "a")], np.zeros((40, 2)))])
-    assert league.fair == 0 and league.contenders == ["a", "b"]
-    assert math.isnan(league.matchups["a", "b"].value)
-    assert (league.ratings["b"].low, league.ratings["b"].high) == (-math.inf, math.inf)
+    assert league.fair == 0 and league.gaps["a", "b"].low < 0
+    assert math.isnan(matchups_of(league)["a", "b"].value)
+    assert (ratings_of(league)["b"].low, ratings_of(league)["b"].high) == (-math.inf, math.inf)
 
 
 def test_a_cycle_is_named_only_when_each_of_its_links_is_clear():
@@ -142,9 +149,9 @@ def test_a_cycle_is_named_only_when_each_of_its_links_is_clear():
             ]
         )
 
-    assert ring(700).cycles == [("rock", "scissors", "paper")]
-    assert all(abs(one.value) < 1e-3 for one in ring(700).ratings.values())
-    assert ring(520).cycles == []
+    assert cycles_in(matchups_of(ring(700))) == [("rock", "scissors", "paper")]
+    assert all(abs(rating.value) < 1e-3 for rating in ratings_of(ring(700)).values())
+    assert cycles_in(matchups_of(ring(520))) == []
 
 
 def test_a_table_with_more_games_counts_no_more():
@@ -162,9 +169,9 @@ def test_variants_are_compared_on_their_shared_luck():
             ["abc"], {"a": 0, "b": 0, "c": bonus}, 4000, rng, variant=variant, luck=luck
         )
     ]
-    found = {(gain.league.variant, gain.label): gain for gain in gains(leagues_of(cells))}
+    found = {(c.scope.variant, c.subject): c for s in judge_leagues(cells) for c in s.changes}
     assert {found["again", label].verdict for label in "abc"} == {"same"}
-    change = found["new", "c"].change
+    change = found["new", "c"].effect
     assert 0 < change.low < math.exp(0.1) / (2 + math.exp(0.1)) - 1 / 3 < change.high
     assert found["new", "c"].verdict == "differs"
 
@@ -172,10 +179,44 @@ def test_variants_are_compared_on_their_shared_luck():
 def test_reading_in_windows_changes_nothing(monkeypatch):
     cells = play(["aab", "abb"], {"a": 0, "b": 0.3}, 90, np.random.default_rng(4))
     cells[1] = cells[1].part(0, 50)
-    whole = League(cells)
+
+    def results():
+        league = League(cells)
+        return [league.win_shares, league.gaps, matchups_of(league), ratings_of(league)]
+
+    whole = results()
     monkeypatch.setattr(league_module, "WINDOW_GAMES", 60)
     monkeypatch.setattr("simbalance.stats.rows.WINDOW_GAMES", 60)
-    parts = League(cells)
-    for name in ("win_shares", "matchups", "ratings"):
-        for key, one in getattr(whole, name).items():
-            assert vars(getattr(parts, name)[key]) == pytest.approx(vars(one))
+    for expected, found in zip(whole, results(), strict=True):
+        for key, point in expected.items():
+            assert vars(found[key]) == pytest.approx(vars(point))
+
+
+def alone(label, won, players=1):
+    """A strategy that fills the table. Partners split their win in the rows."""
+    wins = np.repeat(np.asarray(won, float)[:, None] / players, players, axis=1)
+    game = replace(GAME, cooperative=players > 1)
+    return cell_of(wins, strategies=(label,) * players, game=game)
+
+
+@pytest.mark.parametrize("players", [1, 3])
+def test_without_rivals_the_gaps_are_paired_and_corrected_for_the_pairs(players):
+    luck = np.arange(10_000) / 10_000
+    chances = {"a": 0.50, "b": 0.52, "c": 0.3}
+    league = League([alone(label, luck < chance, players) for label, chance in chances.items()])
+    assert {label: won.value for label, won in league.win_shares.items()} == pytest.approx(chances)
+    # Only the 2% of deals that b alone wins count. Three pairs share the 5%: z is 2.394.
+    gap = league.gaps["b", "a"]
+    assert gap.value == pytest.approx(0.02)
+    half = 2.394 * math.sqrt(0.02 * 0.98 / 10_000)
+    assert (gap.high - gap.low) / 2 == pytest.approx(half, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("chances", "verdict"),
+    [((0.008, 0.002), "best"), ((0.508, 0.502), "level"), ((0.52, 0.50), "best")],
+)
+def test_a_gap_matters_in_proportion_to_what_is_won(chances, verdict):
+    luck = np.arange(20_000) / 20_000
+    [standings] = judge_leagues([alone("a", luck < chances[0]), alone("b", luck < chances[1])])
+    assert (standings.winner.subject, standings.winner.verdict) == ("a", verdict)

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import polars as pl
@@ -10,6 +11,7 @@ from simbalance import InputError
 from simbalance.cli.main import app
 from simbalance.kit import Game, GameState, PerSeat
 from simbalance.questions.tournament.playing import tables
+from tests.gallery import GALLERY, bold, steady
 
 
 class State(GameState):
@@ -56,13 +58,23 @@ def overall(result):
     return {row["metric"].removeprefix("win.strategy."): row for row in rows}
 
 
+def verdicts(result, topic="strategy"):
+    claims = result.to_json()["claims"]
+    return [(claim["verdict"], claim["metric"]) for claim in claims if claim["topic"] == topic]
+
+
+def quick(game, strategies=(steady, bold, "random"), games=4_000, **options):
+    options = {"report": False, "jobs": 1} | options
+    return simbalance.tournament(game, strategies=list(strategies), games=games, **options)
+
+
 @pytest.mark.parametrize(
     ("strategies", "players", "count"), [(5, 2, 10), (6, 4, 15), (4, 4, 1), (2, 4, 3), (3, 5, 6)]
 )
 def test_every_strategy_gets_as_many_seats(strategies, players, count):
     formed = tables(strategies, players)
     assert len(set(formed)) == count and {len(table) for table in formed} == {players}
-    seats = Counter(one for table in formed for one in table)
+    seats = Counter(strategy for table in formed for strategy in table)
     assert seats == dict.fromkeys(range(strategies), count * players // strategies)
 
 
@@ -76,15 +88,15 @@ def test_rock_paper_scissors_is_a_cycle_of_equals():
         ("scissors", "paper"),
         ("rock", "scissors"),
     }
-    assert "rock beats scissors" in " ".join(result.findings)
-    assert "cannot tell which is best" in result.findings[0]
+    assert [verdict for verdict, _ in verdicts(result)] == ["cycle", "undecided", "beats"]
+    assert "rock beats scissors, which beats paper, which beats rock" in result.findings[0]
     figures = {path.stem for path in (result.out / "figures").iterdir()}
-    assert figures == {"win-shares-2", "ratings-2", "matchups-1"}
+    assert figures == {"win-shares"}
     assert simbalance.load(result.out).findings == result.findings
 
 
 def test_the_command_plays_every_table_in_every_seating():
-    flags = [word for each in HOLDERS for word in ("-s", each)]
+    flags = [word for holder in HOLDERS for word in ("-s", holder)]
     command = ["tournament", "pig", *flags, "-p", "4", "-n", "1200", "--no-report", "--json"]
     printed = json.loads(CliRunner().invoke(app, command, catch_exceptions=False).stdout)
     result = simbalance.load(printed["out"])
@@ -94,7 +106,9 @@ def test_the_command_plays_every_table_in_every_seating():
     assert {label: row["estimate"] for label, row in overall(result).items()} == pytest.approx(
         means
     )
-    assert printed["findings"][0].startswith("sound is best")
+    first = printed["claims"][0]
+    assert (first["verdict"], first["metric"]) == ("best", "win.strategy.sound")
+    assert (first["players"], first["reference"]) == (4, pytest.approx(0.25))
     assert printed["ratings"][0]["strategy"] == "sound" and printed["ratings"][0]["low"] > 0
 
 
@@ -108,14 +122,66 @@ def test_variants_show_who_gains_and_precision_is_met():
     assert shares.filter(variant="target=5")["estimate"].to_list() == pytest.approx([0.5] * 3)
     gain = result.differences.row(0, named=True)
     assert (gain["metric"], gain["verdict"]) == ("win.strategy.sound", "differs")
-    assert "Gaining: sound +" in " ".join(result.findings)
-    assert "gains-2" in result.figures and result.figures["gains-2"]().axes
+    first = result.to_json()["claims"][0]
+    assert (first["topic"], first["verdict"], first["variant"]) == (
+        "change",
+        "differs",
+        "target=100",
+    )
+    assert "better for sound" in first["text"]
+    assert result.figures["gains"]().axes
 
 
 def test_unfinished_games_are_told_first():
     result = simbalance.tournament("pig", strategies=HOLDERS, games=20, max_rounds=1, seed=1)
-    assert "did not finish" in result.findings[0]
+    assert result.to_json()["claims"][0]["verdict"] == "unfinished"
     json.dumps(result.to_json(), allow_nan=False)
+
+
+@pytest.mark.parametrize(("kind", "share"), [("solitaire", "win"), ("cooperative", "won")])
+def test_without_rivals_each_strategy_fills_the_table(kind, share):
+    result = quick(GALLERY[kind], [steady, bold], vary={"goal": [30, 24]})
+    data = result.to_json()
+    assert set(result.games["lineup"]) == {"steady", "bold"}
+    assert data["ratings"] == data["matchups"] == data["cycles"] == []
+    # Steady never wins, so each gap is the chance that six dice reach the goal.
+    for gap, throws in zip(data["gaps"], (918, 13_035), strict=True):
+        assert (gap["strategy"], gap["against"]) == ("bold", "steady")
+        assert gap["low"] < throws / 6**6 < gap["high"]
+    gain = data["differences"][0]
+    assert gain["low"] < (13_035 - 918) / 6**6 < gain["high"]
+    assert set(verdicts(result)) == {("best", f"{share}.strategy.bold")}
+    assert not re.search(r"\bseat", repr(result) + " ".join(data["basis"]))
+
+
+def test_where_no_game_is_won_the_score_ranks_the_strategies():
+    result = quick(GALLERY["solitaire"], [bold, steady], games=200, settings={"goal": 60})
+    first, second = result.to_json()["claims"]
+    assert (first["topic"], first["verdict"], first["estimate"]) == ("score", "best", 10)
+    assert "steady is best on health left" in first["text"]
+    assert second["verdict"] == "wins alike"
+
+
+def test_where_every_game_is_won_speed_ranks_the_strategies():
+    result = quick("pig", ["hold:at=2", "hold:at=20"], games=500, players=1)
+    [length] = result.scan("claims").filter(topic="length").collect().to_dicts()
+    assert length["verdict"] == "best" and "hold:at=20 is quickest" in length["text"]
+
+
+@pytest.mark.parametrize("kind", ["no_decisions", "unequal_teams"])
+def test_a_game_without_decisions_has_nothing_to_rank(kind):
+    result = quick(GALLERY[kind], ["default", "random"], games=60)
+    assert [claim["verdict"] for claim in result.to_json()["claims"]] == ["no decisions"]
+    assert not result.figures
+    with pytest.raises(InputError, match="has no decisions"):
+        simbalance.tournament(GALLERY[kind])
+
+
+def test_a_strategy_that_is_best_everywhere_is_told_once():
+    result = quick("pig", HOLDERS, games=600, players=[2, 3])
+    assert len(result.findings) == 1
+    assert verdicts(result) == [("best", "win.strategy.sound")] * 3
+    assert result.scan("claims").collect()["players"].to_list() == [None, 2, 3]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +189,6 @@ def test_unfinished_games_are_told_first():
     [
         ({"strategies": ["hold"]}, "two or more strategies.*greedy"),
         ({"strategies": ["hold", "hold"]}, "entered twice"),
-        ({"strategies": HOLDERS, "players": 1}, "players who compete"),
         ({"strategies": HOLDERS, "fixed_seats": True}, "takes no fixed_seats"),
         ({"lineups": ["hold random"]}, "takes no lineups"),
         ({"strategies": [f"hold:at={at}" for at in range(1, 60)], "players": 4}, "455,126 tables"),
