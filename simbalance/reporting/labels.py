@@ -1,7 +1,7 @@
 """Metrics in plain words, and the topic of each."""
 
 from simbalance.reporting.finding import Topic
-from simbalance.reporting.words import capital, listed
+from simbalance.reporting.words import capital, count, listed
 from simbalance.stats.keys import Key, key_of
 from simbalance.stats.metrics import LEADER_STAGES
 from simbalance.stats.rows import CellRows, GameFacts, Side
@@ -99,7 +99,7 @@ def label(metric: str, game: GameFacts, sides: tuple[Side, ...] = ()) -> str:
     column = key.quantity
     what = game.score_name if column == "score" else column_label(column)
     if key.statistic == "within":
-        return f"share of games over within {key.member} {column}"
+        return f"share of games over within {count(float(key.member), column[:-1])}"
     if key.group:
         who = member_name(key, sides)
         if column == "won" and column not in game.counters:

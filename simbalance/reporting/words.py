@@ -88,11 +88,12 @@ def fixed(value: float, decimals: int) -> str:
 
 
 def _rough_decimals(value: float, is_share: bool) -> int:
-    """Two significant figures; for a share, whole points unless it is nearly none or all."""
+    """Two significant figures; for a share near 100%, of what it lacks."""
     size = min(abs(value), abs(100 - value)) if is_share else abs(value)
     if size == round(size) or size < 1e-9:
         return 0
-    return max(0, (0 if is_share else 1) - math.floor(math.log10(size)))
+    figures = 1 if is_share and (size < 1 or value > 50) else 2
+    return max(0, figures - 1 - math.floor(math.log10(size)))
 
 
 def duration(minutes: float) -> str:

@@ -1,3 +1,5 @@
+"""The claims of run, length, compare and sweep, on made-up rows whose answers are known."""
+
 import math
 import re
 import subprocess
@@ -10,12 +12,10 @@ import pytest
 from simbalance.reporting import words
 from simbalance.reporting.markdown import markdown
 from simbalance.reporting.words import Point
+from simbalance.stats.rows import Side
 from tests.reporting.documents import of_compare, of_length, of_run, of_sweep
+from tests.reporting.reading import claims, most_figures, only
 from tests.stats.synthetic import GAME, cell_of, successes, walk
-
-
-def said(document):
-    return " ".join(document.findings)
 
 
 @pytest.mark.parametrize(
@@ -27,38 +27,102 @@ def said(document):
         (Point(1234.4, 1220.2, 1248.6), "1,234 (1,220 to 1,249)"),
         (Point(43, 42, math.inf), "43 (at least 42)"),
         (Point(-0.0001, -0.3, 0.3), "0.0 (−0.3 to 0.3)"),
+        (Point(0, 0, 0), "0"),
     ],
 )
-def test_numbers_show_the_digits_that_their_intervals_support(point, text):
+def test_tables_show_the_digits_that_an_interval_supports(point, text):
     assert words.amount(point) == text
 
 
 @pytest.mark.parametrize(
-    ("wins", "games", "expected"),
+    ("point", "reference", "text"),
     [
-        (51_000, 100_000, "Seat 1 wins 51.0% of games (50.6 to 51.4)"),
-        (51_000, 100_000, "a real but small edge"),
-        (300, 1000, "Seat 2 wins 70.0%"),
-        (56, 100, "No seat shows an edge"),
-        (50_010, 100_000, "fair to within 1 point"),
+        (Point(0.709, 0.704, 0.714, True), 0.5, "71%"),
+        (Point(0.575, 0.512, 0.638, True), 0.5, "57% (51 to 64)"),
+        (Point(0.575, 0.503, 0.645, True), 0.5, "57.5% (50.3 to 64.5)"),
+        (Point(0.9955, 0.995, 0.996, True), None, "99.6%"),
+        (Point(0.0004, 0.0003, 0.0005, True), None, "0.04%"),
+        (Point(43.74, 43.7, 43.8), None, "44"),
     ],
 )
-def test_seats_are_called_fair_only_when_that_is_shown(wins, games, expected):
-    assert expected in said(of_run(successes(wins, games)))
+def test_sentences_round_but_never_onto_the_reference(point, reference, text):
+    assert words.rough(point, reference) == text
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "verdict"),
+    [
+        (52_000, 100_000, "unfair"),
+        (300, 1000, "unfair"),
+        (115, 200, "undecided"),
+        (56, 100, "undecided"),
+        (50_010, 100_000, "fair"),
+        (505_000, 1_000_000, "fair"),
+    ],
+)
+def test_the_verdict_on_seats_agrees_with_its_interval(wins, games, verdict):
+    claim = only(of_run(successes(wins, games)), topic="fairness")
+    assert (claim["verdict"], claim["reference"]) == (verdict, 0.5)
+    assert abs(claim["estimate"] - 0.5) == pytest.approx(abs(wins / games - 0.5))
+    if verdict != "fair":
+        assert (claim["low"] <= 0.5 <= claim["high"]) == (verdict == "undecided")
+
+
+def test_an_edge_is_judged_among_the_games_that_are_won():
+    wins = np.zeros((100_000, 2))
+    wins[:900, 0] = wins[900:1000, 1] = 1
+    assert only(of_run(cell_of(wins)), topic="fairness")["verdict"] == "unfair"
 
 
 def test_fixed_seats_are_said_to_mix_seat_and_strategy():
     cell = successes(700, 1000, strategies=("a", "b"), fixed_seats=True)
-    assert "mixes seat and strategy" in said(of_run(cell))
+    assert "mixes seat and strategy" in only(of_run(cell), topic="fairness")["text"]
 
 
-def test_solo_and_cooperative_games_get_their_chance_of_winning():
-    won = (np.arange(1000) < 400)[:, None]
-    outcome = {"outcome": np.where(won[:, 0], "sole", "none")}
-    together = cell_of(won * [0.5, 0.5], games=outcome, game=replace(GAME, cooperative=True))
-    assert "The players win together in 40.0% of games" in said(of_run(together))
-    assert "The player wins 40.0% of games" in said(of_run(cell_of(won)))
-    assert "seat" not in said(of_run(together)).lower()
+def test_teams_that_follow_roles_are_judged_by_side():
+    games = 30_000
+    roles = np.array([np.roll(["wolf", "sheep", "sheep"], game % 3) for game in range(games)])
+    wolf_wins = (np.arange(games) < games // 3)[:, None]
+    wins = np.where(roles == "wolf", wolf_wins * 1.0, ~wolf_wins * 0.5)
+    cell = cell_of(
+        wins,
+        games={"outcome": np.full(games, "sole")},
+        seats={"role": roles},
+        roles=("wolf", "sheep", "sheep"),
+        sides=(Side("role", ("wolf",)), Side("role", ("sheep",))),
+    )
+    sides, seats = claims(of_run(cell), topic="fairness")
+    assert (sides["metric"], sides["verdict"]) == ("won.role.wolf", "unfair")
+    assert (sides["estimate"], sides["reference"]) == pytest.approx((1 / 3, 1 / 2))
+    assert seats["verdict"] == "fair"
+
+
+def seats_at(players, first, **facts):
+    """Seat 1 wins the share `first`, and the others share the rest evenly."""
+    games = 60_000
+    winner = np.where(np.arange(games) < first * games, 0, 1 + np.arange(games) % (players - 1))
+    return cell_of(np.eye(players)[winner], **facts)
+
+
+def test_the_worst_player_count_speaks_first_and_each_has_its_claim():
+    document = of_run(seats_at(2, 0.7), seats_at(3, 0.4), seats_at(4, 0.25))
+    found = claims(document, topic="fairness")
+    assert [(claim["players"], claim["verdict"]) for claim in found] == [
+        (2, "unfair"),
+        (3, "unfair"),
+        (4, "fair"),
+    ]
+    assert found[0]["text"] in document.findings and found[1]["text"] not in document.findings
+    assert "The edge of seat 1 fades as players are added." in found[0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("shares", "holds"),
+    [((0.7,), "unchecked"), ((0.7, 0.6), "everyone"), ((0.7, 0.5), "depends")],
+)
+def test_a_finding_says_whether_it_holds_for_every_lineup(shares, holds):
+    cells = [seats_at(2, share, lineup=f"kind {share}") for share in shares]
+    assert claims(of_run(*cells), topic="fairness")[0]["holds"] == holds
 
 
 def cooperative(players, wins):
@@ -70,41 +134,64 @@ def cooperative(players, wins):
     )
 
 
-def test_a_cooperative_game_gets_its_chance_of_winning_at_every_player_count():
-    cells = [cooperative(*each) for each in enumerate([300, 700, 500, 200, 400], start=1)]
-    assert re.search(
-        r"won is 30.0% \(.*\) with 1 player, 70.0% .* with 2 players and 50.0% .* with 3 players",
-        said(of_run(*cells[:3])),
-    )
-    many = said(of_run(*cells))
-    assert re.search(r"won runs from 20.0% .* with 4 players to 70.0% .* with 2 players", many)
+@pytest.mark.parametrize(
+    ("wins", "verdict"),
+    [((300, 500, 700), "rises"), ((700, 500, 300), "falls"), ((300, 700, 300), "differs")],
+)
+def test_the_chance_of_winning_is_judged_as_a_trend_over_player_counts(wins, verdict):
+    document = of_run(*(cooperative(*cell) for cell in enumerate(wins, start=1)))
+    overall, *each_count = claims(document, topic="winning")
+    assert (overall["verdict"], overall["text"]) == (verdict, document.findings[0])
+    assert [claim["estimate"] for claim in each_count] == [won / 1000 for won in wins]
 
 
 def test_length_gives_the_share_within_a_time_and_states_the_pace():
-    rounds = np.arange(1, 1001)
-    document = of_length(cell_of(games={"rounds": rounds}), within=[45])
-    assert "Half of all 1-player games are over within 500 rounds" in said(document)
-    assert "Over within 45 minutes: 9.0%" in said(document)
+    document = of_length(cell_of(games={"rounds": np.arange(1, 1001)}), within=[45])
+    assert only(document, metric="minutes.p50")["estimate"] == 250
+    assert only(document, metric="minutes.within.45")["estimate"] == 0.09
+    assert document.findings[0].startswith("With one player, a typical game takes about 250 min")
     assert "Minutes assume 30 seconds a turn. A guess." in document.basis
 
 
 def test_a_comparison_says_what_differs_what_is_the_same_and_what_is_open():
-    text = said(of_compare(walk(3000), walk(3000, bonus=1, variant="rich")))
-    assert "Under rich, the mean score rises by 11" in text
-    assert "No change in game length that matters" in text
-    few = said(of_compare(walk(100), walk(100, seed=1, variant="other")))
-    assert re.search(r"Not enough games to tell.*About [\d,]+ games each would settle it", few)
-
-
-def test_an_open_question_names_the_player_count_of_its_figure():
-    cells = [
-        walk(100, players, seed=seed, variant=variant)
-        for players in (2, 3)
-        for seed, variant in enumerate("AB")
-    ]
-    assert re.search(
-        r"Not enough games[^:]*: under B, with [23] players,", said(of_compare(*cells))
+    rich = walk(3000, bonus=1, variant="rich", sets=("bonus=1",))
+    document = of_compare(walk(3000), rich)
+    first = claims(document)[0]
+    assert (first["topic"], first["metric"], first["verdict"]) == (
+        "change",
+        "score.mean",
+        "differs",
     )
+    assert first["low"] < 11 < first["high"]  # one more point in each of 4 + 7 rounds
+    for part in ("four players", "mostly from trade", "rich sets bonus=1", "compared with base"):
+        assert part in first["text"]
+    assert only(document, topic="change", metric="turns.mean")["verdict"] == "same"
+    few = claims(of_compare(walk(100), walk(100, seed=1, variant="other")), topic="change")
+    assert {claim["verdict"] for claim in few} == {"undecided"}
+    assert any(re.search(r"About [\d,]+ games for each set-up", claim["text"]) for claim in few)
+
+
+def test_a_change_too_small_to_matter_is_never_a_headline():
+    rounds = np.full(100_000, 100)
+    longer = rounds + (np.arange(100_000) < 20_000)
+    document = of_compare(
+        cell_of(games={"rounds": rounds}), cell_of(games={"rounds": longer}, variant="B")
+    )
+    trifle = only(document, topic="change", metric="turns.mean")
+    assert (trifle["verdict"], trifle["estimate"]) == ("differs", pytest.approx(0.2))
+    assert trifle["text"] not in document.findings
+    assert claims(document)[0]["verdict"] == "same"
+
+
+def test_a_change_that_turns_with_the_player_count_is_not_said_to_hold():
+    shares = {("A", 2): 0.7, ("A", 4): 0.25, ("B", 2): 0.5, ("B", 4): 0.4}
+    document = of_compare(
+        *(seats_at(n, share, variant=name) for (name, n), share in shares.items())
+    )
+    overall, two, four = claims(document, topic="change", metric="seat_spread")
+    assert overall["players"] is None and overall["text"] == document.findings[0]
+    assert "depends on the number of players" in overall["text"]
+    assert (two["estimate"], four["estimate"]) == pytest.approx((-0.4, 0.2))
 
 
 def test_a_comparison_says_what_depends_on_who_plays():
@@ -113,20 +200,22 @@ def test_a_comparison_says_what_depends_on_who_plays():
         for lineup, edge in (("casual", 0), ("sharp", 4))
         for variant, bonus in (("A", 0), ("B", 1))
     ]
-    last = of_compare(*cells).findings[-1]
-    assert re.search(r"For every line-up, [^.]*mean score rises", last)
-    assert re.search(r"win share of seat 1[^.]*depends on who plays", last)
+    document = of_compare(*cells, metrics=["win.seat.1"])
+    assert claims(document, topic="change", metric="score.mean")[0]["holds"] == "everyone"
+    seat = claims(document, topic="change", metric="win.seat.1")[0]
+    assert (seat["holds"], seat["lineup"]) == ("depends", "sharp")
 
 
-def test_a_comparison_says_which_styles_gain_and_lose():
+def test_a_comparison_says_which_styles_gain_and_lose_but_not_their_yardstick():
     cells = [
         walk(1000, variant=variant, skills={style: skill, "usual": 1})
         for style, skills in (("bold", (1, 2)), ("shy", (1, 0)))
         for variant, skill in zip("AB", skills, strict=True)
     ]
-    text = said(of_compare(*cells))
-    assert re.search(r"Winning more under B: bold \+[^:]*Winning less under B: shy −", text)
-    assert "usual +" not in text and "usual −" not in text
+    changes = {claim["metric"]: claim for claim in claims(of_compare(*cells), topic="change")}
+    assert changes["win.strategy.bold"]["low"] > 0 > changes["win.strategy.shy"]["high"]
+    assert "Winning less: shy" in changes["win.strategy.bold"]["text"]
+    assert "win.strategy.usual" not in changes
 
 
 def grid(blocks, players=(4,), **more):
@@ -146,13 +235,35 @@ def grid(blocks, players=(4,), **more):
     ]
 
 
-def test_a_sweep_names_effects_interactions_and_ties():
-    text = said(of_sweep(*grid(3000)))
-    assert "From start=0 to 2: win share of seat 1 +" in text
-    assert "From bonus=0 to 1: mean score +" in text
-    assert re.search(r"The fairest is start=0,bonus=\d.*ties with start=0,bonus=\d", text)
-    assert "cannot tell which of the 4 is longest or shortest" in text
-    assert "start=2 and bonus=1 together move the win share of seat 1" in text
+def test_a_sweep_names_effects_interactions_and_the_fairest():
+    document = of_sweep(*grid(3000))
+    assert only(document, variant="start=2", metric="win.seat.1")["low"] > 0
+    assert only(document, variant="bonus=1", metric="score.mean")["low"] > 0
+    assert only(document, variant="start=2 and bonus=1")["metric"] == "win.seat.1"
+    assert only(document, verdict="fairest")["variant"].startswith("start=0")
+    assert not claims(document, verdict="longest")
+
+
+@pytest.mark.parametrize(
+    ("focus", "first"),
+    [
+        ("lead", ("lead", "lead_held_50")),
+        ("Seats", ("fairness", "win.seat.1")),
+        ("storms.mean", ("measure", "storms.mean")),
+        ("win.seat.3", ("fairness", "win.seat.3")),
+    ],
+)
+@pytest.mark.parametrize("build", [of_run, of_length])
+def test_the_focus_comes_first_and_states_the_player_count(build, focus, first):
+    document = build(walk(2000, head_start=5), focus=[focus], question="Well?")
+    claim = claims(document)[0]
+    assert (document.title, claim["topic"], claim["metric"]) == ("Well?", *first)
+    assert claim["text"] == document.findings[0] and "four players" in claim["text"]
+
+
+def test_a_family_of_metrics_is_ranked():
+    first = claims(of_run(walk(500), metrics=["points_*.mean"]))[0]
+    assert (first["metric"], first["verdict"]) == ("points_farms.mean", "differs")
 
 
 KINDS = [of_run, of_length, of_compare, of_sweep]
@@ -161,9 +272,11 @@ KINDS = [of_run, of_length, of_compare, of_sweep]
 @pytest.mark.parametrize("build", KINDS)
 def test_unfinished_games_come_first_and_the_caveat_is_shown(build):
     document = build(*grid(200, cap=15, game=replace(GAME, caveat="The deck is assumed.")))
-    assert "did not finish" in document.findings[0]
+    assert claims(document)[0]["verdict"] == "unfinished"
     assert "The deck is assumed." in document.basis
-    assert len(document.findings) <= 5
+    texts = [claim["text"] for claim in claims(document)]
+    assert len(document.findings) <= 5 and texts[: len(document.findings)] == document.findings
+    assert {"fairness", "lead", "length", "score"} <= {claim["topic"] for claim in claims(document)}
 
 
 @pytest.mark.parametrize("build", KINDS)
@@ -171,11 +284,24 @@ def test_unfinished_games_come_first_and_the_caveat_is_shown(build):
     ("blocks", "options"),
     [(1, {}), (2, {}), (20, {"cap": 1}), (20, {"players": (1,)}), (20, {"players": (1, 3)})],
 )
-def test_degenerate_runs_still_read_sensibly(build, blocks, options):
-    document = build(*grid(blocks, **options))
+@pytest.mark.parametrize("metrics", [[], ["win.*", "turns.*", "score.max", "*.seat.1"]])
+def test_degenerate_runs_still_read_sensibly(build, blocks, options, metrics):
+    document = build(*grid(blocks, **options), metrics=metrics)
     text = markdown(document, {figure.name: "x.png" for figure in document.figures})
     assert document.findings
     assert not re.search(r"\b(nan|inf|None)\b", text)
+
+
+@pytest.mark.parametrize("blocks", [100, 3000])
+@pytest.mark.parametrize("build", [of_run, of_length, of_compare])
+def test_no_sentence_holds_more_than_eight_figures(build, blocks):
+    cells = [
+        walk(blocks, players, variant=name, head_start=start, bonus=start)
+        for players in (2, 3, 4, 5)
+        for name, start in (("plain", 0), ("rich", 3))
+    ]
+    for chosen in (cells, cells[1::2]) if build is not of_compare else (cells, cells[:2]):
+        assert most_figures(claim["text"] for claim in claims(build(*chosen))) <= 8
 
 
 def test_findings_need_no_plotting_library():

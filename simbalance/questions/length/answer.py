@@ -9,11 +9,11 @@ from simbalance.questions.length.figures import length_figures
 from simbalance.questions.topics.asking import Asked, answer_from, measure, within_metric
 from simbalance.questions.topics.length import (
     MOST_LISTED,
-    Length,
     about,
     length,
     length_claims,
     usual_range,
+    varies,
 )
 from simbalance.questions.topics.measure import MEASURED, measure_claims
 from simbalance.questions.topics.shifts import Shift
@@ -51,7 +51,8 @@ def length_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) ->
     usual = [] if asked.within else [within_metric(limit) for limit in USUAL_MINUTES]
     cells = [measure(cell, asked, usual) for cell in rows]
     limits = asked.within or _telling_limits(cells)
-    told = asked.within or [max(limits, key=lambda limit: _doubt(cells, limit))]
+    doubtful = [limit for limit in limits if _doubt(cells, limit)]
+    told = asked.within or sorted(doubtful, key=lambda limit: -_doubt(cells, limit))[:1]
     claims = [
         *length_claims(cells),
         *(claim for limit in told for claim in measure_claims(cells, within_metric(limit))),
@@ -91,7 +92,7 @@ def _telling_limits(cells: Sequence[Measurement]) -> list[float]:
 
 def _spread_claims(cells: Sequence[Measurement]) -> list[Claim]:
     """The usual range and the long tail, where the game is at its slowest."""
-    varying = [measured for measured in cells if length(measured).verdict != Length.FIXED]
+    varying = [measured for measured in cells if varies(measured)]
     if not varying:
         return []
     places = Places(Scope.of(measured.cell) for measured in cells)
@@ -102,7 +103,11 @@ def _spread_claims(cells: Sequence[Measurement]) -> list[Claim]:
     tail = f"one game in a hundred takes {words.duration(rare.value)} or more, and {seen}"
     if math.isinf(rare.high):
         tail = f"there are too few games to measure the long tail, but {seen}"
-    claims = [places.claim(replace(finding, metric=rare.metric, effect=rare), tail)]
+    claims = [
+        places.claim(
+            replace(finding, metric=rare.metric, effect=rare), tail, headline=not rare.capped
+        )
+    ]
     if len(cells) > 1:
         shown = varying if len(varying) <= MOST_LISTED else [slowest]
         usual_ranges = {Scope.of(measured.cell): usual_range(measured) for measured in shown}

@@ -111,9 +111,11 @@ def _standout_claims(found: Sequence[Standout], places: Places) -> list[Claim]:
             more += f" These games cannot tell it from {others}."
         first = found[0].pick.cell
         first_table = cell.players == first.players and cell.lineup == first.lineup
+        # With one setting, the other extremes only repeat what its effects say.
+        notable = first_table and not level and (len(cell.settings) > 1 or fresh.key.is_spread)
         # The sentence names the variant itself, so its place must not.
         unplaced = replace(finding, scope=replace(finding.scope, variant=None))
-        claim = places.claim(unplaced, clause, more, headline=first_table and not level)
+        claim = places.claim(unplaced, clause, more, headline=notable)
         claims.append(replace(claim, finding=finding))
     return sorted(claims, key=lambda claim: not claim.headline)
 

@@ -57,7 +57,7 @@ def unfinished_claims(cells: Sequence[Measurement]) -> list[Claim]:
     worst = max(stalled, key=lambda finding: finding.distance)
     more = ["They count as won by nobody, and true lengths are longer than those given."]
     if len(stalled) > 1:
-        more.append(f"Games also stalled in {words.count(len(stalled) - 1, 'other set-up')}.")
+        more.append(f"Games also stalled in {words.spelled(len(stalled) - 1)} more of the set-ups.")
     more.append("Look for a way to stall in the rules, or raise --max-rounds.")
     places = Places(Scope.of(measured.cell) for measured in cells)
     return places.claims(worst, list(stalled), tell, *more)

@@ -170,7 +170,7 @@ def tell(finding: Finding, group: str) -> str:
             return f"{_gist(finding, group)}: it wins {wins}, where {fair} is fair"
         if _is_settled(finding):
             return f"{_gist(finding, group)}: each wins {fair} {games}, give or take {doubt}"
-        return f"{_gist(finding, group)}: an edge of up to {doubt} could hide in so few games"
+        return f"{_gist(finding, group)}, though one of up to {doubt} could hide in these games"
     only = "only " if finding.position == Position.BELOW else ""
     if group == "role" or len(finding.evidence) == 1:
         text = f"{_standing(finding, group)}: it wins {only}{wins}, where {fair} is fair"

@@ -51,6 +51,10 @@ def pace(measured: Measurement) -> str:
     return f"at {count(measured.cell.game.seconds_per_turn, 'second')} a turn"
 
 
+def varies(measured: Measurement) -> bool:
+    return measured["turns.p05"].value < measured["turns.p95"].value
+
+
 def usual_range(measured: Measurement) -> str:
     """What nine games in ten take."""
     long = measured["minutes.p95"]
@@ -66,7 +70,7 @@ def tell(finding: Finding, measured: Measurement) -> str:
         steps = f"{count(rounds, 'round')}, {steps}"
     which = "every" if finding.verdict == Length.FIXED else "a typical"
     text = f"{which} game takes {about(measured[METRIC])} ({steps}), {pace(measured)}"
-    if finding.verdict in (Length.FIXED, Length.CAPPED):
+    if finding.verdict == Length.CAPPED or not varies(measured):
         return text
     return f"{text}. Nine games in ten take {usual_range(measured)}"
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from simbalance.reporting import words
-from simbalance.reporting.finding import Claim, Finding, Holds, Scope
+from simbalance.reporting.finding import Claim, Finding, Holds, Scope, Topic
 from simbalance.reporting.labels import is_points, label, member_name, source_name, topic_of
 from simbalance.reporting.places import Places, elsewhere
 from simbalance.reporting.reducers import Trend, contrast, exceeds, trend
@@ -48,8 +48,10 @@ def measure_claims(cells: Sequence[Measurement], metric: str) -> list[Claim]:
         return [places.claim(blank, f"no game defines {what}")]
     having.sort(key=lambda measured: measured.cell.players)
     found = {_measured(measured, metric): measured[metric] for measured in having}
+    beaten = topic_of(metric, cells[0].cell.game) == Topic.WINNING and metric == "outcome.sole"
+    before, after = ("the game is won", " of the time") if beaten else (f"{what} is", "")
     claims = [
-        places.claim(finding, f"{what} is {value_text(estimate)}", headline=len(found) == 1)
+        places.claim(finding, f"{before} {value_text(estimate)}{after}", headline=len(found) == 1)
         for finding, estimate in found.items()
     ]
     if len(found) == 1:
@@ -77,7 +79,7 @@ def measure_claims(cells: Sequence[Measurement], metric: str) -> list[Claim]:
         Trend.RISES: f"{what} rises as players are added, from {first} to {last}",
         Trend.FALLS: f"{what} falls as players are added, from {first} to {last}",
         Trend.DIFFERS: f"{what} depends on {own.cause}: it runs {span}",
-        Trend.SAME: f"{what} is about {value_text(found[most])} {own.everywhere}",
+        Trend.SAME: f"{what} is much the same {own.everywhere}: {value_text(found[most])}",
         Trend.UNDECIDED: f"{what} is not shown to depend on {own.cause}: it runs {span}",
     }[verdict]
     return [places.claim(overall, clause), *claims]

@@ -39,6 +39,7 @@ def change_claims(shifts: Sequence[Shift], places: Places, noun: str = "variant"
     weights = {subject: _weight(candidates) for subject, candidates in subjects.items()}
     felt = [subject for subject in subjects if weights[subject]]
     felt.sort(key=lambda subject: (subject[0] not in MAJOR, -weights[subject]))
+    felt.sort(key=lambda subject: subject[0] != Topic.WINNING)
     others = [subject for subject in subjects if subject not in felt]
     others.sort(key=lambda subject: subject[0] not in ALWAYS_TOLD)
 
@@ -181,16 +182,20 @@ def _steadily(steps: Sequence[Shift], metric: str) -> str:
     if len(points) < 3 or found not in (Trend.RISES, Trend.FALLS):
         return ""
     ends = f"from {min(points):g} to {max(points):g}"
-    return f"The {steps[0].label(metric)} {found} steadily as {setting} goes {ends}."
+    return f"The trend is steady for {setting} {ends}."
 
 
 def _other_members(lead: Shift, change: Difference, candidates: Candidates) -> str:
     """Who else wins more or less. Each strategy may have a table of its own."""
-    if not change.key.is_wins:
+    peers = [other for other in candidates[lead] if other.key.is_wins]
+    if not change.key.is_wins and not change.key.is_spread:
         return ""
     if not matters(change):
-        peers = [other for other in candidates[lead] if other.key.is_wins]
-        level = len(peers) > 1 and all(position(other) == Position.LEVEL for other in peers)
+        level = (
+            change in peers
+            and len(peers) > 1
+            and all(position(other) == Position.LEVEL for other in peers)
+        )
         return "Nobody else's chances change either." if level else ""
     shifts = [lead]
     if change.key.group == "strategy":
@@ -200,7 +205,7 @@ def _other_members(lead: Shift, change: Difference, candidates: Candidates) -> s
         member_name(other.key, shift.table.sides): other
         for shift in shifts
         for other in candidates[shift]
-        if other.key.group == change.key.group and other.metric != change.metric
+        if other.key.is_wins and other.metric != change.metric
     }
     if len(members) == 1 and change.key.group != "strategy":
         return ""  # it only mirrors the first
@@ -210,7 +215,7 @@ def _other_members(lead: Shift, change: Difference, candidates: Candidates) -> s
         moved.sort(key=lambda name: -abs(members[name].value))
         named = [f"{name} ({shift_words.signed(members[name])})" for name in moved]
         if named:
-            also = " too" if direction == position(change) else ""
+            also = " too" if change in peers and direction == position(change) else ""
             sentences.append(f"{heading}{also}: {words.listed(named, most=MOST_NAMED + 1)}.")
     return " ".join(sentences)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from simbalance.questions.topics.score import SOURCES, mostly_from
-from simbalance.questions.topics.shifts import Shift, position
+from simbalance.questions.topics.shifts import NEAR_ENOUGH, Shift, position, reach
 from simbalance.reporting import words
 from simbalance.reporting.finding import Position
 from simbalance.stats.differences import Difference
@@ -26,8 +26,6 @@ _VERBS = {
 }
 # An interval is given when it reaches further than this part of the change.
 NOTABLE_DOUBT = 0.15
-# A gap between seats that is shown to move by less than this is "about" what it was.
-NEAR_ENOUGH = 0.03
 
 
 def _meaning(shift: Shift, change: Difference) -> str:
@@ -55,8 +53,8 @@ def _decimals(change: Difference) -> int:
     scale = 100 if change.share else 1
     size = scale * (abs(change.value) if position(change).is_off else change.high - change.low)
     decimals = max(0, math.ceil(math.log10(4 / size))) if 0 < size < math.inf else 0
-    if not position(change).is_off:
-        return min(decimals, 0 if change.share or abs(change.before) >= 100 else 2)
+    if change.share and not position(change).is_off:
+        return 0
     if position(change).is_off and _is_doubtful(change):
         return words.decimals_apart([scale * change.low, scale * change.high], 0, decimals)
     return decimals
@@ -105,7 +103,7 @@ def span(change: Difference) -> str:
 def moves(shift: Shift, change: Difference) -> str:
     """A clause for `Places.claim`: "the mean score rises by 6, from 38 to 44"."""
     what, unit = f"the {shift.label(change.metric)}", _unit(change)
-    if change.key.is_spread and not position(change).is_off and _reach(change) <= NEAR_ENOUGH:
+    if change.key.is_spread and not position(change).is_off and reach(change) <= NEAR_ENOUGH:
         even = "uneven" if min(change.before, change.after) > NEAR_ENOUGH else "even"
         return (
             f"the {change.key.quantity.removesuffix('_spread')}s are about as {even} as before: "
@@ -114,9 +112,10 @@ def moves(shift: Shift, change: Difference) -> str:
     if position(change) == Position.OPEN:
         return _open(what, change)
     if position(change) == Position.LEVEL:
-        if _level(change, change.before) == _level(change, change.after):
-            return f"{what} stays at {_level(change, change.after)}"
-        return f"{what} hardly changes, {span(change)}"
+        now = words.share(change.after) if change.share else words.number(change.after)
+        if change.metric == "turns.mean":
+            return f"the game is as long as before: about {words.count(change.after, 'turn')}"
+        return f"{what} stays at about {now}"
     size = f"{'at least ' if change.capped else ''}{_figure(change, abs(change.value))}{unit}"
     if _is_doubtful(change):
         near, far = sorted((abs(change.low), abs(change.high)))
@@ -132,17 +131,13 @@ def moves(shift: Shift, change: Difference) -> str:
     return f"{meaning}: {text}" if meaning else text
 
 
-def _reach(change: Difference) -> float:
-    return max(abs(change.low), abs(change.high))
-
-
 def _open(what: str, change: Difference) -> str:
     if change.capped:
         return f"unfinished games hide any change in {what}"
     text = f"no change in {what} is shown"
-    if math.isinf(_reach(change)):
+    if math.isinf(reach(change)):
         return f"{text}, but there are too few games to tell"
-    most = words.number(_reach(change) * (100 if change.share else 1), significant=2)
+    most = words.number(reach(change) * (100 if change.share else 1), significant=2)
     text += f", but one of up to {most}{_unit(change)} could hide in these games"
     if change.games_needed:
         text += (

@@ -13,6 +13,8 @@ from simbalance.stats.rows import CellRows
 
 # However steady a game is, nobody notices a change of less than this part of a count or a length.
 LEAST_NOTICED = 0.01
+# A gap between seats that is shown to move by less than this is "about" what it was.
+NEAR_ENOUGH = 0.03
 MAJOR = (Topic.WINNING, Topic.FAIRNESS, Topic.STRATEGY, Topic.LENGTH, Topic.SCORE)
 """What players feel. The other topics explain a change rather than being one."""
 _SUMMARIES = (
@@ -59,13 +61,17 @@ class Shift:
             )
             summary = metric in _SUMMARIES and (metric != "outcome.sole" or topic == Topic.WINNING)
             told = summary or is_mean or key.is_wins or metric in _ALSO_TOLD
-            if told and has_meaning(metric, self.table) and not self._mirrors(metric):
+            if told and has_meaning(metric, self.table) and not self._mirrors(change):
                 by_role = key.quantity == "win" and key.group == "role"
                 found.setdefault((topic, "role" if by_role else ""), []).append(change)
         return found
 
-    def _mirrors(self, metric: str) -> bool:
-        return metric == "outcome.none" and not self.table.contested
+    def _mirrors(self, change: Difference) -> bool:
+        """Whether it only follows from a change in how many games are won at all."""
+        if not self.table.contested:
+            return change.metric == "outcome.none"
+        unwon = (self.differences[name] for name in ("outcome.none", "outcome.unfinished"))
+        return change.key.is_wins and change.key.group != "strategy" and any(map(matters, unwon))
 
     def key_measures(self) -> list[Difference]:
         """What players would notice: who wins, the length, the score, the margin and the leads."""
@@ -125,11 +131,19 @@ def interest(change: Difference) -> tuple[bool, bool, float, float]:
 
 def speaker(changes: Sequence[Difference]) -> Difference:
     """Of one shift's changes on one subject, the one that is told."""
+    told = max(changes, key=interest)
     members = [change for change in changes if change.key.is_wins]
-    # A spread is not paired, so it can be undecided when every seat is shown to stay the same.
-    if members and all(change.verdict == "same" for change in members):
+    if matters(told) or not members:
+        return told
+    # A spread is not paired, so the seats' own changes are often settled when it is not.
+    if all(change.verdict == "same" for change in members) or reach(told) > NEAR_ENOUGH:
         return max(members, key=interest)
-    return max(changes, key=interest)
+    return told
+
+
+def reach(change: Difference) -> float:
+    """The largest change, either way, that the games leave possible."""
+    return max(abs(change.low), abs(change.high))
 
 
 def change_findings(shifts: Sequence[Shift], metric: str) -> dict[Shift, Finding]:
