@@ -19,17 +19,14 @@ otherwise.
 """
 
 
-def first_line(name: str) -> str:
-    return Path("experiments", f"{name}.toml").read_text("utf-8").partition("\n")[0]
-
-
 def build(name: str) -> None:
-    """A file's first line names its command, unless `run` can tell the question."""
+    """A comment in the file names its command, unless `run` can tell the question."""
     began = time.monotonic()
-    named = re.search(r"For `simbalance (\w+)`", first_line(name))
+    file = Path("experiments", f"{name}.toml")
+    named = re.search(r"For `simbalance (\w+)`", file.read_text("utf-8"))
     command = getattr(simbalance, named[1] if named else "run")
     # A report counts every stored game, so games left by an earlier build would change it.
-    result = command(Path("experiments", f"{name}.toml"), report=False, overwrite=True)
+    result = command(file, report=False, overwrite=True)
     page = simbalance.report(result.out, out=Path("reports", name)).report
     assert page
     page.unlink()  # Markdown is what a repository shows
@@ -48,10 +45,10 @@ def shrink(figure: Path) -> None:
 
 
 def index_line(name: str) -> str:
-    question = first_line(name).removeprefix("# ").partition("?")[0]
     lines = Path("reports", name, "report.md").read_text("utf-8").splitlines()
+    question = lines[0].removeprefix("# ")
     finding = next(line for line in lines if line.startswith("1. ")).removeprefix("1. ")
-    return f"- [{name}]({name}/report.md): **{question}?** {finding}\n"
+    return f"- [{name}]({name}/report.md): **{question}** {finding}\n"
 
 
 def main() -> None:

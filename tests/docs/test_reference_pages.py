@@ -16,6 +16,11 @@ def test_python(tmp_path):
     assert len(list(tmp_path.glob("*.png"))) == 2
 
 
+def test_findings(tmp_path):
+    found = run_page("docs/findings.md", tmp_path, {})
+    assert set(found["claims"].filter(topic="fairness")["verdict"]) == {"unfair"}
+
+
 def test_every_link_leads_somewhere():
     pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("reports/**/*.md")]
     links = [

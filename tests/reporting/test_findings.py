@@ -9,6 +9,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from simbalance.reporting.finding import Finding, Topic
+from simbalance.reporting.reducers import against, holds_across
 from simbalance.reporting import words
 from simbalance.reporting.markdown import markdown
 from simbalance.reporting.words import Point
@@ -312,3 +314,15 @@ def test_findings_need_no_plotting_library():
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert ran.stdout.strip() == "[]"
+
+
+def test_stories_that_differ_by_a_hair_do_not_depend_on_the_players():
+    def judged(value):
+        effect = Point(value, value - 0.2, value + 0.2)
+        position = against(effect, 0, margin=1)
+        return Finding(topic=Topic.CHANGE, verdict="", effect=effect, position=position)
+
+    assert holds_across([judged(5), judged(1.1)]) == "everyone"
+    assert holds_across([judged(1.1), judged(0.9)]) == "unchecked"
+    assert holds_across([judged(5), judged(0.9)]) == holds_across([judged(2), judged(-3)])
+    assert holds_across([judged(2), judged(-3)]) == "depends"

@@ -8,7 +8,7 @@ from scipy import stats
 
 from simbalance.errors import InputError
 from simbalance.questions.sweep.grid import effects, standouts
-from simbalance.stats.comparisons import against_first, agreement, compare
+from simbalance.stats.comparisons import against_first, compare
 from simbalance.stats.differences import differences, judge
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.intervals import Z95
@@ -129,17 +129,6 @@ def test_a_comparison_is_corrected_for_all_its_metrics_and_ranked_by_size():
     assert found.high - found.low == pytest.approx(stretch * width, rel=0.01)
     top = difference_records([comparison])[0]
     assert (top["metric"], top["variant"], top["against"]) == ("points_trade.mean", "rich", "base")
-
-
-def test_verdicts_that_differ_by_a_hair_do_not_depend_on_the_players():
-    a = np.random.default_rng(7).normal(100, 10, 1000)
-    base = change(costs(a), costs(a + 5), "cost.mean")
-    rises = replace(base, value=0.9, low=0.7, high=1.1, verdict="differs")
-    same = replace(base, value=0.75, low=0.55, high=0.95, verdict="same")
-    falls = replace(base, value=-3, low=-4, high=-2)
-    assert agreement([base, rises]) == "holds"
-    assert agreement([rises, same]) == "unsettled"
-    assert agreement([base, same]) == agreement([rises, falls]) == "depends"
 
 
 def test_a_sweep_recovers_planted_effects():
