@@ -36,7 +36,7 @@ class Point:
 def amount(point: Ranged, unit: str = "") -> str:
     """Such as "26.1% (25.9 to 26.3)", or "43.2 turns (43.1 to 43.3)". `unit` follows the value."""
     text = f"{plain(point)} {unit}" if unit else plain(point)
-    return text if point.low == point.high else f"{text} ({interval(point)})"
+    return text if _looks_exact(point) else f"{text} ({interval(point)})"
 
 
 def rough(
@@ -133,7 +133,14 @@ def interval(point: Ranged, *, signed: bool = False) -> str:
 
 def change(point: Ranged) -> str:
     """A difference, such as "+1.2 points (+0.9 to +1.5)": a share changes by points."""
+    if _looks_exact(point):
+        return signed(point)
     return f"{signed(point)} ({interval(point, signed=True)})"
+
+
+def _looks_exact(point: Ranged) -> bool:
+    """An interval too narrow to print is left out, since "0 to 0" would claim certainty."""
+    return _digits(point, point.low) == _digits(point, point.high)
 
 
 def signed(point: Ranged) -> str:

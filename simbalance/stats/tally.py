@@ -188,7 +188,7 @@ class Tally:
         Fractions that vary show their own spread. Fractions that were all alike show nothing of
         it, so they are treated as whole numbers are.
         """
-        alike = self.mean_se * math.sqrt(self.blocks) <= ROUNDING * abs(self.mean)
+        alike = self.mean_se * math.sqrt(self.blocks) <= ROUNDING * abs(self._sum / self.count)
         return float(self.whole_numbers or alike)
 
     @property

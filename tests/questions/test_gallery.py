@@ -20,7 +20,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def ask(question, kind, **options):
+def ask(question, kind, /, **options):
     setting, first, second = CHANGES[kind]
     options = {**QUICK, "strategies": "random", **options}
     if question == "compare":

@@ -8,6 +8,7 @@ import simbalance
 from simbalance import InputError
 from simbalance.games.classic import pig
 from tests.questions.gate.files import command, write
+from tests.reporting.reading import claims
 
 QUIET = {"report": False, "games": 2000}
 
@@ -24,29 +25,28 @@ def test_a_metric_that_a_run_does_not_report_is_estimated_and_told_first():
         for players in (2, 4)
     )
     assert result.estimates.filter(metric="busts.p90")["estimate"].to_list() == [two, four]
-    assert re.match(
-        rf"The 90th percentile of busts is {two}\b.* with 2 players and {four}\b.* with 4 players",
-        result.findings[0],
-    )
+    first = claims(result)[0]
+    assert two > four and (first["metric"], first["verdict"]) == ("busts.p90", "falls")
+    assert f"from {two} with two players to {four} with four" in result.findings[0]
     assert next(iter(result.figures)).startswith("asked")
     assert simbalance.load(result.out).findings == result.findings
 
 
-def test_unfinished_games_still_come_first_and_a_comparison_still_sums_up():
+def test_unfinished_games_still_come_first_and_the_metric_is_judged_as_a_change():
     variants = ("target=100", "head_start=[0,30]")
     result = simbalance.compare("pig", *variants, max_rounds=12, metrics="busts.seat.*", **QUIET)
-    first, second, *_, last = result.findings
-    assert "did not finish" in first and "comparisons" in last
-    assert second.startswith("The mean busts of seat 1 is") and "of seat 2 is" in second
+    first, second, *_ = claims(result)
+    assert (first["verdict"], second["topic"]) == ("unfinished", "change")
+    assert second["metric"].startswith("busts.seat.")
     assert result.differences.filter(metric="busts.seat.2").height == 1
     assert result.figures["asked-1"]().axes
 
 
 def test_stored_runs_can_be_asked_too():
     old, new = (simbalance.run("pig", seed=seed, **QUIET).out for seed in (1, 2))
-    assert "The greatest busts is" in command(f"report {old} --metric busts.max").stdout
+    assert "the greatest busts is" in command(f"report {old} --metric busts.max").stdout
     compared = simbalance.compare(old, new, metrics=["busts.sd"], report=False)
-    assert compared.findings[0].startswith("The standard deviation of busts is")
+    assert claims(compared)[0]["metric"] == "busts.sd"
     assert command(f"report {old} --metric bust.max").exit_code == 2
 
 
@@ -65,12 +65,12 @@ def test_the_mean_of_a_yes_or_no_counter_is_a_share(tmp_path):
     # Any other throw wins at once, so only the first throw can decide whether there is a 1.
     found = result.estimates.filter(metric="busts.mean").row(0, named=True)
     assert abs(found["estimate"] - 1 / 6) < found["high"] - found["low"]
-    assert re.match(r'The rate of "threw a 1" is 1\d\.\d% \(', result.findings[0])
+    assert re.search(r'the rate of "threw a 1" is 1\d% \(', result.findings[0])
 
 
 def test_a_comparison_answers_its_time_limits_first():
     result = simbalance.compare("pig", "target=50", within=3, **QUIET)
-    assert result.findings[0].startswith("The share of games over within 3 minutes is")
+    assert claims(result)[0]["metric"] == "minutes.within.3"
 
 
 def test_the_games_needed_between_identical_variants_are_enough_and_not_many_more():

@@ -13,6 +13,7 @@ import simbalance
 from simbalance import InputError
 from simbalance.cli.main import app
 from simbalance.games.classic import pig
+from tests.reporting.reading import claims
 from tests.stats.test_coverage import CHUTES_TURNS, PIG_FIRST_WINS, chutes_over_by
 
 CHUTES = "chutes_and_ladders"
@@ -180,7 +181,7 @@ def test_each_lineup_is_asked_the_question():
     lineups = ["hold", "hold random"]
     result = simbalance.compare("pig", "target=50", lineups=lineups, games=2000, report=False)
     assert set(result.differences["lineup"]) == set(lineups)
-    assert "For every line-up" in result.findings[-1]
+    assert {c["holds"] for c in claims(result, topic="change", metric="turns.mean")} == {"everyone"}
 
 
 def test_precision_is_met_in_every_cell():

@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simbalance.reporting.finding import Finding, Topic
-from simbalance.reporting.reducers import against, holds_across
 from simbalance.reporting import words
+from simbalance.reporting.finding import Finding, Topic
 from simbalance.reporting.markdown import markdown
+from simbalance.reporting.reducers import against, holds_across
 from simbalance.reporting.words import Point
 from simbalance.stats.rows import Side
 from tests.reporting.documents import of_compare, of_length, of_run, of_sweep
@@ -29,7 +29,7 @@ from tests.stats.synthetic import GAME, cell_of, successes, walk
         (Point(1234.4, 1220.2, 1248.6), "1,234 (1,220 to 1,249)"),
         (Point(43, 42, math.inf), "43 (at least 42)"),
         (Point(-0.0001, -0.3, 0.3), "0.0 (−0.3 to 0.3)"),
-        (Point(0, 0, 0), "0"),
+        (Point(0, 0, 0.00004), "0.00"),
     ],
 )
 def test_tables_show_the_digits_that_an_interval_supports(point, text):

@@ -60,7 +60,7 @@ def sweep_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) -> 
         figures=sweep_figures(cells, keys, main),
         tables=[
             *change_tables(main),
-            *_standout_table(told),
+            *_standout_table(told, places),
             *_interaction_table(crossed),
             *overview(cells),
         ],
@@ -142,20 +142,20 @@ def _interaction(crossed: Sequence[Shift], places: Places) -> list[Claim]:
     return [places.claim(finding, clause, headline=False)]
 
 
-def _standout_table(found: Sequence[Standout]) -> list[Table]:
+def _standout_table(found: Sequence[Standout], places: Places) -> list[Table]:
     rows = []
     for standout in found:
         cell, fresh = standout.pick.cell, standout.fresh
         rows.append(
             [
                 words.capital(standout.superlative),
-                f"{words.count(cell.players, 'player')}, {cell.lineup}",
+                places.name(Scope(players=cell.players, lineup=cell.lineup), counted=True),
                 cell.variant,
                 f"{label(fresh.metric, cell.game)} {entry(fresh)}",
                 "; ".join(tie.cell.variant for tie in standout.ties) or "nothing",
             ]
         )
-    columns = ["Which is", "Played by", "Settings", "On fresh games", "Ties with"]
+    columns = ["Which is", "Where", "Settings", "On fresh games", "Ties with"]
     title = "The combinations that stand out"
     return [Table(title=title, columns=columns, rows=rows)] if rows else []
 

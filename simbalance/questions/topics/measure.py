@@ -130,7 +130,7 @@ def ranking_claims(cells: Sequence[Measurement], metrics: Sequence[str]) -> list
     stories = {
         finding: f"{finding.subject} comes first"
         if finding.verdict == Trend.DIFFERS
-        else "none is clearly first"
+        else "there is no clear first"
         for finding in found
     }
     places = Places(Scope.of(measured.cell) for measured in cells)
