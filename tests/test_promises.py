@@ -55,7 +55,7 @@ ARGUMENTS = {
 
 _ANY_PLAY = "--json -p --players -s --strategy --set --seed --max-rounds"
 _WORK = f"{_ANY_PLAY} --seconds-per-turn -j --jobs --scheduler"
-_STORED = f"{_WORK} --checkpoints -o --out --overwrite --report --no-report"
+_STORED = f"{_WORK} --question --focus --checkpoints -o --out --overwrite --report --no-report"
 _COUNTED = "-n --games --precision"
 _SEATED = "--lineup --fixed-seats"
 _ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric"
@@ -71,7 +71,7 @@ FLAGS = {
     "tune": f"{_STORED} {_SEATED} --budget --vary --goal",
     "baseline": f"{_WORK} {_SEATED} -n --games --baseline",
     "check": f"{_WORK} {_SEATED} --budget --baseline --junit --markdown -o --out --no-report",
-    "report": "--json -o --out --seconds-per-turn --within --metric",
+    "report": "--json -o --out --seconds-per-turn --within --metric --question --focus",
     "export": "--json -o --out --format",
     "replay": "--json --debug --game -s --strategy",
     "verify": f"{_ANY_PLAY} -n --games",
@@ -92,13 +92,14 @@ METRICS = """win.seat.1 win.seat.2 win.strategy.careful seat_spread outcome.sole
     rounds.p95 rounds.max turns.mean turns.p50 minutes.mean minutes.p50 decisions.mean margin.mean
     tiebreak.mean lead_changes.mean winner_behind.mean max_deficit.mean lock_in.mean
     leader_won_50.mean last_won_50.mean score.mean score.seat.1 busts.mean real_choices
-    options_per_choice sole_leader_50 comeback"""
+    options_per_choice sole_leader_50 comeback won.seat.1 won.strategy.careful lead_held_50"""
 
-EVERY_JSON = "format out report seed findings basis estimates"
+EVERY_JSON = "format out report seed findings claims basis estimates"
 _CELL, _RANGE = "variant players lineup", "estimate low high"
 _ESTIMATE = f"{_CELL} metric {_RANGE} capped"
 _JUDGED = f"metric {_RANGE} capped against verdict margin"
 _SIZED = f"{_JUDGED} size games_needed gain"
+_CLAIM = f"topic verdict metric {_CELL} {_RANGE} reference holds text"
 _MEASURED = {"estimates": _ESTIMATE}
 _COMPARED = _MEASURED | {"differences": f"{_CELL} {_SIZED}"}
 _FEW = "-n 40 --no-report"
@@ -114,7 +115,7 @@ JSON = {
             "columns": "games seats",
         },
     ),
-    f"run pig {_FEW}": ("", _MEASURED),
+    f"run pig {_FEW}": ("", _MEASURED | {"claims": _CLAIM}),
     f"length pig {_FEW}": ("", _MEASURED),
     f"compare pig target=20 target=30 {_FEW}": ("", _COMPARED),
     f"sweep pig --vary target=20,30 {_FEW}": (

@@ -1,6 +1,8 @@
 import re
+import tomllib
 
 from tests.docs.examples import ROOT, run_page
+from tests.reporting.reading import most_figures
 
 
 def test_commands(tmp_path):
@@ -44,3 +46,13 @@ def test_imhotep(tmp_path):
     smaller = {"-n 1M": "-n 200", "A sides=B": "A sides=B -n 200", "-p 3": "-p 3 -n 200"}
     run_page("docs/games/imhotep.md", tmp_path, smaller)
     assert len(list(tmp_path.glob("runs/imhotep-*/report.html"))) == 3
+
+
+def test_each_shipped_report_asks_its_question_in_short_sentences():
+    files = list(ROOT.glob("experiments/*.toml"))
+    assert len(files) > 10
+    for file in files:
+        lines = (ROOT / "reports" / file.stem / "report.md").read_text("utf-8").splitlines()
+        assert lines[0].replace("\\", "") == f"# {tomllib.loads(file.read_text())['question']}"
+        findings = [line[3:] for line in lines if re.match(r"[1-5]\. ", line)]
+        assert most_figures(findings) <= 8, file.stem

@@ -1,0 +1,45 @@
+"""A results folder of each question, and the figures that the first release gave for it.
+
+`format_1_questions.tar.xz` holds small runs of Pig as that release wrote them. Never renew it.
+"""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+import simbalance
+
+QUESTIONS = ("length", "compare", "sweep", "tournament", "audit", "tune")
+NUMBERS = ("estimate", "low", "high")
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    with tarfile.open(Path(__file__).with_name("format_1_questions.tar.xz")) as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+def by_name(records):
+    """Each record's numbers, under the texts that say what it is."""
+    keys = ("variant", "players", "lineup", "metric", "against", "change", "strategy", "check")
+    keys += ("subject",)
+    return {tuple(map(record.get, keys)): [record[key] for key in NUMBERS] for record in records}
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_it_loads_with_the_same_figures_and_is_reported(question, released, tmp_path):
+    then = json.loads((released / f"{question}.json").read_text())
+    now = simbalance.load(released / question).to_json()
+    assert now["claims"] and now.get("best") == then.pop("best", None)
+    for table, records in then.items():
+        found = by_name(now[table])
+        for name, (value, low, high) in by_name(records).items():
+            # That release gave a sample of equal fractions an interval of no width.
+            expected = [value] if low == high else [value, low, high]
+            assert found[name][: len(expected)] == pytest.approx(expected), (table, name)
+    page = simbalance.report(released / question, out=tmp_path).report
+    assert "Pig" in page.read_text("utf-8")
