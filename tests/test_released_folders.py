@@ -12,6 +12,7 @@ import pytest
 import simbalance
 
 QUESTIONS = ("length", "compare", "sweep", "tournament", "audit", "tune")
+LEADS = ("snowball", "endgame")
 NUMBERS = ("estimate", "low", "high")
 
 
@@ -37,6 +38,8 @@ def test_it_loads_with_the_same_figures_and_is_reported(question, released, tmp_
     assert now["claims"] and now.get("best") == then.pop("best", None)
     for table, records in then.items():
         found = by_name(now[table])
+        # That release judged the leads of one-round games, where the leader has already won.
+        records = [record for record in records if record.get("check") not in LEADS]
         for name, (value, low, high) in by_name(records).items():
             # That release gave a sample of equal fractions an interval of no width.
             expected = [value] if low == high else [value, low, high]

@@ -227,7 +227,7 @@ def _interval(
     step = reach * max(part.step for _, part in parts)
     sd = max(part.sd for _, part in parts)
     if not step and error.se * math.sqrt(blocks) <= ROUNDING * sd:
-        step = reach * sd  # every pair differed alike, which need not go on for ever
+        step = reach * (sd or 1.0)  # every pair differed alike, which need not go on for ever
     return intervals.mean_interval(value, error.se, blocks, z, step, error.skew)
 
 

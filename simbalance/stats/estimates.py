@@ -126,12 +126,12 @@ class Measurement:
             se=math.inf,
             sd=math.nan,
             share=metric.share,
-            step=0.0,
+            step=float(tally.whole_numbers),
             blocks=tally.blocks,
         )
         if not tally.count:
             return blank
-        step = tally.step
+        step = blank.step
         if metric.statistic == "quantile":
             histogram = self.histogram(name)
             step = histogram.step_at(histogram.quantile(metric.q)) or step

@@ -59,4 +59,5 @@ def default_margin(estimates: list[Estimate]) -> float:
     if estimates[0].share:
         return SHARE_MARGIN
     sd = (sum(part.sd**2 for part in estimates) / len(estimates)) ** 0.5
-    return max(MARGIN_IN_SDS * sd, SHARE_MARGIN * min(part.step for part in estimates))
+    step = min(part.step for part in estimates) if sd else 1.0
+    return max(MARGIN_IN_SDS * sd, SHARE_MARGIN * step)
