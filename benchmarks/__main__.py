@@ -23,7 +23,7 @@ def main() -> None:
     known.remove("__main__")
     if unknown := set(sys.argv[1:]) - set(known):
         sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose from: {', '.join(known)}.")
-    packages = ("simbalance", "numba", "pyarrow", "polars", "open-spiel", "pgx", "jax")
+    packages = ("simbalance", "llvmlite", "pyarrow", "polars", "open-spiel", "pgx", "jax")
     print(f"{processor()}, {joblib.cpu_count()} cores; {platform.system()}")
     print(f"Python {platform.python_version()},", ", ".join(f"{p} {version(p)}" for p in packages))
     for name in sys.argv[1:] or known:

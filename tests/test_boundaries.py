@@ -36,10 +36,10 @@ def test_no_code_outside_the_games_knows_one_by_name():
             assert not names.search(ast.unparse(tree)), path
 
 
-def test_only_the_native_folder_touches_numba():
+def test_only_the_native_folder_touches_llvm():
     users = {
         path.parent.name
         for path in [*ROOT.glob("simbalance/**/*.py"), *ROOT.glob("strategies/**/*.py")]
-        if re.search(r"^\s*(from|import) (numba|llvmlite)", path.read_text("utf-8"), re.MULTILINE)
+        if re.search(r"^\s*(from|import) llvmlite", path.read_text("utf-8"), re.MULTILINE)
     }
     assert users == {"native"}

@@ -28,7 +28,7 @@ from simbalance.engine.libraries import (
 from simbalance.engine.model.layout import Pointer, Scalar, Sequence, Struct
 
 # These hold what the engine has seen so far, not what a game or strategy is.
-_REGISTRIES = {"ENTRIES", "SETTINGS_AT", "LISTENER", "_PACKED", "_RECORDS"}
+_REGISTRIES = {"ENTRIES", "SETTINGS_AT", "LISTENER", "_PACKED", "_RECORDS", "_TEXTS", "_STEP"}
 # From Python 3.14 a class keeps its annotations as a function, whose closure holds the whole class
 # with its caches and its module's name. What the annotations say is digested as a layout.
 _LAZY_ANNOTATIONS = {"__annotate__", "__annotate_func__"}
@@ -81,7 +81,7 @@ class Fingerprint:
     """`digest` of everything reachable from the things given.
 
     `global_chance` is the first function met that uses `random` or `numpy.random`, and
-    `generators` lists the generators of theirs that were met.
+    `generators` lists the generators of theirs that were met. `functions` are all that were met.
     """
 
     def __init__(self, *things: object) -> None:
@@ -89,6 +89,7 @@ class Fingerprint:
         self._seen: dict[int, tuple[int, object]] = {}
         self.global_chance: FunctionType | None = None
         self.generators: list[Any] = []
+        self.functions: list[FunctionType] = []
         self._names: dict[str, None] = {}
         self._modules: dict[ModuleType, set[str]] = {}  # with the members that were digested
         self._add(things)
@@ -132,6 +133,7 @@ class Fingerprint:
             self._code(thing)
         elif isinstance(thing, Scalar):
             self._text(thing)
+            self._add(thing.enum)
         elif id(thing) in self._seen:
             self._text("again", self._seen[id(thing)][0])
         else:
@@ -210,6 +212,7 @@ class Fingerprint:
             self._add([(name, member.value) for name, member in cls.__members__.items()])
 
     def _function(self, function: FunctionType) -> None:
+        self.functions.append(function)
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         self._add((function.__code__, function.__defaults__, function.__kwdefaults__))
         self._add(tuple(vars(function).items()))

@@ -1,5 +1,6 @@
 """Telling a library's code from a user's, which is compiled, digested and blamed for errors."""
 
+import os
 import sys
 import sysconfig
 from functools import cache
@@ -11,6 +12,7 @@ import numpy as np
 import pydantic
 
 PACKAGE = str(Path(__file__).parents[1])
+_ENGINE = tuple(str(Path(PACKAGE, name)) + os.sep for name in ("engine", "kit"))
 _STANDARD = tuple(Path(sysconfig.get_path(key)) for key in ("stdlib", "platstdlib"))
 _SITE_NAMES = ("site-packages", "dist-packages")
 # `pip install --target` puts packages into a folder of any name.
@@ -46,6 +48,15 @@ def is_library_file(file: str) -> bool:
     if package := _installed_package(Path(file)):
         return _contents(package) is not None
     return any(map(Path(file).is_relative_to, _STANDARD))
+
+
+def is_shipped_file(file: str) -> bool:
+    """Whether it is simbalance's own. In a checkout, the strategies lie beside the package."""
+    return file.startswith((PACKAGE + os.sep, str(Path(PACKAGE).parent / "strategies") + os.sep))
+
+
+def is_engine_file(file: str) -> bool:
+    return file.startswith(_ENGINE)
 
 
 def library_digest(thing: object) -> str:

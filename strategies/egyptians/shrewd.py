@@ -118,7 +118,8 @@ def threat(state: State, rival: int) -> float:
     """How much the rival's hand matters: 1 if their pyramid lacks a single type."""
     if state.complete[rival]:
         return 0.3  # it is only their insurance against a raid
-    return (min(state.pyramid[rival].size, TYPES - 1) / (TYPES - 1)) ** 3
+    built = min(state.pyramid[rival].size, TYPES - 1) / (TYPES - 1)
+    return built * built * built
 
 
 def stake(state: State, me: Me) -> int:

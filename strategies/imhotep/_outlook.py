@@ -268,7 +268,8 @@ def _towers(state: State, view: Outlook, weights: Weights) -> None:
 
 
 def _wrath(state: State, view: Outlook, weights: Weights, site: int) -> None:
-    urgency = state.rules.wrath_penalty * weights.wrath_fear * (1 - view.time_left) ** 2
+    time_gone = 1 - view.time_left
+    urgency = state.rules.wrath_penalty * weights.wrath_fear * (time_gone * time_gone)
     for seat in range(state.players):
         if state.stones[seat][site] == 0:
             missing = state.stones[seat][Site.PYRAMID : SITES].count(0)

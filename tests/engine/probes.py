@@ -42,7 +42,7 @@ def settings_are_read(s):
 def single_values(s):
     say(s, s.number, s.big, s.seat, s.players, s.round, s.turn)
     say(s, s.flag, s.over, s.phase == "buy")
-    s.number, s.big, s.share, s.flag = -(2**31), 1 << 62, 0.25, 5
+    s.number, s.big, s.share, s.flag = -(2**31), 1 << 62, 0.25, True
     s.phase, s.colour = "sell", Colour.BLUE
     say(s, s.number, s.big >> 62)
     say(s, s.share)

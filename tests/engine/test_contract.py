@@ -84,7 +84,8 @@ def test_check_sees_the_player_count():
         ("s.numbr = 1", 'Did you mean "number"'),
         ("s.number = 1.5", "not a whole number"),
         ("s.phase = 'sel'", 'Did you mean "sell"'),
-        ("s.row = [1, 2, 3, 4]", "changed in place"),
+        ("s.row = [1, 2, 3]", "row always has 4 items, not 3"),
+        ("s.ships[0] = s.ships[1]", "changed in place"),
         ("s.grid[0, 1]", r"write grid\[a\]\[b\]"),
     ],
 )

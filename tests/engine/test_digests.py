@@ -10,6 +10,7 @@ from types import ModuleType
 import pytest
 
 import simbalance
+from simbalance.engine import sources
 from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.native import cache
 from simbalance.games.classic import pig
@@ -22,6 +23,7 @@ def module_with(name, source, monkeypatch):
     module = ModuleType(name)
     module.__file__ = f"{name}.py"
     monkeypatch.setitem(sys.modules, name, module)
+    sources.remember(module.__file__, dedent(source))
     exec(compile(dedent(source), module.__file__, "exec"), vars(module))
     return module
 

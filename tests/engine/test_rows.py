@@ -158,18 +158,14 @@ def test_a_cooperative_game_reports_the_chance_of_winning(run, players):
 
 
 def test_code_that_cannot_compile_gives_the_same_rows_and_a_notice(run, tmp_path, capsys):
-    edits = [
-        ("SAFE, BOLD = 0, 1", "SAFE, BOLD, SIDES = 0, 1, {1: 4, 2: None}"),
-        ("(4) if", "(SIDES[1]) if"),
-    ]
-    slow = copy_of(ARENA, tmp_path, *edits)
+    slow = copy_of(ARENA, tmp_path, ("(4) if", "(eval('4')) if"))
     options = {"games": 18, "players": 3, "strategies": ["greedy", "random"], "checkpoints": True}
     interpreted, compiled = run(slow, **options), run(**options)
     for table in ("games", "seats", "checkpoints"):
         assert_frame_equal(interpreted.scan(table), compiled.scan(table), check_exact=True)
-    line = line_of(slow, "SIDES[1]")
+    line = line_of(slow, "eval")
     [notice] = [each for each in capsys.readouterr().err.splitlines() if "interpreted" in each]
-    assert f"arena.py, line {line}: `SIDES` is a dict" in notice
+    assert f"arena.py, line {line}: `eval` is not among the functions that compile" in notice
     assert "times slower" in notice
 
 

@@ -52,7 +52,6 @@ def test_the_flawed_game_passes_every_check_without_a_flaw():
         ("constant", "seeds", "all ended alike"),
         ("forgets", "keeps", "imagine changes what seat"),
         ("leaks", "varies", "strategies can peek at `bid`"),
-        ("overflows", "compiled", "apply gives different `big`"),
     ],
 )
 def test_each_flaw_is_found_by_its_own_check(flaw, check, words):
@@ -64,10 +63,13 @@ def test_each_flaw_is_found_by_its_own_check(flaw, check, words):
 
 
 def test_luck_from_a_global_breaks_copies_and_lets_strategies_move_the_dice(tmp_path):
+    """A plain global would be refused, so this one hides in an object of a library's."""
     generator = (
-        "ROUNDS = 9\nLUCK = {}\n\ndef setup(state):\n    LUCK[0] = state.dice.roll(99)\n\n"
+        "import threading\nROUNDS = 9\nLUCK = threading.local()\n\n"
+        "def setup(state):\n    vars(LUCK)[0] = state.dice.roll(99)\n\n"
         "def legal_moves(state, moves):\n    moves.add(0)\n    moves.add(1)\n\n"
-        "def throw(state):\n    state.last = LUCK[0] = LUCK[0] * 75 % 65537\n    return LUCK[0] % 9"
+        "def throw(state):\n    luck = vars(LUCK)\n"
+        "    state.last = luck[0] = luck[0] * 75 % 65537\n    return luck[0] % 9"
     )
     game = copy_of(
         ISLAND,
@@ -79,7 +81,7 @@ def test_luck_from_a_global_breaks_copies_and_lets_strategies_move_the_dice(tmp_
     )
     result = simbalance.verify(game)
     assert with_verdict(result, "fault").keys() == {"copies", "dice"}
-    assert "`LUCK` is a dict" in with_verdict(result, "skipped")["compiled"]
+    assert "`vars` is not among" in with_verdict(result, "skipped")["compiled"]
 
 
 @pytest.mark.parametrize(

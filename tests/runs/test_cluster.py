@@ -137,8 +137,8 @@ def test_other_versions_are_refused_before_play(tmp_path, servers, monkeypatch):
 
 
 def test_a_worker_that_joins_late_is_checked_too():
-    with pytest.raises(InputError, match=r"A worker has numba .* but this machine has 0\.1"):
-        cluster._perform_if_alike(None, cluster.installation() | {"numba": "0.1"})
+    with pytest.raises(InputError, match=r"A worker has llvmlite .* but this machine has 0\.1"):
+        cluster._perform_if_alike(None, cluster.installation() | {"llvmlite": "0.1"})
 
 
 def test_work_in_flight_is_bounded(tmp_path, servers, monkeypatch):

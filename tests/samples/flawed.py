@@ -7,7 +7,6 @@ from simbalance.kit import (
     Game,
     GameState,
     Ints,
-    Long,
     PerSeat,
     Settings,
     Size,
@@ -17,7 +16,7 @@ from simbalance.kit import (
 
 Flaw = Literal[
     "none", "raises", "index", "no_move", "spins", "endless", "reopens", "deserts", "bonus",
-    "debt", "twice", "same_name", "tallies", "peeks", "constant", "forgets", "leaks", "overflows",
+    "debt", "twice", "same_name", "tallies", "peeks", "constant", "forgets", "leaks",
 ]  # fmt: skip
 
 
@@ -35,7 +34,6 @@ class State(GameState):
     bid: PerSeat[int]
     points: Annotated[PerSeat[Ints], Size(2), Counter("Points")]
     looks: int
-    big: Long
 
 
 def setup(state):
@@ -63,8 +61,6 @@ def apply(state, move):
         state.bid[state.players] = 1
     while state.struck and flaw == "spins":
         state.looks ^= 1
-    if flaw == "overflows":
-        state.big = (state.turn + 3) * 2**62 % 1_000_003
     state.bid[seat] = move
     state.points[seat][state.round % 2] += -1 if flaw == "debt" else 1
     if state.round == 4 and flaw != "endless":

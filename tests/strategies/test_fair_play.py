@@ -10,21 +10,19 @@ from tests.strategies.tables import estimate, run
 HEADER = """
 from simbalance.kit import Settings, clone, play, setting
 
-ZERO = {zero}
-
 def choose(state, moves, me):
-    nothing = ZERO[0]
+    nothing = {zero}
 """
 
 
 @pytest.fixture(params=["compiled", "python"])
 def strategy(request, tmp_path, capsys):
-    """Writes a strategy with this body. A dict of more than numbers does not compile."""
+    """Writes a strategy with this body. `eval` does not compile."""
     compiled = request.param == "compiled"
 
     def write(*lines):
         path = tmp_path / "mine.py"
-        header = HEADER.format(zero="(0,)" if compiled else "{0: 0, 1: None}")
+        header = HEADER.format(zero="0" if compiled else "eval('0')")
         path.write_text(header + "".join(f"    {line}\n" for line in lines))
         return f"mine={path}"
 
@@ -114,8 +112,8 @@ def test_writing_to_the_settings_or_the_moves_is_an_error(tmp_path, line):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("return 1 // nothing", r"mine\.py, line 9.*ZeroDivisionError"),
-        ("return state.banked[2]", r"mine\.py, line 9.*IndexError"),
+        ("return 1 // nothing", r"mine\.py, line 7.*ZeroDivisionError"),
+        ("return state.banked[2]", r"mine\.py, line 7.*IndexError"),
         ("return 7", r"mine\.py, line \d.*chose 7"),
     ],
 )

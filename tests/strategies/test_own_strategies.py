@@ -103,10 +103,10 @@ def test_a_script_without_a_main_guard_sends_its_function_to_the_workers():
 import simbalance
 
 print("started")
-LIMITS = {{"at": 12, "only in Python": None}}
+AT = "12 + 0"  # `eval` does not compile
 
 def mine(state, moves, me):
-    return int(state.turn_total >= min(LIMITS["at"], 100 - state.banked[me.seat]))
+    return int(state.turn_total >= min(eval(AT, {{}}), 100 - state.banked[me.seat]))
 
 simbalance.run("pig", strategies=[mine], jobs=2, out="mine", report=False, **{OPTIONS})
 """

@@ -10,6 +10,7 @@ from simbalance.engine.model.layout import (
     FLOAT,
     INT,
     LONG,
+    TEXT,
     Layout,
     Scalar,
     Sequence,
@@ -91,7 +92,11 @@ def scalar_of(hint: object) -> Scalar | None:
         return INT if all(isinstance(option, int) for option in options) else None
     if isinstance(hint, type) and issubclass(hint, IntEnum):
         return Scalar("int", enum=hint)
-    return {int: INT, float: FLOAT, bool: BOOL}.get(hint) if isinstance(hint, type) else None
+    return (
+        {int: INT, float: FLOAT, bool: BOOL, str: TEXT}.get(hint)
+        if isinstance(hint, type)
+        else None
+    )
 
 
 def members_of(cls: type[Record], scope: Scope, skip: tuple[str, ...] = ()) -> dict[str, Member]:
@@ -141,7 +146,7 @@ def _layout_of(
         return _without_seat_lengths(record_layout(cls, inner), where)
     if not (isinstance(cls, type) and issubclass(cls, Array) and get_args(hint)):
         raise InputError(
-            f"{where} cannot be part of a state. Use int, bool, float, Literal[...], "
+            f"{where} cannot be part of a state. Use int, bool, float, str, Literal[...], "
             "PerSeat[int], Annotated[Ints, Size(n)], Annotated[Pile[int], Size(n)] or a Record."
         )
     if _Mark.SPAN in notes:

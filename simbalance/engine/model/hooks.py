@@ -3,6 +3,7 @@
 from typing import Any
 
 from simbalance.engine.model.records import Record
+from simbalance.engine.model.sharing import as_a_step
 
 
 class Hook:
@@ -12,7 +13,7 @@ class Hook:
         self.name = name
 
     def __call__(self, state: Record, *args: object) -> Any:
-        return state._layout.hooks[self.name](state, *args)
+        return as_a_step(state._layout.hooks[self.name], state, *args)
 
 
 setup = Hook("setup")

@@ -18,17 +18,18 @@ class Scalar:
     Interpreted code reads a number as its member of `enum`, so that `is` and `.name` work.
     """
 
-    kind: Literal["int", "long", "float", "bool"]
+    kind: Literal["int", "long", "float", "bool", "text"]
     choices: tuple[str, ...] = ()
     overlaps: bool = False  # whether other fields lie on the same memory
     enum: type[IntEnum] | None = field(default=None, compare=False, repr=False)
 
     @property
     def size(self) -> int:
-        return 2 * WORD if self.kind in ("long", "float") else WORD
+        return 2 * WORD if self.kind in ("long", "float", "text") else WORD
 
 
 INT, LONG, FLOAT, BOOL = Scalar("int"), Scalar("long"), Scalar("float"), Scalar("bool")
+TEXT = Scalar("text")
 ANY_WORD = Scalar("int", overlaps=True)
 
 

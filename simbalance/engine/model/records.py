@@ -1,16 +1,20 @@
 """Records, arrays and piles: the stuff that a state is made of.
 
-Interpreted, an instance is a view of raw memory. Compiled, `native.types` gives the same
-memory the same behaviour, and the public methods below are compiled from this source.
+Interpreted, an instance is a view of raw memory. Compiled, `native.values` gives the same
+memory the same behaviour, which is that of plain objects and lists.
 """
 
-import ctypes
-from collections.abc import Callable, Iterator
+import operator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from types import FrameType
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 import numpy as np
 
+from simbalance.engine.model import sharing
+from simbalance.engine.model.indexes import is_augmenting, is_written_out
 from simbalance.engine.model.layout import (
     FLOAT,
     INT,
@@ -21,8 +25,9 @@ from simbalance.engine.model.layout import (
     Scalar,
     Sequence,
     Struct,
-    aligned,
 )
+from simbalance.engine.model.scalars import Memory as Memory
+from simbalance.engine.model.scalars import scalar_reader, scalar_writer
 from simbalance.errors import suggest
 
 T = TypeVar("T")
@@ -30,24 +35,6 @@ R = TypeVar("R", bound="Record")
 
 # The Python form of the packed settings at each address; see `settings.pack`.
 SETTINGS_AT: dict[int, object] = {}
-
-
-class Memory:
-    """A stretch of bytes, readable as 32-bit, 64-bit and floating-point numbers."""
-
-    def __init__(self, address: int, size: int, owner: object = None) -> None:
-        self.address = address
-        self.owner = owner
-        self.bytes = memoryview((ctypes.c_char * aligned(size)).from_address(address)).cast("B")
-        self.words = self.bytes.cast("i")
-        self.longs = self.bytes.cast("q")
-        self.floats = self.bytes.cast("d")
-
-    @classmethod
-    def allocate(cls, size: int) -> Self:
-        # Whole cache lines, so that two threads never write to the same one.
-        store = np.zeros(size + 128, np.uint8)
-        return cls(aligned(store.ctypes.data, 64), size, store)
 
 
 class Record:
@@ -69,7 +56,11 @@ class Record:
                 f"{suggest(name, (f for f in self._writers if f[0] != '_'))} "
                 "Every field is declared in the state's class."
             )
-        self._writers[name](self._memory, self._offset + self._layout.fields[name].offset, value)
+        field = self._layout.fields[name]
+        if isinstance(field.layout, Sequence):
+            self.__dict__[name] = _replacement(getattr(self, name), value, sys._getframe(1))
+        else:
+            self._writers[name](self._memory, self._offset + field.offset, value)
 
     def __repr__(self) -> str:
         shown = (name for name in self._layout.fields if name[0] != "_" and name != "rules")
@@ -81,11 +72,13 @@ class Record:
 
 
 class Array(Generic[T]):
-    """A fixed number of items. It reads like a list, but has no negative indexes."""
+    """A fixed number of items. It is used as a list is, but counts from the end only as `x[-1]`."""
 
     __slots__ = (
+        "_inner",
         "_item_name",
         "_length",
+        "_link",
         "_memory",
         "_name",
         "_offset",
@@ -94,8 +87,10 @@ class Array(Generic[T]):
         "_step",
         "_write",
     )
+    _inner: dict[int, Any] | None  # the views of items that are records or arrays, made once
     _item_name: str
     _length: int
+    _link: sharing.Link | None
     _memory: Memory
     _name: str
     _offset: int
@@ -108,45 +103,114 @@ class Array(Generic[T]):
         raise TypeError(f"{cls.__name__} is not called: declare it as a field of the state")
 
     def __len__(self) -> int:
+        if self._link:
+            self._link.pull()
         return self._length
 
-    def _place(self, index: int) -> int:
-        if not 0 <= index < len(self):
-            raise IndexError(
-                f"index {index} is outside {self._name or 'the array'}, which has {len(self)} "
-                f"items, counted from 0{'. For the last, write x[len(x) - 1]' * (index < 0)}"
+    def _checked(self, index: int) -> int:
+        """For the methods that a subscript calls."""
+        if isinstance(index, tuple):
+            raise TypeError(f"write {self._name}[a][b] rather than {self._name}[a, b]")
+        index, length = operator.index(index), len(self)
+        if 0 <= index < length:
+            return index
+        if -length <= index < 0 and is_written_out(index, sys._getframe(2)):
+            return index + length
+        raise IndexError(
+            f"index {index} is outside {self._name or 'the array'}, which has {length} items, "
+            f"counted from 0{'. For the last, write x[-1] itself' * (-length <= index < 0)}"
+        )
+
+    def _item(self, index: int) -> T:
+        if self._inner is None:
+            return self._read(self._memory, self._offset + index * self._step, self._item_name)
+        if index not in self._inner:
+            offset = self._offset + index * self._step
+            self._inner[index] = self._read(self._memory, offset, self._item_name)
+        item: T = self._inner[index]
+        return item
+
+    def _overwrite(self, items: list[T]) -> None:
+        if len(items) != self._length:
+            raise ValueError(
+                f"{self._name or 'the array'} always has {self._length} items, not {len(items)}"
             )
-        return self._offset + index * self._step
+        for index, item in enumerate(items):
+            self[index] = item
 
     @overload
     def __getitem__(self, index: int) -> T: ...
     @overload
-    def __getitem__(self, index: slice) -> "Array[T]": ...
-    def __getitem__(self, index: int | slice) -> "T | Array[T]":
-        if isinstance(index, tuple):
-            raise TypeError(f"write {self._name}[a][b] rather than {self._name}[a, b]")
+    def __getitem__(self, index: slice) -> Any: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        """A slice is a list of its own. Only that of a span, which the loop uses, is a view."""
         if not isinstance(index, slice):
-            return self._read(self._memory, self._place(index), self._item_name)
-        start, stop, step = index.indices(len(self))
-        if step != 1:
-            raise IndexError("a slice of a state's array has no step")
-        part = Sequence(Array, self._shape.item, "fixed", max(stop - start, 0))
-        return _array(part, self._memory, self._offset + start * self._step, self._name)
+            return self._item(self._checked(index))
+        places = range(len(self))[index]
+        if self._shape.length != "span":
+            return [self._item(place) for place in places]
+        part = Sequence(Array, self._shape.item, "fixed", len(places))
+        return _array(part, self._memory, self._offset + places.start * self._step, self._name)
 
-    def __setitem__(self, index: int, value: T) -> None:
-        if isinstance(index, slice | tuple):
-            raise TypeError("set one item at a time, or use .fill(value) or .copy_from(items)")
-        self._write(self._memory, self._place(index), value)
+    def __setitem__(self, index: int | slice, value: Any) -> None:
+        if isinstance(index, slice):
+            items = list(self)
+            items[index] = value
+            self._overwrite(items)
+            return
+        index = self._checked(index)
+        if self._inner is not None and isinstance(old := self._item(index), Array):
+            self._inner[index] = _replacement(old, value, sys._getframe(1))
+            return
+        self._write(self._memory, self._offset + index * self._step, value)
+        if self._link:
+            self._link.push()
 
     def __iter__(self) -> Iterator[T]:
-        for index in range(len(self)):
-            yield self._read(self._memory, self._offset + index * self._step, self._item_name)
+        index = 0
+        while index < len(self):
+            yield self._item(index)
+            index += 1
 
     def __contains__(self, value: object) -> bool:
-        return any(item == value for item in self)
+        return value in list(self)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Array | list | tuple) and list(self) == list(other)
+        return bool(list(self) == _as_list(other))
+
+    def __lt__(self, other: object) -> Any:
+        return list(self) < _as_list(other)
+
+    def __le__(self, other: object) -> Any:
+        return list(self) <= _as_list(other)
+
+    def __gt__(self, other: object) -> Any:
+        return list(self) > _as_list(other)
+
+    def __ge__(self, other: object) -> Any:
+        return list(self) >= _as_list(other)
+
+    def __add__(self, other: "Array[T] | list[T]") -> list[T]:
+        return list(self) + _as_list(other)  # type: ignore[no-any-return]
+
+    def __radd__(self, other: list[T]) -> Any:
+        # Python would take this for `a_list += array` too, which must change the list in place.
+        if isinstance(other, list) and is_augmenting(sys._getframe(1)):
+            return NotImplemented
+        return other + list(self)
+
+    def __iadd__(self, items: Iterable[T]) -> Self:
+        self._overwrite([*self, *items])
+        return self
+
+    def __mul__(self, times: int) -> list[T]:
+        return list(self) * times
+
+    __rmul__ = __mul__
+
+    def __imul__(self, times: int) -> Self:
+        self._overwrite(self * times)
+        return self
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -161,28 +225,26 @@ class Array(Generic[T]):
         for index in range(len(self)):
             self[index] = items[index]
 
+    # These are a list's own methods. Compiled, they are those of `native.library.plain`.
+
+    def copy(self) -> list[T]:
+        return list(self)
+
     def count(self, value: T) -> int:
-        """How many items equal `value`."""
-        found = 0
-        for item in self:
-            found += item == value
-        return found
+        return list(self).count(value)
 
-    def index(self, value: T) -> int:
-        """Where the first item that equals `value` lies."""
-        for index in range(len(self)):
-            if self[index] == value:
-                return index
-        raise ValueError(f"{value} is not among the items")
+    def index(self, value: T, *bounds: int) -> int:
+        return list(self).index(value, *bounds)
 
-    def sort(self: "Array[Any]") -> None:
-        """Put the numbers in rising order."""
-        for end in range(1, len(self)):
-            item, place = self[end], end
-            while place > 0 and self[place - 1] > item:
-                self[place] = self[place - 1]
-                place -= 1
-            self[place] = item
+    def reverse(self) -> None:
+        self._overwrite(self[::-1])
+
+    def sort(self: "Array[Any]", *, key: Any = None, reverse: bool = False) -> None:
+        self._overwrite(sorted(self, key=key, reverse=reverse))
+
+
+def _as_list(other: Any) -> Any:
+    return list(other) if isinstance(other, Array) else other
 
 
 class Pile(Array[T]):
@@ -191,7 +253,17 @@ class Pile(Array[T]):
     __slots__ = ()
 
     def __len__(self) -> int:
+        if self._link:
+            self._link.pull()
         return self._memory.longs[(self._offset - PILE_HEADER) >> 3]
+
+    def _overwrite(self, items: list[T]) -> None:
+        self.copy_from(items)
+
+    def __delitem__(self, index: int | slice) -> None:
+        items = list(self)
+        del items[index]
+        self.copy_from(items)
 
     def append(self, value: T) -> None:
         """Put `value` at the end."""
@@ -200,15 +272,6 @@ class Pile(Array[T]):
             raise IndexError(f"{self._name} is full at {length} items: declare a larger Size")
         resize(self, length + 1)
         self[length] = value
-
-    def extend(self, items: Array[T] | list[T] | tuple[T, ...]) -> None:
-        """Put `items` at the end."""
-        for index in range(len(items)):
-            self.append(items[index])
-
-    def pop(self, index: int = -1) -> T:
-        """Remove and return the last item, or the one at `index`."""
-        return self.take(len(self) - 1 if index == -1 else index)
 
     def take(self, index: int) -> T:
         """Remove and return the item at `index`. The others keep their order."""
@@ -219,13 +282,6 @@ class Pile(Array[T]):
         resize(self, last)
         return item
 
-    def remove(self, value: T) -> None:
-        """Remove the first item that equals `value`."""
-        self.take(self.index(value))
-
-    def clear(self) -> None:
-        resize(self, 0)
-
     def copy_from(self, items: Array[T] | list[T] | tuple[T, ...]) -> None:
         """Hold just what `items` holds."""
         length = len(items)
@@ -235,8 +291,26 @@ class Pile(Array[T]):
         for index in range(length):
             self[index] = items[index]
 
+    # As with `Array`, the rest are a list's own methods.
 
-# Primitives. Each has a twin in `native.intrinsics`.
+    def extend(self, items: Iterable[T]) -> None:
+        for item in list(items) if isinstance(items, Array | list) else items:
+            self.append(item)
+
+    def insert(self, index: int, value: T) -> None:
+        self[index:index] = [value]
+
+    def pop(self, index: int = -1) -> T:
+        return self.take(index + len(self) if -len(self) <= index < 0 else index)
+
+    def remove(self, value: T) -> None:
+        self.take(self.index(value))
+
+    def clear(self) -> None:
+        resize(self, 0)
+
+
+# Primitives. Each has a twin in `native.library.primitives`.
 
 
 def capacity(pile: Pile[Any]) -> int:
@@ -244,7 +318,11 @@ def capacity(pile: Pile[Any]) -> int:
 
 
 def resize(pile: Pile[Any], length: int) -> None:
+    if pile._link:
+        pile._link.pull()
     pile._memory.longs[(pile._offset - PILE_HEADER) >> 3] = length
+    if pile._link:
+        pile._link.push()
 
 
 def copy_record(target: Record, source: Record) -> None:
@@ -252,14 +330,14 @@ def copy_record(target: Record, source: Record) -> None:
 
 
 def clone(record: R) -> R:
-    """A copy to try moves on. It lasts until the function that made it returns."""
+    """A copy to try moves on."""
     copy: R = allocate(record._layout)
     copy_record(copy, record)
     return copy
 
 
 def scratch_ints(length: int) -> Array[int]:
-    """Zeros to work in, until the calling function returns. `length` is a constant."""
+    """Zeros to work in. They need no allocating if `length` is a constant."""
     ints: Array[int] = allocate(Sequence(Array, INT, "fixed", length))
     return ints
 
@@ -288,6 +366,7 @@ def address_of(view: Record | Array[Any]) -> int:
 
 
 def raw(record: Record) -> memoryview:
+    sharing.catch_up()
     return record._memory.bytes[record._offset : record._offset + record._layout.size]
 
 
@@ -306,7 +385,8 @@ def point_at_settings(record: Record, name: str, address: int) -> None:
 
 def _array(shape: Sequence, memory: Memory, offset: int, name: str) -> Array[Any]:
     array: Array[Any] = object.__new__(shape.cls)
-    array._length = shape.capacity
+    array._length, array._link = shape.capacity, None
+    array._inner = None if isinstance(shape.item, Scalar) else {}
     if shape.length == "pile":
         offset += PILE_HEADER
     elif shape.length == "span":
@@ -323,6 +403,29 @@ def _array(shape: Sequence, memory: Memory, offset: int, name: str) -> Array[Any
     return array
 
 
+def _replacement(old: Array[Any], source: object, frame: FrameType) -> Array[Any]:
+    """The view of a field that is given new items. As a list would, the old one keeps its own."""
+    if source is old:  # as after `+=`
+        return old
+    shape, header = old._shape, PILE_HEADER * isinstance(old, Pile)
+    if not isinstance(shape.item, Scalar) or shape.length == "span":
+        raise TypeError("an array of arrays or records is changed in place, one item at a time")
+    if not isinstance(source, Array | list | tuple | range):
+        raise TypeError(
+            f"{old._name} takes a list, not {type(source).__name__}: put list() round it"
+        )
+    items, before = list(source), list(old)
+    new = _array(shape, old._memory, old._offset - header, old._name)
+    new._length, link = old._length, old._link
+    old._memory, old._offset, old._name, old._link = Memory.allocate(shape.size), header, "", None
+    old._overwrite(before)
+    old._link = link
+    new._overwrite(items)
+    if isinstance(source, Array | list):
+        sharing.link(new, source, (frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name))
+    return new
+
+
 def _reader(layout: Layout) -> Callable[[Memory, int, str], Any]:
     if isinstance(layout, Pointer):
         return lambda memory, offset, _: SETTINGS_AT[memory.longs[offset >> 3]]
@@ -330,57 +433,18 @@ def _reader(layout: Layout) -> Callable[[Memory, int, str], Any]:
         return lambda memory, offset, name: _array(layout, memory, offset, name)
     if isinstance(layout, Struct):
         return _record_reader(layout)
-    if layout.choices:
-        return lambda memory, offset, _: layout.choices[memory.words[offset >> 2]]
-    if layout.enum:
-        members = {int(member): member for member in layout.enum}
-        return lambda memory, offset, _: members.get(word := memory.words[offset >> 2], word)
-    return _SCALAR_READERS[layout.kind]
+    return scalar_reader(layout)
 
 
-_SCALAR_READERS: dict[str, Callable[[Memory, int, str], Any]] = {
-    "int": lambda memory, offset, _: memory.words[offset >> 2],
-    "bool": lambda memory, offset, _: memory.words[offset >> 2] != 0,
-    "long": lambda memory, offset, _: memory.longs[offset >> 3],
-    "float": lambda memory, offset, _: memory.floats[offset >> 3],
-}
-
-
-@cache
 def _writer(layout: Layout) -> Callable[[Memory, int, Any], None]:
     def refuse(memory: Memory, offset: int, value: Any) -> None:
         raise TypeError(
             "settings cannot be changed during a game"
             if isinstance(layout, Pointer)
-            else "an array or record is changed in place: use .fill(value) or .copy_from(other)"
+            else "a record is changed in place: use .copy_from(other)"
         )
 
-    if not isinstance(layout, Scalar):
-        return refuse
-    kind, choices = layout.kind, layout.choices
-
-    def write(memory: Memory, offset: int, value: Any) -> None:
-        if choices:
-            if value not in choices:
-                raise ValueError(f'"{value}" is not a choice here. {suggest(str(value), choices)}')
-            value = choices.index(value)
-        try:
-            if kind == "float":
-                memory.floats[offset >> 3] = value
-            elif kind == "long":
-                memory.longs[offset >> 3] = value
-            else:
-                memory.words[offset >> 2] = bool(value) if kind == "bool" else value
-        except ValueError:
-            raise OverflowError(
-                f"{value} is too large for its field: an int holds up to 2 billion, a Long 9e18"
-            ) from None
-        except TypeError:
-            raise TypeError(
-                f"{value!r} is not a whole number: use // or int(), or declare the field as float"
-            ) from None
-
-    return write
+    return scalar_writer(layout) if isinstance(layout, Scalar) else refuse
 
 
 class _FieldReader:

@@ -7,13 +7,15 @@ from functools import cache, cached_property
 from types import EllipsisType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
+import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.model.fields import scalar_of
-from simbalance.engine.model.layout import Layout, Scalar, Sequence, Struct, aligned, arrange
+from simbalance.engine.model.layout import TEXT, Layout, Scalar, Sequence, Struct, aligned, arrange
 from simbalance.engine.model.records import SETTINGS_AT, Array, Memory
 from simbalance.engine.model.table_file import TableFile
+from simbalance.engine.model.texts import text_number
 from simbalance.errors import InputError
 
 T = TypeVar("T")
@@ -56,7 +58,7 @@ def setting(
 class Settings(BaseModel):
     """Named, bounded values: a game's rules, a strategy's parameters, or a row of a table.
 
-    Compiled code can read the numbers, true/false values, `Literal` choices, lists and
+    Compiled code can read the numbers, true/false values, texts, `Literal` choices, lists and
     inner `Settings`. A `functools.cached_property` with a return annotation is worked out
     once, in ordinary Python, and is read in the same way.
     """
@@ -183,6 +185,10 @@ def serialise(layout: Layout, value: Any) -> bytes:
             blob.extend(bytes(aligned(len(value) * layout.item.size)))
             for index, item in enumerate(value):
                 put(layout.item, start + index * layout.item.size, item)
+        elif layout == TEXT:
+            if not isinstance(value, str):
+                raise struct.error(f"{value!r} is not a text")
+            struct.pack_into("q", blob, offset, text_number(value))
         elif isinstance(layout, Scalar):
             code = {"long": "q", "float": "d"}.get(layout.kind, "i")
             struct.pack_into(
@@ -193,33 +199,68 @@ def serialise(layout: Layout, value: Any) -> bytes:
     return bytes(blob)
 
 
+def _refuse(*args: object, **kwargs: object) -> Any:
+    raise TypeError("settings cannot be changed during a game")
+
+
 class Frozen:
     """Settings as interpreted rules and strategies see them: nothing can be changed."""
 
-    def __init__(self, settings: Settings) -> None:
+    __slots__ = ("__dict__", "_settings")
+    _settings: Settings
+
+    def __init__(self, settings: Settings, made: dict[int, Any] | None = None) -> None:
+        made = {} if made is None else made
+        object.__setattr__(self, "_settings", settings)
         for name in _hints(type(settings)):
-            self.__dict__[name] = _frozen(getattr(settings, name))
+            self.__dict__[name] = _frozen(getattr(settings, name), made)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("settings cannot be changed during a game")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Frozen) and self._settings == other._settings
+
+    def __hash__(self) -> int:
+        return hash(tuple(value for value in vars(self).values() if type(value) in (int, str)))
 
     def __repr__(self) -> str:
         return repr(self.__dict__)
 
 
+class _FrozenList(list[Any]):
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(tuple(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:  # a copy may be changed
+        return list, (list(self),)
+
+
 class _FrozenDict(dict[Any, Any]):
-    def _refuse(self, *args: object, **kwargs: object) -> Any:
-        raise TypeError("settings cannot be changed during a game")
-
-    __setitem__ = __delitem__ = clear = pop = popitem = setdefault = update = _refuse
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
 
-def _frozen(value: Any) -> Any:
+def _frozen(value: Any, made: dict[int, Any]) -> Any:
+    """`made` keeps one object as one, such as a row that a cached property picks."""
+    if id(value) in made:
+        return made[id(value)]
+    frozen = value
     if isinstance(value, Settings):
-        return Frozen(value)
-    if isinstance(value, dict):
-        return _FrozenDict({key: _frozen(item) for key, item in value.items()})
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+        frozen = Frozen(value, made)
+    elif isinstance(value, dict):
+        frozen = _FrozenDict({key: _frozen(item, made) for key, item in value.items()})
+    elif isinstance(value, list):
+        frozen = _FrozenList(_frozen(item, made) for item in value)
+    elif isinstance(value, set):
+        frozen = frozenset(value)
+    elif isinstance(value, np.ndarray):
+        frozen = value.view()
+        frozen.flags.writeable = False
+    made[id(value)] = frozen
+    return frozen
 
 
 def values_digest(*settings: Settings) -> str:

@@ -202,7 +202,7 @@ def _number(score: float) -> float:
     return float(score)
 
 
-# Primitives. Each has a twin in `native.intrinsics`.
+# Primitives. Each has a twin in `native.library.primitives`.
 
 # The interpreted form of the strategy behind each `Player._entry`.
 ENTRIES: dict[int, Callable[[GameState, tuple[int, ...], int], int]] = {}

@@ -1,4 +1,7 @@
-"""Turning plain functions into machine code. Only this folder touches numba and LLVM.
+"""Turning plain functions into machine code. Only this folder touches LLVM.
 
-`cache` and `machine` are enough to run code that was compiled before; the rest imports numba.
+The compiler knows a list of operations that give CPython's result, and refuses all others.
+`syntax/` walks a function's source, `values/` writes the code for each operation, and `library/`
+holds the functions that may be called. `cache` and `machine` are enough to run code that was
+compiled before.
 """

@@ -29,7 +29,7 @@ def cache_folder() -> Path:
 
 @cache
 def _toolchain() -> bytes:
-    versions = [version(name) for name in ("numba", "llvmlite", "numpy")]
+    versions = [version(name) for name in ("llvmlite", "numpy")]
     return json.dumps([engine_digest(), versions, sys.version_info[:2], processor()]).encode()
 
 
@@ -50,10 +50,9 @@ def object_code(unit: Unit, compiling: Callable[[], None]) -> ObjectCode:
         from simbalance.engine.native.compiler import compile_unit
 
         code = compile_unit(unit)
-        if code.portable:
-            with contextlib.suppress(OSError):  # without a cache, the next run compiles again
-                _write(path, code)
-                _trim(path.parent)
+        with contextlib.suppress(OSError):  # without a cache, the next run compiles again
+            _write(path, code)
+            _trim(path.parent)
     return code
 
 
@@ -84,11 +83,12 @@ def _read(path: Path) -> ObjectCode | None:
         return None
     with contextlib.suppress(OSError):
         path.touch()
-    return ObjectCode(payload[1:], needs_numba=bool(payload[0]))
+    notes, _, data = payload.partition(b"\n")
+    return ObjectCode(data, *json.loads(notes))
 
 
 def _write(path: Path, code: ObjectCode) -> None:
-    payload = bytes([code.needs_numba]) + code.data
+    payload = json.dumps([code.texts, code.replaced]).encode() + b"\n" + code.data
     with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
         file.write(_checksum(path, payload) + payload)
     Path(file.name).replace(path)

@@ -2,23 +2,43 @@
 
 import ctypes
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
 
 from simbalance.engine.model.layout import Scalar, Sequence
 from simbalance.engine.model.records import Pile, address_of, capacity
+from simbalance.engine.model.texts import text_number
 from simbalance.engine.native.unit import Entry, ObjectCode
 
-# numba's calling convention: a status comes back, and the result goes through a pointer.
-_FINE = (0, -2)
-FAILED = -1
+# A compiled function takes the addresses of its result and of a `Context`, and returns 0 or this.
+FAILED = 1
+DISAGREES = (
+    "the compiled code failed where the interpreted code does not. That is a fault of "
+    "simbalance's compiler, not of your code: please report it"
+)
 _ENGINES: list[Any] = []  # they own the loaded code
 
 
 class NativeFault(Exception):
     """Compiled code raised an error. Running the same step interpreted tells which."""
+
+
+class GaveUp(NativeFault):
+    """Compiled code met something beyond it, so only the interpreter can tell the result.
+
+    `place` is a name for the user's line that `places.find` understands.
+    """
+
+    def __init__(self, cause: str, place: str) -> None:
+        super().__init__(cause, place)
+        self.cause, self.place = cause, place
+
+
+class Context(ctypes.Structure):
+    """What the functions within one call from Python share."""
+
+    _fields_ = (("cause", ctypes.c_char_p), ("place", ctypes.c_char_p), ("heap", ctypes.c_void_p))
 
 
 def processor() -> tuple[str, str, str]:
@@ -29,31 +49,22 @@ def processor() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def target_machine() -> Any:
+def target_machine(optimise: bool = True) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     triple, cpu, features = processor()
     target = llvm.Target.from_triple(triple)
-    # The relocation and code models that numba itself uses for each kind of processor.
+    # The relocation and code models that LLVM's JIT needs on each kind of processor.
     reloc = "static" if target.name.startswith("x86") else "default"
     return target.create_target_machine(
-        cpu=cpu, features=features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True
+        cpu=cpu, features=features, opt=3 * optimise, reloc=reloc, codemodel="jitdefault", jit=True
     )
-
-
-@cache
-def _start_numba_runtime() -> None:
-    from numba.core.registry import cpu_target
-    from numba.core.runtime import rtsys
-
-    cpu_target.target_context.refresh()
-    rtsys.initialize(cpu_target.target_context)
 
 
 def load(code: ObjectCode, entries: tuple[Entry, ...]) -> dict[str, int]:
     """Load the code, offer its entries to code that is loaded later, and give their addresses."""
-    if code.needs_numba:
-        _start_numba_runtime()
+    for text in code.texts:
+        text_number(text)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
     engine.finalize_object()
@@ -86,8 +97,10 @@ def caller(entry: Entry, address: int) -> Callable[..., Any]:
             arguments.append(view if isinstance(layout, Scalar) else address_of(view))
             if isinstance(view, Pile):
                 arguments.append(capacity(view))
-        result, error = ctypes.c_int64(), ctypes.c_void_p()
-        if native(ctypes.byref(result), ctypes.byref(error), *arguments) not in _FINE:
+        result, context = ctypes.c_int64(), Context()
+        if native(ctypes.byref(result), ctypes.byref(context), *arguments):
+            if context.cause:
+                raise GaveUp(context.cause.decode(), (context.place or b"").decode())
             raise NativeFault
         return result_type.from_buffer(result).value if kind else None
 

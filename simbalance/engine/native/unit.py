@@ -1,10 +1,11 @@
 """What is compiled in one go, and what comes of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from simbalance.engine.model.layout import Layout, Scalar
+from simbalance.errors import InputError, RunError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,21 +28,56 @@ class Unit:
     entries: tuple[Entry, ...]
     checked: bool
     provided: Mapping[Callable[..., Any], Entry] = field(default_factory=dict)
+    replaced: frozenset[str] = frozenset()  # by those, as `ObjectCode` lists them
 
 
 @dataclass(frozen=True)
 class ObjectCode:
     data: bytes
-    needs_numba: bool  # whether it calls numba's run-time library, to allocate for example
-    portable: bool = True  # false if it holds addresses, which are good in this process alone
+    texts: list[str]  # those that it may store in a field
+    replaced: list[str]  # the piles and arrays that it may give new contents by `=`
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    """Why a line does not compile, and the cure. What is `forbidden` may not be interpreted."""
+
+    file: str
+    line: int
+    cause: str
+    forbidden: bool = False
 
 
 class NotCompilable(Exception):
-    """The code must run interpreted, because of the line given."""
+    """The code must run interpreted, because of the line given and any `others`."""
 
-    def __init__(self, file: str, line: int, cause: str) -> None:
-        super().__init__(file, line, cause)
+    def __init__(self, file: str, line: int, cause: str, others: Iterable[Problem] = ()) -> None:
+        self.problems = [Problem(file, line, cause), *others]
+        super().__init__(file, line, cause, self.problems[1:])
         self.file, self.line, self.cause = file, line, cause
+
+    @classmethod
+    def of(cls, problems: Iterable[Problem]) -> Exception:
+        """An `InputError` if any of them is forbidden."""
+        first, *others = ordered = sorted(set(problems))
+        if forbidden := [problem for problem in ordered if problem.forbidden]:
+            return InputError("\n".join(f"{p.file}, line {p.line}: {p.cause}." for p in forbidden))
+        return cls(first.file, first.line, first.cause, others)
+
+    def __str__(self) -> str:
+        return "\n".join(f"{p.file}, line {p.line}: {p.cause}" for p in self.problems)
+
+
+class CompilerError(RunError):
+    """Something went wrong inside the compiler, which is no fault of the user's code."""
+
+    @classmethod
+    def of(cls, error: Exception) -> "CompilerError":
+        return cls(
+            f"simbalance's compiler failed ({type(error).__name__}: {error}). That is a fault of "
+            "simbalance, not of your code: please report it, with the game or strategy and what "
+            "SIMBALANCE_TRACEBACK=1 shows."
+        )
 
 
 def inlined(always: bool) -> Callable[[F], F]:

@@ -11,7 +11,7 @@ from simbalance.engine.model.moves import Moves
 from simbalance.engine.model.records import Array, Record, clone, copy_record, raw
 from simbalance.engine.model.state import ALIASES, GameState
 from simbalance.engine.model.streams import Stream
-from simbalance.engine.native.machine import NativeFault
+from simbalance.engine.native.machine import GaveUp, NativeFault
 from simbalance.engine.play import loop
 from simbalance.engine.play.program import GameProgram
 from simbalance.engine.play.table import Sitting
@@ -125,6 +125,8 @@ def _both_ways(
         raise Disagreement(function, f"raises in Python ({raised}), but not compiled") from error
     try:
         found = run_compiled()
+    except GaveUp:  # such a game is left to Python
+        return expected
     except NativeFault:
         cause = "fails compiled, but not in Python (look for a whole number beyond 64 bits)"
         raise Disagreement(function, cause) from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simbalance.engine.libraries import PACKAGE, is_library_file
+from simbalance.engine.model.sharing import SharedList
 from simbalance.engine.native.machine import NativeFault
 from simbalance.engine.play.program import IllegalMove
 from simbalance.engine.play.table import Table
@@ -40,6 +41,8 @@ def locate(error: BaseException, table: Table | None = None) -> tuple[str, str]:
     """The user's line nearest to `error`, and the error in words."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [(at.filename, at.lineno, at.name) for at in frames if is_users(at.filename)]
+    if isinstance(error, SharedList):
+        places.append(error.place)
     asked = _ASKED_BY.get(frames[-1].name, ()) if frames else ()
     strategy = vars(error).get("strategy")
     suspects = []
@@ -51,7 +54,7 @@ def locate(error: BaseException, table: Table | None = None) -> tuple[str, str]:
     if first_line := next(filter(None, map(_first_line, suspects)), None):
         places.append(first_line)
     place = "{}, line {}, in {}".format(*places[-1]) if places else ""
-    plain = isinstance(error, IllegalMove | NativeFault)
+    plain = isinstance(error, IllegalMove | NativeFault | SharedList)
     return place, str(error) if plain else f"{type(error).__name__}: {error}".rstrip(": ")
 
 

@@ -13,7 +13,7 @@ from simbalance.engine.model.records import Record, clone, raw
 from simbalance.engine.model.state import GameState
 from simbalance.engine.model.strategy import Strategy, pick_at_random
 from simbalance.engine.model.streams import listening
-from simbalance.engine.native.machine import NativeFault
+from simbalance.engine.native.machine import DISAGREES, GaveUp, NativeFault
 from simbalance.engine.play import loop
 from simbalance.engine.play.program import game_program, strategy_program
 from simbalance.engine.play.table import Entrant, Sitting, Table
@@ -124,14 +124,14 @@ class Playthrough(Generic[S]):
         saved = [bytes(raw(each)) for each in records]
         try:
             return native(*arguments)
-        except NativeFault:
+        except NativeFault as fault:
+            gave_up = isinstance(fault, GaveUp)
             for record, content in zip(records, saved, strict=True):
                 raw(record)[:] = content
-        function(*arguments)
-        raise NativeFault(
-            "the compiled code failed where the interpreted code does not. "
-            "Look for a whole number beyond 64 bits, or one raised to a negative power"
-        )
+        result = function(*arguments)
+        if not gave_up:
+            raise NativeFault(DISAGREES)
+        return result
 
     def _rules(self, function: Callable[..., Any], *arguments: object) -> None:
         self.draws = []

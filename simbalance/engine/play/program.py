@@ -2,12 +2,13 @@
 
 import ctypes
 import itertools
+import operator
 import os
 import random
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any, get_type_hints
@@ -15,12 +16,13 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from simbalance.engine.fingerprint import Fingerprint
-from simbalance.engine.libraries import PACKAGE
+from simbalance.engine.libraries import PACKAGE, is_library
 from simbalance.engine.model import lookahead
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.layout import BOOL, FLOAT, INT, LONG, Layout, Scalar, Sequence
 from simbalance.engine.model.moves import MOVES, Moves
 from simbalance.engine.model.records import Array, clone, view_at
+from simbalance.engine.model.sharing import as_a_step
 from simbalance.engine.model.state import STREAM, GameState
 from simbalance.engine.model.strategy import ENTRIES, Strategy, pick_at_random
 from simbalance.engine.model.streams import Stream
@@ -35,7 +37,7 @@ _FUNCTIONS = (*lookahead.SHARED, *loop.ENTRY_POINTS)
 _RESULTS: dict[object, Scalar] = {int: LONG, float: FLOAT, bool: BOOL}
 _SHIPPED = (PACKAGE + os.sep, str(Path(PACKAGE).parent / "strategies") + os.sep)
 _LOCK = threading.RLock()
-_LOADED: dict[str, dict[str, int] | NotCompilable] = {}
+_LOADED: dict[str, "_Loaded | NotCompilable"] = {}
 _INTERPRETED_ENTRIES = itertools.count(1)
 
 Notify = Callable[[str], None]
@@ -46,12 +48,16 @@ def _quiet(message: str) -> None:
 
 
 @cache
+def _game_print(game: Game[Any]) -> Fingerprint:
+    return Fingerprint(game.layout, _FUNCTIONS, game.roles, game.whole_scores, [*game.options])
+
+
 def game_code(game: Game[Any]) -> str:
     """A digest of the rules, their data and the loop, as they were when it was first asked for.
 
     A script may change a global at any time, so its games are copied afresh for each use.
     """
-    found = Fingerprint(game.layout, _FUNCTIONS, game.roles, game.whole_scores, [*game.options])
+    found = _game_print(game)
     if culprit := found.global_chance:
         code = culprit.__code__
         raise InputError(
@@ -79,12 +85,38 @@ def _is_checked(function: Callable[..., Any]) -> bool:
     return not is_shipped(function) or os.environ.get("SIMBALANCE_CHECKED") == "1"
 
 
-def _load(unit: Unit, name: str, notify: Notify) -> dict[str, int] | NotCompilable:
+def functions_of(*parts: Game[Any] | Strategy) -> list[FunctionType]:
+    """All that these games and strategies may call."""
+    prints = [_game_print(p) if isinstance(p, Game) else _strategy_print(p) for p in parts]
+    return list(dict.fromkeys(function for found in prints for function in found.functions))
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    addresses: dict[str, int]
+    replaced: frozenset[str]
+
+
+def _not_plain(functions: Iterable[Any]) -> NotCompilable | None:
+    """The refusal of the first that has no source of the user's, such as a callable object."""
+    for given in functions:
+        function = given.func if isinstance(given, partial) else getattr(given, "__func__", given)
+        if not isinstance(function, FunctionType) or is_library(function):
+            inner = getattr(function, "__wrapped__", type(function).__call__)
+            code = getattr(inner, "__code__", None)
+            file, line = (code.co_filename, code.co_firstlineno) if code else (repr(function), 1)
+            return NotCompilable(file, line, "this is not a plain function; call it from one")
+    return None
+
+
+def _load(unit: Unit, name: str, notify: Notify) -> _Loaded | NotCompilable:
     with _LOCK:
         if unit.key not in _LOADED:
             try:
                 code = object_code(unit, lambda: notify(f"Compiling {name} (only the first time)"))
-                _LOADED[unit.key] = machine.load(code, unit.entries)
+                _LOADED[unit.key] = _Loaded(
+                    machine.load(code, unit.entries), frozenset(code.replaced)
+                )
             except NotCompilable as refusal:
                 _LOADED[unit.key] = refusal
         return _LOADED[unit.key]
@@ -99,6 +131,7 @@ class GameProgram:
     refusal: NotCompilable | None = None
     entries: dict[Callable[..., Any], Entry] = field(default_factory=dict)
     _callers: dict[Callable[..., Any], Callable[..., Any]] = field(default_factory=dict)
+    replaced: frozenset[str] = frozenset()
 
     @property
     def compiled(self) -> bool:
@@ -136,11 +169,14 @@ def game_program(
             tuple(layouts[each] for each in arguments),
             _RESULTS.get(result),
         )
-    loaded = _load(Unit(key, tuple(entries.values()), checked), game.title, notify)
+    unit = Unit(key, tuple(entries.values()), checked)
+    loaded = _not_plain(game.layout.hooks.values()) or _load(unit, game.title, notify)
     if isinstance(loaded, NotCompilable):
         return GameProgram(game, refusal=loaded)
-    callers = {f: machine.caller(entry, loaded[entry.symbol]) for f, entry in entries.items()}
-    return GameProgram(game, key, None, entries, callers)
+    callers = {
+        f: machine.caller(entry, loaded.addresses[entry.symbol]) for f, entry in entries.items()
+    }
+    return GameProgram(game, key, None, entries, callers, loaded.replaced)
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,21 +241,16 @@ def _compile(strategy: Strategy, program: GameProgram, notify: Notify) -> int | 
     choose = strategy.choose
 
     def entry_point(state: GameState, moves: Array[int], me: object) -> int:
-        # `| 0` refuses to compile a fraction, which would otherwise be cut to a whole move.
-        return choose(state, moves, me) | 0
+        return operator.index(choose(state, moves, me))
 
     checked = _is_checked(strategy.function)
     key = strategy_key(strategy, program)
     arguments = (program.game.layout, Sequence(Array, INT, "span"), strategy.layout)
     entry = Entry(f"choose_{key}", entry_point, arguments, LONG)
     shared: dict[Callable[..., Any], Entry] = {f: program.entries[f] for f in lookahead.SHARED}
-    loaded = _load(Unit(key, (entry,), checked, shared), f"strategy {strategy.name}", notify)
-    if not isinstance(loaded, NotCompilable):
-        return loaded[entry.symbol]
-    code = getattr(strategy.function, "__code__", None)
-    if code and loaded.file == __file__:  # the fault lies in what the function returns
-        return NotCompilable(code.co_filename, code.co_firstlineno, loaded.cause)
-    return loaded
+    unit = Unit(key, (entry,), checked, shared, program.replaced)
+    loaded = _not_plain([strategy.function]) or _load(unit, f"strategy {strategy.name}", notify)
+    return loaded if isinstance(loaded, NotCompilable) else loaded.addresses[entry.symbol]
 
 
 def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], int], int]:
@@ -232,7 +263,7 @@ def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], in
             _seed_all([random, np.random, *reached.generators], me.rng._below(2**32))
         restricted = lookahead.is_restricted(state)
         try:
-            move = strategy.choose(state, moves, me)
+            move = as_a_step(strategy.choose, state, moves, me)
             if not isinstance(move, int | np.integer) or not (restricted or move in moves):
                 raise IllegalMove(f"it chose {move!r}, but the legal moves are {list(moves)}")
         except Exception as error:
@@ -257,7 +288,7 @@ class IllegalMove(Exception):
 
 
 def _callback(choose: Callable[[GameState, tuple[int, ...], int], int], game: Game[Any]) -> Any:
-    def call(result: int, error: int, state: int, items: int, length: int, player: int) -> int:
+    def call(result: int, context: int, state: int, items: int, length: int, player: int) -> int:
         try:
             moves = tuple((ctypes.c_int32 * length).from_address(items))
             # A copy, since Python code may keep the state after the loop has reused its memory.

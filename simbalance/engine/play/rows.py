@@ -137,7 +137,8 @@ def _alone_at(standings: Array[float], teams: Array[int], sign: float) -> int:
 
 def _after_round(job: Job, players: int, round_number: int) -> Array[float]:
     start = job.standings_used + (round_number - 1) * players
-    return job.standings[start : start + players]
+    standings: Array[float] = job.standings[start : start + players]
+    return standings
 
 
 def _write_shape(

@@ -14,6 +14,7 @@ from simbalance.engine.model.settings import Settings, pack
 from simbalance.engine.model.state import GameState
 from simbalance.engine.model.strategy import ANY_PLAYER, Player
 from simbalance.engine.model.streams import stream_key
+from simbalance.engine.native.unit import Problem
 from simbalance.engine.play.job import GAME_FLOATS, GAME_INTS, JOB, Job
 from simbalance.engine.play.program import GameProgram, StrategyProgram
 
@@ -83,6 +84,7 @@ class Sitting:
         self.table, self.start, self.block_size = table, start, seating.block_size
         self.games = (stop - start) * self.block_size
         self.blank = table.blank_state()
+        self.gave_up: Problem | None = None  # why a game was played interpreted after all
         self.players: list[Player[Any]] = []
         addresses = [self._seat(entrant) for entrant in table.lineup]
 

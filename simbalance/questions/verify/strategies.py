@@ -47,9 +47,8 @@ class StrategyChecks:
 
     def _compare(self, table: Table, entrant: Entrant) -> None:
         if refusal := entrant.program.refusal:
-            self._slow[entrant.label] = (
-                f"{shown(refusal.file)}, line {refusal.line}: {refusal.cause.rstrip('.')}"
-            )
+            lines = (f"{shown(at.file)}, line {at.line}: {at.cause}" for at in refusal.problems)
+            self._slow[entrant.label] = "; ".join(lines).rstrip(".")
         elif table.program.compiled:
             self._compared = True
             if found := crosscheck.strategy_disagreement(table, entrant, self._work):

@@ -270,10 +270,8 @@ class _Suite:
         if not self.game.invariants:
             skipped["invariants"] = "the game has no `invariants`"
         if refusal := table.program.refusal:
-            skipped["compiled"] = (
-                f"the game runs interpreted: {shown(refusal.file)}, line {refusal.line}: "
-                f"{refusal.cause}"
-            )
+            lines = (f"{shown(at.file)}, line {at.line}: {at.cause}" for at in refusal.problems)
+            skipped["compiled"] = f"the game runs interpreted: {'; '.join(lines)}"
             self.log.warnings.append(f"It is slow, as {skipped['compiled'].rstrip('.')}.")
 
 

@@ -12,11 +12,12 @@ from types import FunctionType, ModuleType
 from typing import Any
 from uuid import UUID, uuid4
 
+from simbalance.engine import sources
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.records import Record
 from simbalance.engine.model.settings import Settings
 from simbalance.engine.model.strategy import KINDS, Strategy
-from simbalance.engine.play.program import game_code, strategy_code
+from simbalance.engine.play.program import functions_of, game_code, strategy_code
 from simbalance.errors import InputError, RunError, suggest
 from simbalance.runs.loading.modules import Source, loading, shown
 from simbalance.shell import shell_command
@@ -28,6 +29,7 @@ SHIPPED_STRATEGIES = next(
     for folder in (_PACKAGE / "strategies", _PACKAGE.parent / "strategies")
     if folder.is_dir()
 )
+_TEXTS = "source texts"
 # What a strategy takes besides its own parameters.
 GENERAL_PARAMETERS = ("mistakes", "never", "always")
 
@@ -89,7 +91,15 @@ class FoundStrategy:
 
 
 def _arguments(thing: Game[Any] | Strategy) -> dict[str, Any]:
-    return {each.name: getattr(thing, each.name) for each in fields(thing) if each.init}
+    """What makes a script's game or strategy again, with the texts that the compiler reads."""
+    given = {field.name: getattr(thing, field.name) for field in fields(thing) if field.init}
+    return given | {_TEXTS: sources.texts_of(functions_of(thing))}
+
+
+def _without_texts(arguments: dict[str, Any]) -> dict[str, Any]:
+    for file, text in arguments.get(_TEXTS, ()):
+        sources.remember(file, text)
+    return {name: value for name, value in arguments.items() if name != _TEXTS}
 
 
 _REVIVED: dict[UUID, Any] = {}
@@ -111,7 +121,7 @@ def _revive(build: Callable[[Any], Any], origin: object, code: str, key: UUID) -
 
 def _game_from(origin: str | Source | dict[str, Any]) -> FoundGame:
     if isinstance(origin, dict):
-        return FoundGame(Game(**origin))
+        return FoundGame(Game(**_without_texts(origin)))
     if isinstance(origin, str):
         return FoundGame(import_module(_shipped_games()[origin]).GAME, shipped=True)
     with loading(origin) as module:
@@ -128,7 +138,7 @@ def _game_from(origin: str | Source | dict[str, Any]) -> FoundGame:
 
 def _strategy_from(origin: str | Source | dict[str, Any]) -> FoundStrategy:
     if isinstance(origin, dict):
-        return FoundStrategy(Strategy(**origin))
+        return FoundStrategy(Strategy(**_without_texts(origin)))
     if isinstance(origin, str):
         return _shipped_strategy(SHIPPED_STRATEGIES / origin)
     with loading(origin) as module:

@@ -19,6 +19,7 @@ from types import ModuleType
 from typing import Any
 
 from simbalance.engine.libraries import is_library_file
+from simbalance.engine.sources import remember
 from simbalance.errors import InputError
 from simbalance.runs.text import read_text
 
@@ -110,8 +111,9 @@ class _Importer(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         if file := getattr(module, "__file__", None):
-            code = compile(self.source.read(Path(file)), file, "exec", dont_inherit=True)
-            exec(code, vars(module))
+            text = self.source.read(Path(file))
+            remember(file, text)
+            exec(compile(text, file, "exec", dont_inherit=True), vars(module))
 
 
 @contextmanager

@@ -109,7 +109,7 @@ class Manifest(BaseModel):
 def manifest_of(cells: Sequence["Cell"], **facts: Any) -> Manifest:
     records = [record_of(cell) for cell in cells]
     versions = {"simbalance": __version__, "python": platform.python_version()}
-    versions |= {name: version(name) for name in ("numba", "numpy")}
+    versions |= {name: version(name) for name in ("llvmlite", "numpy")}
     return Manifest(
         written_by="simbalance",
         hash=identity(records),

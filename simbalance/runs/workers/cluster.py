@@ -26,7 +26,7 @@ def installation() -> dict[str, str]:
     return {
         "simbalance": f"{__version__} (engine {engine_digest()[:8]})",
         "Python": "{}.{}".format(*sys.version_info),
-        "numba": version("numba"),
+        "llvmlite": version("llvmlite"),
     }
 
 

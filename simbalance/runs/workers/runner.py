@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
 from typing import Any, Protocol, TypeVar
 
-from simbalance.engine.native.unit import NotCompilable
+from simbalance.engine.native.unit import NotCompilable, Problem
 from simbalance.engine.play.chunk import Fault
 from simbalance.engine.play.sides import Sides, sides_of
 from simbalance.engine.play.table import Table
@@ -65,6 +65,7 @@ class Runner:
         self.cells, self.experiment, self.run = cells, experiment, run
         self._stack = stack
         self._headings = headings(run.cells)
+        self._noticed: set[Problem] = set()
         self._chunker = Chunker(run.cells)
         self._sides_unknown = [
             pair for pair in zip(cells, run.cells, strict=True) if pair[1].game.has_teams
@@ -130,6 +131,9 @@ class Runner:
             for done in results:
                 if done.fault:
                     raise self._failure(done.chunk, done.fault) from done.fault.__cause__
+                if done.gave_up and done.gave_up not in self._noticed:
+                    self._noticed.add(done.gave_up)
+                    notice(f"{_at_line(done.gave_up)} Such games run interpreted, far more slowly.")
                 self._chunker.note(done.chunk, done.seconds)
                 self.run.add(done.chunk, done.contents)
                 advance(self._games(done.chunk))
@@ -214,7 +218,11 @@ def _notice_refusals(tables: Sequence[Table]) -> None:
         for refusal, (what, cost) in refused.items():
             if refusal and refusal not in _NOTICED:
                 _NOTICED.add(refusal)
-                notice(
-                    f"{shown(refusal.file)}, line {refusal.line}: {refusal.cause.rstrip('.')}. "
-                    f"So {what} runs interpreted, {cost} times slower."
-                )
+                lines = list(map(_at_line, refusal.problems))
+                result = f"So {what} runs interpreted, {cost} times slower."
+                notice(("\n" if len(lines) > 1 else " ").join([*lines, result]))
+
+
+def _at_line(problem: Problem) -> str:
+    stop = "" if problem.cause.endswith((".", "?")) else "."
+    return f"{shown(problem.file)}, line {problem.line}: {problem.cause}{stop}"

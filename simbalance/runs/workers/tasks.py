@@ -5,6 +5,7 @@ import time
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
+from simbalance.engine.native.unit import Problem
 from simbalance.engine.play.chunk import Fault, play_chunk
 from simbalance.engine.play.table import Sitting, Table
 from simbalance.runs.spec.cells import Cell
@@ -32,6 +33,7 @@ class Done:
     seconds: float
     contents: dict[str, bytes] = field(default_factory=dict)
     fault: Fault | None = None
+    gave_up: Problem | None = None
 
 
 def perform(
@@ -53,4 +55,5 @@ def perform(
             return Done(chunk, 0.0, fault=fault)
         finally:
             del playing[chunk]
-    return Done(chunk, seconds, {name: parquet(each) for name, each in tables.items()})
+    contents = {name: parquet(table) for name, table in tables.items()}
+    return Done(chunk, seconds, contents, gave_up=sitting.gave_up)

@@ -1,0 +1,1 @@
+"""The functions and methods that compiled code may call, other than the user's own."""

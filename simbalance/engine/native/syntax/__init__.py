@@ -1,0 +1,1 @@
+"""Walking the source of a function: its statements, expressions, calls and loops."""
