@@ -151,7 +151,7 @@ class Document:
         return [text for text in texts if text][:MOST_FINDINGS]
 
 
-def joined(title: str, documents: Sequence[Document]) -> Document:
+def joined(title: str, documents: Sequence[Document], caveats: Sequence[str]) -> Document:
     """Several documents as one. Their figures' names start with their place: `2-length`."""
     parts = []
     for place, document in enumerate(documents, 1):
@@ -162,7 +162,7 @@ def joined(title: str, documents: Sequence[Document]) -> Document:
     return Document(
         title=title,
         claims=[*firsts, *(claim for part in parts for claim in part.claims[1:])],
-        basis=[*games, "Each report says who played, and what it assumes."],
+        basis=[*games, *caveats, "Each report says who played, and what it assumes."],
         figures=[figure for part in parts for figure in part.figures],
         parts=parts,
     )

@@ -38,7 +38,10 @@ def wrapped(text: str, inches: float, size: float) -> str:
     for letters in range(len(text), 0, -1):
         if max(width(line, size) for line in lines) <= inches:
             break
-        lines = textwrap.wrap(text, letters) or [""]
+        wrapper = textwrap.TextWrapper(letters)
+        if any(len(word) > letters for word in text.split(" ")):
+            wrapper.wordsep_re = re.compile(r"( +|(?<=[_-]))")  # long_names break between words
+        lines = wrapper.wrap(text) or [""]
     return "\n".join(lines)
 
 

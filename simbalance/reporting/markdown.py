@@ -31,7 +31,8 @@ def markdown(document: Document, images: Mapping[str, str] | None = None) -> str
         contents = [
             f"**{link}** {first}" for (link, _), first in zip(articles, firsts, strict=True)
         ]
-        blocks = [f"# {escape(document.title)}", _numbered(contents), _pasted(document)]
+        blocks = [f"# {escape(document.title)}", _numbered(contents)]
+        blocks += [escape(" ".join(document.basis)), _pasted(document)]
         blocks += [block for _, article in articles for block in article]
     else:
         blocks = _article(document, 1, pictures, links)

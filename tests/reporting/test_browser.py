@@ -1,5 +1,10 @@
+import base64
+import shutil
+import subprocess
+
 import pytest
 
+from simbalance.reporting.document import Document, Table
 from simbalance.reporting.files import write_report
 from tests.reporting.chromium import CHROMIUM, browser
 from tests.reporting.documents import of_compare
@@ -38,6 +43,16 @@ def test_a_report_works_offline_on_a_phone(tab, tmp_path):
     drawn = tab.evaluate("[...document.images].filter(i => i.naturalWidth && i.alt).length")
     assert drawn == len(document.figures)
     assert awkward in tab.evaluate("document.querySelector('h1').textContent")
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="no pdftotext to read a printed page")
+def test_what_is_folded_on_the_screen_is_printed(tab, tmp_path):
+    table = Table(title="Numbers", columns=["Name"], rows=[["Tucked away"]])
+    tab.open(write_report(Document(title="Title", basis=[], tables=[table]), tmp_path), 1280)
+    assert "Tucked away" not in tab.evaluate("document.body.innerText")
+    paper = base64.b64decode(tab.call("Page.printToPDF")["data"])
+    text = subprocess.run(["pdftotext", "-", "-"], input=paper, capture_output=True, check=True)
+    assert b"Tucked away" in text.stdout
 
 
 def test_the_checks_above_can_fail(tab, tmp_path):

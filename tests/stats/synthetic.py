@@ -65,7 +65,9 @@ def successes(wins, games, **more):
     return two_seats(np.arange(games) < wins, **more)
 
 
-def walk(blocks, players=4, *, seed=0, head_start=0, bonus=0, skills=None, cap=1000, **facts):
+def walk(
+    blocks, players=4, *, rounds=None, seed=0, head_start=0, bonus=0, skills=None, cap=1000, **facts
+):
     """Games with every column: each seat gains points from two sources in each round.
 
     `skills` maps a label to its extra points a round, and rotates the labels through the seats.
@@ -77,6 +79,8 @@ def walk(blocks, players=4, *, seed=0, head_start=0, bonus=0, skills=None, cap=1
     labels += labels[-1:] * (players - len(labels))
     seating = np.array([np.roll(labels, turn) for turn in range(size)] * blocks)
     needed = np.repeat(4 + rng.negative_binomial(3, 0.3, blocks), size)
+    if rounds:
+        needed = np.full(count, rounds)
     rounds = np.minimum(needed, cap)
     playing = (np.arange(needed.max()) < rounds[:, None])[:, :, None]
     shape = (blocks, needed.max(), players)

@@ -119,7 +119,7 @@ def check(
         played = any(isinstance(checked, Outcome) and checked.games for checked in results)
         try:
             if options.get("out") or options.get("report") or played or code:
-                result.report = write_report(document, folder)
+                result.report = write_report(document, folder, notice)
             else:
                 remove_report(folder)
         except OSError as error:

@@ -11,8 +11,10 @@ from simbalance.errors import InputError
 from simbalance.questions.common.folders import as_asked, folder_for_report
 from simbalance.questions.common.pipeline import publish, result_of
 from simbalance.questions.common.result import Answer, Result
+from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.stored.load import question_of
 from simbalance.reporting import words
+from simbalance.reporting.basis import caveats
 from simbalance.reporting.document import joined
 from simbalance.runs.store.chunks import load_run
 
@@ -74,14 +76,15 @@ def _joined(folders: Sequence[Path], results: Sequence[Result], title: str | Non
         if titles.count(document.title) > 1:
             document = replace(document, title=f"{document.title} ({folder.resolve().name})")
         documents.append(document)
-        facts = {key: own[key] for key in ("out", "seed", "findings", "basis")}
-        data["runs"].append({"title": document.title, **facts})
+        head = {key: own[key] for key in ("out", "seed", "findings", "basis")}
+        data["runs"].append({"title": document.title, **head})
         for table in ("estimates", "differences"):
             data[table] += [{"run": own["out"], **record} for record in own.get(table, [])]
     runs = [result._run for result in results if result._run]
-    games = words.listed(dict.fromkeys(run.cells[0].game.title for run in runs), most=3)
+    facts = [cell.game for run in runs for cell in cell_rows(run)]
+    games = words.listed(dict.fromkeys(game.title for game in facts), most=3)
     title = title or f"{games}: {words.spelled(len(runs))} reports"
-    return Result(None, Answer(joined(title, documents), data))
+    return Result(None, Answer(joined(title, documents, caveats(facts)), data))
 
 
 def _folder_for_joined(folders: Sequence[Path]) -> Path:

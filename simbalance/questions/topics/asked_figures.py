@@ -21,13 +21,15 @@ def asked_figures(
     shifts: Sequence[Shift],
     drawn: Sequence[Figure],
 ) -> list[Figure]:
-    """`groups` has the metrics that fit each pattern. Fairness is not drawn twice."""
+    """Those of `groups`, the metrics that fit each pattern, and then `drawn`. None comes twice."""
     shown = {metric for figure in drawn if figure.topic in _WINS for metric in figure.metrics}
     figures = []
     for place, group in enumerate(groups, 1):
-        if not shown.intersection(group):
+        if not shown.intersection(group) or (shifts and len(group) == 1):
             figures += _figures(cells, group, f"asked-{place}")
-    return retitled(figures, shifts)
+    asked = {metric for figure in figures for metric in figure.metrics}
+    others = [figure for figure in drawn if not figure.metrics or set(figure.metrics) - asked]
+    return [*retitled(figures, shifts), *others]
 
 
 def _figures(cells: Sequence[Measurement], metrics: Sequence[str], name: str) -> list[Figure]:

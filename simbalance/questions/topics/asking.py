@@ -86,7 +86,7 @@ def answer_from(
     document = replace(
         document,
         claims=[_with_variant(claim, shifts) for claim in claims],
-        figures=[*asked_figures(cells, groups, shifts, document.figures), *document.figures],
+        figures=asked_figures(cells, groups, shifts, document.figures),
         tables=[*_asked_tables(cells, groups), *document.tables],
     )
     data = {"estimates": records.estimate_records(cells)}

@@ -12,6 +12,7 @@ from simbalance.questions.topics.shifts import (
     interest,
     largest,
     matters,
+    position,
 )
 from simbalance.reporting import words
 from simbalance.reporting.charts import MOST_SERIES, Mark, Reference, dot_chart
@@ -38,6 +39,15 @@ def change_title(shifts: Sequence[Shift], metrics: Collection[str]) -> str:
     if {Position.ABOVE, Position.BELOW} <= positions:
         what = lead.label(change.metric)
         return f"What {lead.name} does to the {what} depends on {places.cause}"
+    rivals = [
+        other
+        for shift, other in changes
+        if shift.name != lead.name
+        and other.metric == change.metric
+        and position(other) == position(change)
+    ]
+    if rivals and all(abs(other.value) < abs(change.value) for other in rivals):
+        return words.capital(f"{shift_words.headline(lead, change)}, most of all under {lead.name}")
     where = f" {places.name(lead.scope)}" if len(positions) > 1 else ""
     return f"{start}{where}, {shift_words.headline(lead, change)}"
 

@@ -1,7 +1,6 @@
 """The figures of a game as it stands. Their titles are read from the findings."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -65,20 +64,26 @@ def win_shares(cells: Sequence[Measurement], group: str) -> list[Figure]:
         return []
     layout, cell_at = Layout(cells), {Scope.of(measured.cell): measured.cell for measured in cells}
     judged = sorted(found, key=lambda finding: list(cell_at).index(finding.scope))
-    shown, cut = extremes(judged, lambda finding: abs(finding.distance))
-    is_crowded = layout.is_crowded or sum(len(f.evidence) for f in shown) > MOST_MARKS
+    members = [member for finding in judged for member in finding.evidence]
+    axis, cut = (
+        "Share of its games won" if group in ("role", "strategy") else "Share of games won",
+        "",
+    )
+    # Too many for a row each: the one that the finding names stands for them all.
+    if is_crowded := layout.is_crowded or len(members) > MOST_MARKS:
+        members = [member for member in members if member.metric == found[0].metric]
+        members, cut = extremes(members, lambda member: member.distance)
+        axis += f": {found[0].subject}"
     marks: list[Mark] = []
     fair: dict[str, list[float]] = {}
-    for finding in shown:
-        cell = cell_at[finding.scope]
-        fair.setdefault(layout.panel(cell), []).append(finding.reference or 0)
-        members = {words.capital(m.subject): m.effect for m in finding.evidence if m.effect}
-        if is_crowded:
-            worst, *_, best = sorted(members.values(), key=lambda share: share.value)
-            for series, share in ((f"Best {group}", best), (f"Worst {group}", worst)):
-                marks.append(replace(layout.mark(cell, share, layout.series(cell)), series=series))
+    for member in members:
+        assert member.effect and member.reference is not None
+        cell = cell_at[member.scope]
+        if is_crowded and layout.has_series:
+            marks.append(layout.own_row(cell, member.effect))
         else:
-            marks += [layout.mark(cell, share, row) for row, share in members.items()]
+            marks.append(layout.mark(cell, member.effect, words.capital(member.subject)))
+        fair.setdefault(marks[-1].panel, []).append(member.reference)
     # Where variants differ in how many games anybody wins, each has a fair share of its own.
     references = [
         Reference(min(values), "Fair share", panel=panel)
@@ -90,11 +95,11 @@ def win_shares(cells: Sequence[Measurement], group: str) -> list[Figure]:
         f"wins-by-{group}",
         _win_title(found, group, layout),
         marks,
-        axis="Share of its games won" if group in ("role", "strategy") else "Share of games won",
+        axis=axis,
         references=references,
         note=INTERVALS + cut,
         topic=found[0].topic,
-        metrics=[str(member.metric) for finding in found for member in finding.evidence],
+        metrics=[str(member.metric) for member in members],
     )
     return [figure]
 
@@ -126,10 +131,7 @@ def outcomes(cells: Sequence[Measurement]) -> list[Figure]:
     won = sorted(measured["outcome.sole"].value for measured in cells)
     span = " to ".join(dict.fromkeys([words.share(won[0]), words.share(won[-1])]))
     title = f"{span} of games {'end with one winner' if contested else 'are won'}"
-    if contested or len(cells) == 1 or "outcome.unfinished" in rows:
-        figures = by_metric(cells, rows, "outcomes", title, "Share of games")
-    else:
-        figures = []
+    figures = by_metric(cells, rows, "outcomes", title, "Share of games")
     return figures or by_setup(cells, "outcome.sole", "outcomes")
 
 
