@@ -4,7 +4,7 @@ NEWEST ?= python3.14
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
 PIP := $(BIN)/python $(INSTALL)
-WITH_TESTS := --editable ".[cluster,tune]" hypothesis pytest pytest-xdist
+WITH_TESTS := --no-compile --editable ".[cluster,tune]" hypothesis pytest pytest-xdist
 
 .PHONY: demo test lint check wheel-test newest-test lowest-test trials bench reports baselines golden lock
 
