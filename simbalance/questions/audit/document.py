@@ -130,7 +130,7 @@ def _matches(diagnosis: Diagnosis, kind: Kind, name: str, topic: Topic) -> Itera
             name,
             capital(gist(diagnosis, check)),
             marks,
-            axis="Games won by the first" if contested else "Change in the games won",
+            axis="Wins of one player among the others" if contested else "Change in the games won",
             references=[Reference(even, "Evenly matched")],
             changes=not contested,
             note=_SEARCH if kind == "rung" else "",

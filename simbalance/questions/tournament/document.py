@@ -9,7 +9,7 @@ from simbalance.questions.tournament.findings import Standings
 from simbalance.questions.tournament.sentences import has_one_winner, tournament_claims
 from simbalance.reporting import words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
-from simbalance.reporting.charts import Mark, Reference, dot_chart
+from simbalance.reporting.charts import MOST_SERIES, Mark, Reference, dot_chart
 from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.finding import Topic
 from simbalance.reporting.places import Places
@@ -51,11 +51,14 @@ def tournament_document(leagues: Sequence[Standings], source: Provenance) -> Doc
 
 
 def _figures(leagues: Sequence[Standings]) -> Iterator[Figure]:
-    variants = len({standings.scope.variant for standings in leagues})
+    variants = list(dict.fromkeys(standings.league.variant for standings in leagues))
+    shown = variants[:MOST_SERIES]
+    note = "" if shown == variants else "These are the first variants; the tables have them all."
+    leagues = [standings for standings in leagues if standings.league.variant in shown]
     wins, gains, fair = [], [], {}
     for standings in leagues:
         league = standings.league
-        series = league.variant if variants > 1 else ""
+        series = league.variant if len(variants) > 1 else ""
         panel = words.count(league.players, "player")
         wins += _marks(league.win_shares, series, panel)
         gains += _marks({gain.subject: gain.effect for gain in standings.changes}, series, panel)
@@ -65,11 +68,12 @@ def _figures(leagues: Sequence[Standings]) -> Iterator[Figure]:
         margin = min(standings.margin for standings in leagues)
         yield dot_chart(
             "gains",
-            f"Who gains and who loses against {leagues[0].league.variant}",
+            f"Who gains and who loses under {listed(shown[1:], most=3)}",
             gains,
-            axis="Change in the share of games won",
+            axis=f"Change in the share of games won, from {shown[0]}",
             references=[Reference(-margin, "Too small to matter", to=margin)],
             changes=True,
+            note=note,
             topic=Topic.STRATEGY,
         )
     title = "No one strategy stands out" if len(leagues) == 1 else "No strategy is best throughout"
@@ -82,6 +86,7 @@ def _figures(leagues: Sequence[Standings]) -> Iterator[Figure]:
         axis="Share of its games won",
         references=list(fair.values()),
         bars=True,
+        note=note,
         topic=Topic.STRATEGY,
     )
 

@@ -58,9 +58,9 @@ def _seatings(table: TableResults, weight: float) -> Seatings:
     parts = []
     for span in table.cell.windows():
         seated, wins = table.read(*span)
-        distinct, which, games = np.unique(seated, axis=0, return_inverse=True, return_counts=True)
+        distinct, which, counts = np.unique(seated, axis=0, return_inverse=True, return_counts=True)
         sums = np.stack([np.bincount(which.ravel(), seat) for seat in wins.T], axis=1)
-        parts.append((distinct, games.astype(np.float64) * weight, sums * weight))
+        parts.append((distinct, counts * weight, sums * weight))
     seated, games, wins = map(np.concatenate, zip(*parts, strict=True))
     return seated, games, wins
 

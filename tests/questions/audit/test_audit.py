@@ -11,6 +11,8 @@ from simbalance import InputError
 from simbalance.cli.main import app
 from simbalance.reporting.terminal import plain_text
 from tests.gallery import GALLERY, bold, steady
+from tests.reporting.layout import faults
+from tests.reporting.reading import claims, most_figures, only
 
 STALLS = Path(__file__).parents[2] / "samples" / "stalls.py"
 # For each fault: the settings that plant it, its check, and the topic and verdict of its claim.
@@ -38,11 +40,6 @@ def audit(game=STALLS, budget=20_000, **options):
 
 def problems(result):
     return [check["check"] for check in result.to_json()["checks"] if check["verdict"] == "problem"]
-
-
-def claim(result, topic):
-    [found] = result.scan("claims").filter(topic=topic).collect().to_dicts()
-    return found
 
 
 def all_text(result):
@@ -98,7 +95,7 @@ def test_chutes_and_ladders_is_all_luck_and_no_skill():
 def test_connect_four_has_no_luck():
     result = audit("connect_four")
     assert result.to_json()["luck"] == [{"source": "all", "estimate": 0, "low": 0, "high": 0}]
-    assert claim(result, "luck")["verdict"] == "fine"
+    assert only(result, topic="luck")["verdict"] == "fine"
     assert "skill" not in problems(result)
 
 
@@ -142,7 +139,7 @@ def test_pig_has_its_known_edge_two_real_options_and_a_dominant_style():
 def test_wins_are_not_overstated_where_games_go_unwon():
     result = audit(settings={"endless": 0.5}, budget=8_000)
     rows = result.seats.filter(lineup="default random", strategy="default")
-    assert f"default wins {rows['win_share'].mean():.0%}" in claim(result, "skill")["text"]
+    assert f"default wins {rows['win_share'].mean():.0%}" in only(result, topic="skill")["text"]
 
 
 def test_a_game_for_one_is_judged_by_the_games_won():
@@ -193,7 +190,7 @@ def test_bad_input_names_the_cure(options, cure):
 def test_skill_is_judged_against_what_can_be_won(kind):
     """Always throwing the die wins 2% of games, and that is many times what random play wins."""
     result = audit(GALLERY[kind], strategies=[bold], budget=40_000)
-    skill = claim(result, "skill")
+    skill = only(result, topic="skill")
     assert skill["verdict"] == "fine"
     assert skill["low"] < 918 / 6**6 and skill["high"] < 0.1  # under the limit of an even game
     assert not re.search(r"\bseat", all_text(result))
@@ -208,7 +205,7 @@ def test_wins_that_never_vary_condemn_neither_skill_nor_options():
 @pytest.mark.parametrize(("lone_wins", "verdict"), [(0.5, "fair"), (1 / 3, "unfair")])
 def test_unequal_teams_are_judged_by_side(lone_wins, verdict):
     result = audit(GALLERY["unequal_teams"], settings={"lone_wins": lone_wins}, budget=100_000)
-    sides = claim(result, "fairness")
+    sides = only(result, topic="fairness")
     assert (sides["verdict"], sides["metric"], sides["reference"]) == (verdict, "won.seat.1", 0.5)
     assert sides["low"] < lone_wins < sides["high"]
     assert ("seats" in problems(result)) == (verdict == "unfair")
@@ -218,7 +215,7 @@ def test_unequal_teams_are_judged_by_side(lone_wins, verdict):
 @pytest.mark.parametrize("storm", [0.0, 0.3])
 def test_games_that_nobody_wins_change_no_verdict_on_leads(storm):
     result = audit(GALLERY["draws"], settings={"storm": storm}, budget=10_000)
-    assert claim(result, "lead")["verdict"] == "lasting"
+    assert only(result, topic="lead")["verdict"] == "lasting"
     assert "snowball" in problems(result)
 
 
@@ -231,11 +228,11 @@ def test_a_game_without_decisions_or_score_is_judged_on_neither():
 @pytest.mark.parametrize(("player", "verdict"), [("default", "sound"), (steady, "weak")])
 def test_the_usual_player_is_judged_against_a_search(player, verdict):
     """The default takes the best offer, which is the best play there is."""
-    assert claim(audit(strategies=[player]), "players")["verdict"] == verdict
+    assert only(audit(strategies=[player]), topic="players")["verdict"] == verdict
 
 
 def test_a_head_start_holds_whoever_plays():
-    assert claim(audit(settings={"head_start": 10}), "fairness")["holds"] == "everyone"
+    assert only(audit(settings={"head_start": 10}), topic="fairness")["holds"] == "everyone"
 
 
 def test_an_edge_that_only_good_play_finds_depends_on_who_plays():
@@ -244,6 +241,25 @@ def test_an_edge_that_only_good_play_finds_depends_on_who_plays():
     def leaves_fours(state, moves, me):
         return (12 - state.taken) % 4 or 1
 
-    seats = claim(audit(GALLERY["no_score"], strategies=[leaves_fours]), "fairness")
+    seats = only(audit(GALLERY["no_score"], strategies=[leaves_fours]), topic="fairness")
     assert (seats["verdict"], seats["metric"], seats["estimate"]) == ("unfair", "win.seat.2", 1)
     assert seats["holds"] == "depends" and "among random players" in seats["text"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "topics"),
+    {
+        "solitaire": "skill players luck choices",
+        "cooperative": "skill players luck choices",
+        "unequal_teams": "fairness skill luck choices",
+        "draws": "fairness lead endings skill luck choices",
+        "no_decisions": "fairness skill luck choices",
+        "no_score": "fairness skill players luck choices",
+        "stalls": "fairness lead endings skill players luck choices",
+    }.items(),
+)
+def test_each_kind_of_game_gets_its_own_topics_in_short_sentences(kind, topics):
+    result = audit(GALLERY[kind], budget=4_000, max_rounds=30)
+    assert {claim["topic"] for claim in claims(result)} - {"checks"} == set(topics.split())
+    assert most_figures(claim["text"] for claim in claims(result)) <= 8
+    assert [fault for draw in result.figures.values() for fault in faults(draw())] == []

@@ -11,7 +11,9 @@ from simbalance import InputError
 from simbalance.cli.main import app
 from simbalance.kit import Game, GameState, PerSeat
 from simbalance.questions.tournament.playing import tables
-from tests.gallery import GALLERY, bold, steady
+from tests.gallery import CHANGES, GALLERY, KINDS, bold, steady
+from tests.reporting.layout import faults
+from tests.reporting.reading import claims, most_figures
 
 
 class State(GameState):
@@ -59,8 +61,7 @@ def overall(result):
 
 
 def verdicts(result, topic="strategy"):
-    claims = result.to_json()["claims"]
-    return [(claim["verdict"], claim["metric"]) for claim in claims if claim["topic"] == topic]
+    return [(claim["verdict"], claim["metric"]) for claim in claims(result, topic=topic)]
 
 
 def quick(game, strategies=(steady, bold, "random"), games=4_000, **options):
@@ -122,7 +123,7 @@ def test_variants_show_who_gains_and_precision_is_met():
     assert shares.filter(variant="target=5")["estimate"].to_list() == pytest.approx([0.5] * 3)
     gain = result.differences.row(0, named=True)
     assert (gain["metric"], gain["verdict"]) == ("win.strategy.sound", "differs")
-    first = result.to_json()["claims"][0]
+    first = claims(result)[0]
     assert (first["topic"], first["verdict"], first["variant"]) == (
         "change",
         "differs",
@@ -134,7 +135,7 @@ def test_variants_show_who_gains_and_precision_is_met():
 
 def test_unfinished_games_are_told_first():
     result = simbalance.tournament("pig", strategies=HOLDERS, games=20, max_rounds=1, seed=1)
-    assert result.to_json()["claims"][0]["verdict"] == "unfinished"
+    assert claims(result)[0]["verdict"] == "unfinished"
     json.dumps(result.to_json(), allow_nan=False)
 
 
@@ -156,7 +157,7 @@ def test_without_rivals_each_strategy_fills_the_table(kind, share):
 
 def test_where_no_game_is_won_the_score_ranks_the_strategies():
     result = quick(GALLERY["solitaire"], [bold, steady], games=200, settings={"goal": 60})
-    first, second = result.to_json()["claims"]
+    first, second = claims(result)
     assert (first["topic"], first["verdict"], first["estimate"]) == ("score", "best", 10)
     assert "steady is best on health left" in first["text"]
     assert second["verdict"] == "wins alike"
@@ -171,10 +172,21 @@ def test_where_every_game_is_won_speed_ranks_the_strategies():
 @pytest.mark.parametrize("kind", ["no_decisions", "unequal_teams"])
 def test_a_game_without_decisions_has_nothing_to_rank(kind):
     result = quick(GALLERY[kind], ["default", "random"], games=60)
-    assert [claim["verdict"] for claim in result.to_json()["claims"]] == ["no decisions"]
+    assert [claim["verdict"] for claim in claims(result)] == ["no decisions"]
     assert not result.figures
     with pytest.raises(InputError, match="has no decisions"):
         simbalance.tournament(GALLERY[kind])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_game_is_told_in_short_sentences(kind):
+    setting, *values = CHANGES[kind]
+    strategies = ["default", "random", "casual=default:mistakes=0.5"]
+    result = quick(GALLERY[kind], strategies, games=400, vary={setting: values}, max_rounds=30)
+    has_decisions = kind not in ("unequal_teams", "draws", "no_decisions")
+    assert len(claims(result, topic="change")) == has_decisions
+    assert most_figures(claim["text"] for claim in claims(result)) <= 8
+    assert [fault for draw in result.figures.values() for fault in faults(draw())] == []
 
 
 def test_a_strategy_that_is_best_everywhere_is_told_once():
