@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 import numpy as np
 
 from simbalance.engine.model import sharing
-from simbalance.engine.model.indexes import is_augmenting, is_written_out
+from simbalance.engine.model.callers import is_augmenting, is_written_out
 from simbalance.engine.model.layout import (
     FLOAT,
     INT,
@@ -422,7 +422,7 @@ def _replacement(old: Array[Any], source: object, frame: FrameType) -> Array[Any
     old._link = link
     new._overwrite(items)
     if isinstance(source, Array | list):
-        sharing.link(new, source, (frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name))
+        sharing.link(new, source, frame)
     return new
 
 

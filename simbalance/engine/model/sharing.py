@@ -10,7 +10,10 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import FrameType
 from typing import Any
+
+from simbalance.engine.model.callers import asks_identity_of
 
 
 class SharedList(Exception):
@@ -58,9 +61,16 @@ class _Step(threading.local):
 _STEP = _Step()
 
 
-def link(field: Any, source: Any, place: tuple[str, int, str]) -> None:
+def link(field: Any, source: Any, frame: FrameType) -> None:
     """Outside a step, as when a test sets up a position, the items are just copied."""
     if _STEP.depth:
+        place = (frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
+        if asks_identity_of(source, frame):
+            raise SharedList(
+                "a field holds a copy of the list that it is given, so `is` on that list would "
+                "not give Python's answer. Use ==, or put [:] after the list",
+                place,
+            )
         field._link = Link(field, source, place, list(source))
         _STEP.links.append(field._link)
 

@@ -86,8 +86,10 @@ def region_around(start: int, camels: Collection[Edge] = ()) -> set[int]:
 _DISTANCES = [_distances(start, NEIGHBOURS.__getitem__) for start in range(HEXES)]
 LONGEST_MOVE = max(max(each.values()) for each in _DISTANCES)
 # The other land hexes, nearest first, and how many of them lie within each distance.
+# They are tuples, since a slice of a list is a copy.
 _BY_DISTANCE = [
-    [there for there, steps in each.items() if steps and there < LAND_HEXES] for each in _DISTANCES
+    tuple(there for there, steps in distances.items() if steps and there < LAND_HEXES)
+    for distances in _DISTANCES
 ]
 _WITHIN = [
     [sum(each[there] <= limit for there in land) for limit in range(LONGEST_MOVE + 1)]
@@ -95,7 +97,7 @@ _WITHIN = [
 ]
 
 
-def land_within(start: int, distance: int) -> list[int]:
+def land_within(start: int, distance: int) -> tuple[int, ...]:
     """The land hexes 1 to `distance` steps from `start`, whatever lies between."""
     return _BY_DISTANCE[start][: _WITHIN[start][distance]]
 

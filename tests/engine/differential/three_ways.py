@@ -9,6 +9,7 @@ import traceback
 import warnings
 from enum import Enum
 from functools import cache
+from typing import NamedTuple
 
 from simbalance.engine import sources
 from simbalance.engine.model.records import clone
@@ -25,6 +26,7 @@ _LIMITS_OF_A_STATE = (
     "is too large for its field",
     "is not a whole number",
     "is not a number",
+    "is not True or False",
     "declare a larger Size",
     "write x[-1] itself",
     "always has",
@@ -41,6 +43,11 @@ class Outcome(Enum):
     REFUSED = "it was refused at a line"
 
 
+class Outcomes(NamedTuple):
+    compiled: bool
+    by_position: list[Outcome]
+
+
 class Program:
     """`body` is that of a function of the state `s`. Its first line is line 2."""
 
@@ -53,9 +60,9 @@ class Program:
             exec(compile(self.text, self.file, "exec"), names)
         self.function = names["program"]
 
-    def compiled(self, checked=True):
+    def compiled(self, optimise=True):
         entry = Entry(f"program_{next(_NUMBERS)}", self.function, (world.GAME.layout,), None)
-        code = compile_unit(Unit(entry.symbol, (entry,), checked))
+        code = compile_unit(Unit(entry.symbol, (entry,), checked=True), optimise)
         return machine.caller(entry, machine.load(code, (entry,))[entry.symbol])
 
 
@@ -73,17 +80,17 @@ def run_compiled(native, seed):
     return attempt(native, clone(_start(seed)))
 
 
-def outcomes(program, seeds):
+def outcomes(program, seeds, optimise=True):
     """The outcome from each position. It fails the test on any that the rule does not allow."""
     try:
-        native = program.compiled()
+        native = program.compiled(optimise)
     except NotCompilable as refusal:
         native = None
         assert all(problem.file in (program.file, world.__file__) for problem in refusal.problems)
     except InputError as refusal:
         assert ", line " in str(refusal)
-        return [Outcome.REFUSED] * len(seeds)
-    return [_outcome(program, native, seed) for seed in seeds]
+        return Outcomes(False, [Outcome.REFUSED] * len(seeds))
+    return Outcomes(native is not None, [_outcome(program, native, seed) for seed in seeds])
 
 
 def _outcome(program, native, seed):

@@ -23,6 +23,7 @@ from simbalance.engine.native.values.conversions import (
     present,
     real,
 )
+from simbalance.engine.native.values.joining import join
 from simbalance.engine.native.values.kinds import (
     BOOL,
     FLOAT,
@@ -39,7 +40,6 @@ from simbalance.engine.native.values.kinds import (
     Unsupported,
     is_numpy,
     is_real,
-    join,
 )
 
 _PLAIN_NUMBERS = {int, bool, float, Stored(bool)}

@@ -97,6 +97,8 @@ def has_method(kind: Kind, name: str) -> bool:
             rows.require_changeable(kind)
         known = _OF_SETS if isinstance(kind, SetOf) else (*_OF_DICTS, "keys", "values", "items")
         return name in known or name in ("copy", "clear")
+    if isinstance(kind, View) and kind.was_list and not hasattr(list, name):
+        return False
     if isinstance(kind, View) and isinstance(getattr(cls, name, None), FunctionType):
         return not name.startswith("_")
     return hasattr(cls, name) and name in (*_READING, *_CHANGING, "copy", "extend")

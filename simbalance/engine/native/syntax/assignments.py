@@ -7,7 +7,7 @@ to that.
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from simbalance.engine.model.layout import Scalar, Sequence
@@ -200,7 +200,9 @@ def assign(scope: Scope, statement: ast.Assign, following: ast.stmt | None) -> b
     source, unpacks = statement.value, isinstance(statement.targets[0], ast.Tuple | ast.List)
     is_list = isinstance(value.kind, ListOf) and value.kind.python is list
     if len(refilled) == 1 and is_list and isinstance(source, ast.Name) and not unpacks:
-        scope.names[source.id] = refilled[0]  # from here on, that name means the field
+        [field] = refilled  # from here on, that name means the field
+        assert isinstance(field.kind, View)
+        scope.names[source.id] = Value(replace(field.kind, was_list=True), field.ir)
     return together
 
 

@@ -4,24 +4,25 @@ import ast
 import inspect
 from enum import Enum
 from functools import cache, partial
-from types import FunctionType, MethodType
+from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
 from simbalance.engine.fingerprint import is_global_chance
-from simbalance.engine.libraries import is_library
+from simbalance.engine.libraries import is_engine_file, is_library
 from simbalance.engine.model.hooks import Hook
 from simbalance.engine.model.records import Record
 from simbalance.engine.native.library import attributes, methods
 from simbalance.engine.native.library.registry import ON_SOURCE, ON_VALUES, apply
 from simbalance.engine.native.syntax.expressions import unpacked
 from simbalance.engine.native.syntax.iteration import Given, only_in_loops, pack_tuple
-from simbalance.engine.native.syntax.scope import Path, Scope
+from simbalance.engine.native.syntax.scope import Path, Scope, Unknown
 from simbalance.engine.native.syntax.source import Definition, as_written, free_names, makes_calls
 from simbalance.engine.native.values.code import Value
 from simbalance.engine.native.values.constants import constant, is_named_tuple
 from simbalance.engine.native.values.conversions import present
 from simbalance.engine.native.values.kinds import (
     BOOL,
+    UNKNOWN,
     Closure,
     Local,
     Method,
@@ -49,10 +50,33 @@ def call_expression(scope: Scope, node: ast.Call) -> Value:
         return apply(on_source, scope, *node.args, **named)
     if isinstance(function.kind, Method) and methods.takes_items(function.kind):
         return apply(methods.extend, scope, scope.parts(function)[0], *node.args, **named)
-    arguments = unpacked(scope, node.args)
+    try:
+        arguments = unpacked(scope, node.args)
+    except (Unknown, Unsupported):
+        if scope.is_settled and function.is_constant and not spreads:
+            _find_more_problems(scope, function.constant, node)
+        raise
     keywords = {name: scope.evaluate(value) for name, value in named.items()}
     del scope.held[held:]  # from here on, they are the callee's concern
     return call_value(scope, function, arguments, keywords)
+
+
+def _find_more_problems(scope: Scope, function: Any, node: ast.Call) -> None:
+    """One bad argument must not hide what is wrong with the others, or with the function."""
+
+    def tried(argument: ast.expr) -> Value:
+        with scope.despite_problems(lambda: ()):
+            return scope.evaluate(argument)
+        return Value(UNKNOWN)
+
+    arguments = list(map(tried, node.args))
+    keywords = {str(keyword.arg): tried(keyword.value) for keyword in node.keywords}
+    is_plain = isinstance(function, FunctionType) and not is_library(function)
+    with scope.despite_problems(lambda: ()):
+        if is_plain and not is_engine_file(function.__code__.co_filename):
+            scope.call(function, arguments, keywords)
+        elif isinstance(function, BuiltinFunctionType) and id(function) not in ON_VALUES:
+            raise Unsupported(_why_not(function))
 
 
 def call_value(

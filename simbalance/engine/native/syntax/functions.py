@@ -20,7 +20,7 @@ from simbalance.engine.native.syntax.source import (
     Definition,
     assigned_names,
     definition_of,
-    within_scope,
+    first_yield,
 )
 from simbalance.engine.native.syntax.statements import RESULT
 from simbalance.engine.native.unit import Entry, Problem, Unit
@@ -157,13 +157,12 @@ class Function(Scope):
 
     def _refuse_generator(self) -> None:
         """Calling a generator does not run it, even if its `yield` is never reached."""
-        for node in within_scope(self.definition.body):
-            if isinstance(node, ast.Yield | ast.YieldFrom):
-                with self.despite_problems(lambda: ()):
-                    self.evaluate(node)
-                self.names = {RESULT: Value(UNKNOWN)}
-                self.returns.append(self.here())
-                raise Unreachable
+        if node := first_yield(self.definition.node):
+            with self.despite_problems(lambda: ()):
+                self.evaluate(node)
+            self.names = {RESULT: Value(UNKNOWN)}
+            self.returns.append(self.here())
+            raise Unreachable
 
     def _finish(self, kinds: tuple[Kind, ...]) -> Kind:
         if not self.returns:

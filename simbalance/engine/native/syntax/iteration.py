@@ -55,6 +55,8 @@ def cursor_over(scope: Scope, node: ast.expr, borrowed: bool = False) -> Cursor:
     if isinstance(node, ast.Call) and (maker := _MAKERS.get(id(_named(scope, node.func)))):
         keywords = {str(keyword.arg): keyword.value for keyword in node.keywords}
         return apply(maker, scope, *node.args, **keywords)
+    if isinstance(node, ast.Subscript) and _is_fixed(scope, node.value):
+        borrowed = True  # a slice of what cannot change needs no copy
     value = present(scope, scope.evaluate(node, borrowed or isinstance(node, ast.List)))
     if isinstance(value.kind, DictOf):
         return _over_dict(scope, value, "keys")
@@ -74,6 +76,13 @@ def _named(scope: Scope, node: ast.expr) -> object:
     if isinstance(node, ast.Name) and node.id not in scope.local_names:
         return scope.evaluate(node).constant
     return None
+
+
+def _is_fixed(scope: Scope, node: ast.expr) -> bool:
+    """Whether it is sure to be a global list, or part of one."""
+    while isinstance(node, ast.Subscript):
+        node = node.value
+    return isinstance(node, ast.Name) and type(_named(scope, node)) in (list, tuple)
 
 
 def _counter(scope: Scope, start: str) -> str:

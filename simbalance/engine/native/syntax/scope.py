@@ -15,6 +15,7 @@ from simbalance.engine.native.syntax.source import Definition, as_written
 from simbalance.engine.native.values.code import Block, Code, Module, Unreachable, Value
 from simbalance.engine.native.values.comparisons import truth
 from simbalance.engine.native.values.conversions import convert, opened
+from simbalance.engine.native.values.joining import join
 from simbalance.engine.native.values.kinds import (
     NEVER,
     UNKNOWN,
@@ -29,7 +30,6 @@ from simbalance.engine.native.values.kinds import (
     View,
     holds_list,
     holds_place,
-    join,
     refers,
     within,
 )

@@ -53,6 +53,7 @@ def definition_of(function: FunctionType) -> Definition:
     )
 
 
+@lru_cache(4096)
 def _node_of(code: CodeType, text: str) -> FunctionNode | None:
     flags = code.co_flags & __future__.annotations.compiler_flag
     tree, codes = _parsed(text, flags)
@@ -153,8 +154,13 @@ def within_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
 
 
 def assigned_names(nodes: Iterable[ast.AST]) -> set[str]:
+    return set().union(*map(_assigned_within, nodes))
+
+
+@lru_cache(50_000)
+def _assigned_within(outer: ast.AST) -> set[str]:
     names = set()
-    for node in within_scope(nodes):
+    for node in within_scope([outer]):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             names.add(node.id)
         elif isinstance(node, ast.alias):
@@ -164,10 +170,11 @@ def assigned_names(nodes: Iterable[ast.AST]) -> set[str]:
     return names
 
 
+@lru_cache(4096)
 def free_names(function: FunctionNode) -> set[str]:
     """Those that it reads from the functions around it, or from the globals."""
     body = function.body if isinstance(function.body, list) else [function.body]
-    read = set()
+    read: set[str] = set()
     for node in within_scope(body):
         if isinstance(node, ast.Name):
             read.add(node.id)
@@ -179,3 +186,9 @@ def free_names(function: FunctionNode) -> set[str]:
 
 def makes_calls(*nodes: ast.AST) -> bool:
     return any(isinstance(part, ast.Call | ast.NamedExpr) for part in within_scope(nodes))
+
+
+@lru_cache(4096)
+def first_yield(function: FunctionNode) -> ast.expr | None:
+    parts = within_scope(ast.iter_child_nodes(function))
+    return next((part for part in parts if isinstance(part, ast.Yield | ast.YieldFrom)), None)

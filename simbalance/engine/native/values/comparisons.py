@@ -302,7 +302,7 @@ def identical(code: Code, left: Value, right: Value) -> Value:
             return Value(BOOL, code.op(f"icmp eq {left.typed}, {right.ir}")) if same else FALSE
         case ListOf(python=cls), ListOf() if cls is list:
             return Value(BOOL, code.op(f"icmp eq {left.typed}, {right.ir}"))
-        case View(frozen=False) as a, View(frozen=False) as b:
+        case View(frozen=False) as a, View(frozen=False) as b if not a.was_list and not b.was_list:
             if (a.cls, a.layout) != (b.cls, b.layout):
                 return FALSE
             addresses = code.member(left, 0), code.member(right, 0)

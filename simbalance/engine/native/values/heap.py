@@ -6,6 +6,7 @@ are on one chain, and a function or a turn of a loop that lets none escape frees
 
 from simbalance.engine.native.values.code import Code, Value
 from simbalance.engine.native.values.conversions import convert
+from simbalance.engine.native.values.joining import admit
 from simbalance.engine.native.values.kinds import Kind, ListOf
 
 _MOST_BYTES = 1 << 31
@@ -142,7 +143,7 @@ def item_address(code: Code, items: Value, position: str) -> str:
 def admitted(code: Code, items: Value, item: Value) -> Value:
     """The item as the list holds it."""
     assert isinstance(items.kind, ListOf)
-    items.kind.contents.admit(item.kind)
+    admit(items.kind.contents, item.kind)
     return convert(code, item, items.kind.item)
 
 

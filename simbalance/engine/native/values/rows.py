@@ -11,6 +11,7 @@ from simbalance.engine.native.values import grids, heap, records
 from simbalance.engine.native.values.code import Code, Value, integer
 from simbalance.engine.native.values.constants import constant
 from simbalance.engine.native.values.conversions import convert, position, present
+from simbalance.engine.native.values.joining import join
 from simbalance.engine.native.values.kinds import (
     INT,
     NEVER,
@@ -29,7 +30,6 @@ from simbalance.engine.native.values.kinds import (
     TupleOf,
     Unsupported,
     View,
-    join,
 )
 from simbalance.engine.native.values.numbers import guarded_sum
 
@@ -133,7 +133,8 @@ def _item_of_tuple(code: Code, row: Value, index: str) -> Value:
 def _checked_index(code: Code, row: Value, index: Value, written_out: bool) -> str:
     """A state's arrays count from the end only where the index is `written_out`, as in `[-1]`."""
     place, size = position(code, index), length(code, row).ir
-    if written_out or not (isinstance(row.kind, View) and not row.kind.frozen):
+    strict = isinstance(row.kind, View) and not row.kind.frozen and not row.kind.was_list
+    if written_out or not strict:
         place = grids.from_end(code, place, size)
     if code.checked:
         code.fail_if(code.op(f"icmp uge i64 {place}, {size}"))
@@ -153,6 +154,8 @@ def get_item(code: Code, row: Value, index: Value, written_out: bool = False) ->
 
 def require_changeable(kind: Kind) -> None:
     if isinstance(kind, SetOf | DictOf):
+        if python_class(kind.parts[0]) is frozenset:
+            raise Unsupported("a frozenset cannot be changed; make a set of it with set()")
         if isinstance(kind.parts[0], Table):
             raise Unsupported(CHANGES_A_GLOBAL, forbidden=True)
     elif isinstance(kind, Grid):

@@ -2,6 +2,7 @@
 
 import dis
 from functools import lru_cache
+from itertools import pairwise
 from types import CodeType, FrameType
 
 
@@ -40,3 +41,21 @@ def is_augmenting(frame: FrameType) -> bool:
 @lru_cache(4096)
 def _sign(code: CodeType, offset: int) -> str:
     return [step for step in dis.get_instructions(code) if step.offset <= offset][-1].argrepr
+
+
+def asks_identity_of(thing: object, frame: FrameType) -> bool:
+    """Whether the frame's code has an `is` on a variable that now holds the thing."""
+    return any(frame.f_locals.get(name) is thing for name in _names_beside_is(frame.f_code))
+
+
+@lru_cache(4096)
+def _names_beside_is(code: CodeType) -> frozenset[str]:
+    steps, names = list(dis.get_instructions(code)), set[str]()
+    for before, test in pairwise(steps):
+        if test.opname == "IS_OP" and before.opname != "LOAD_CONST" and (whole := _span(test)):
+            for step in steps:
+                part = _span(step)
+                if part and whole[0] <= part[0] and part[1] <= whole[1] and "LOAD" in step.opname:
+                    loaded = step.argval if isinstance(step.argval, tuple) else [step.argval]
+                    names.update(map(str, loaded))
+    return frozenset(names)
