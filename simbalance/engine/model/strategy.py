@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from simbalance.engine.model.fields import Long, Scope, members_of, record_layout
 from simbalance.engine.model.layout import Pointer, Struct, arrange
@@ -49,6 +49,7 @@ class Player(Record, Generic[P]):
     _mistakes: float
     _adviser: Long  # the address of the player that `default_move` asks
     _memory_size: int
+    _data: Long  # the address of the strategy's `data`
     params: P
 
 
@@ -70,6 +71,13 @@ def player_layout(parameters: type[Settings], memory: type[Record] | None) -> St
 ANY_PLAYER = player_layout(Settings, None)
 
 
+class Data(Protocol):
+    """What a strategy reads that is no part of its code, such as learned weights."""
+
+    @property
+    def address(self) -> int: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Strategy:
     """A strategy, as loaded from its file. `kind` is one of `KINDS`."""
@@ -81,6 +89,7 @@ class Strategy:
     memory: type[Record] | None = None
     summary: str = ""
     consults_default: Callable[[Any], bool | str] | None = None
+    data: Data | None = None
     choose: Callable[..., int] = field(init=False)
     layout: Struct = field(init=False)
 

@@ -109,7 +109,7 @@ def _not_plain(functions: Iterable[Any]) -> NotCompilable | None:
     return None
 
 
-def _load(unit: Unit, name: str, notify: Notify) -> _Loaded | NotCompilable:
+def load_unit(unit: Unit, name: str, notify: Notify) -> _Loaded | NotCompilable:
     with _LOCK:
         if unit.key not in _LOADED:
             try:
@@ -170,7 +170,7 @@ def game_program(
             _RESULTS.get(result),
         )
     unit = Unit(key, tuple(entries.values()), checked)
-    loaded = _not_plain(game.layout.hooks.values()) or _load(unit, game.title, notify)
+    loaded = _not_plain(game.layout.hooks.values()) or load_unit(unit, game.title, notify)
     if isinstance(loaded, NotCompilable):
         return GameProgram(game, refusal=loaded)
     callers = {
@@ -249,7 +249,7 @@ def _compile(strategy: Strategy, program: GameProgram, notify: Notify) -> int | 
     entry = Entry(f"choose_{key}", entry_point, arguments, LONG)
     shared: dict[Callable[..., Any], Entry] = {f: program.entries[f] for f in lookahead.SHARED}
     unit = Unit(key, (entry,), checked, shared, program.replaced)
-    loaded = _not_plain([strategy.function]) or _load(unit, f"strategy {strategy.name}", notify)
+    loaded = _not_plain([strategy.function]) or load_unit(unit, f"strategy {strategy.name}", notify)
     return loaded if isinstance(loaded, NotCompilable) else loaded.addresses[entry.symbol]
 
 

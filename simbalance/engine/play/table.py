@@ -150,6 +150,8 @@ class Sitting:
         player._entry, player._mistakes = entrant.program.entry, entrant.mistakes
         player._memory_size = layout.size - ANY_PLAYER.size
         player._adviser = self._seat(entrant.adviser) if entrant.adviser else 0
+        if data := entrant.program.strategy.data:
+            player._data = data.address
         self.players.append(player)
         return address_of(player)
 
