@@ -43,15 +43,18 @@ def basis(
     """The games, the variants, the assumed rules, the players and the pace, as sentences."""
     games = [cell.game for cell in cells]
     who = ["The game has no decisions, so nothing here depends on who plays."]
+    # A page shows the first line under its title, so that line has what no reader may miss.
+    warnings = [" The rules come with a caveat, given below."] if caveats(games) else []
     if any(cell.has_choices for cell in cells):
         who = [players or _players(cells), *source.strategy_notes]
+        warnings.insert(0, " The players are programs, and people may play otherwise.")
     paces = (
         f"Minutes assume {words.count(game.seconds_per_turn, 'second')} a turn. {game.pace_basis}"
         for game in games
         if pace
     )
     return [
-        f"{_played(cells)}; seed {source.seed}.",
+        f"{_played(cells)}; seed {source.seed}.{''.join(warnings)}",
         *variants(cells),
         *source.notes,
         *caveats(games),
@@ -87,11 +90,11 @@ def caveats(games: Iterable[GameFacts]) -> list[str]:
 
 def _players(cells: Sequence[CellRows]) -> str:
     joint = " against " if cells[0].contested else " with "
-    text = f"Played by {'; by '.join(dict.fromkeys(joint.join(cell.labels) for cell in cells))}"
+    text = f"Strategies: {'; '.join(dict.fromkeys(joint.join(cell.labels) for cell in cells))}"
     mixed = [cell for cell in cells if len(cell.labels) > 1 and cell.contested]
     if mixed:
         text += ", in fixed seats" if mixed[0].fixed_seats else ", taking the seats in turn"
-    return f"{text}. These are programs: other players may give other results."
+    return f"{text}."
 
 
 _EXTREMES = {

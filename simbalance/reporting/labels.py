@@ -17,8 +17,8 @@ _TOPICS = {
     **dict.fromkeys(("real_choices", "options_per_choice"), Topic.CHOICES),
 }
 _WHOLE = {
-    "seat_spread": "gap between best and worst seat",
-    "side_spread": "gap between best and worst side",
+    "seat_spread": "gap in wins between best and worst seat",
+    "side_spread": "gap in wins between best and worst side",
     "outcome.sole": "share of games with one winner",
     "outcome.shared": "share of games with a shared win",
     "outcome.none": "share of games that nobody wins",
@@ -99,7 +99,7 @@ def label(metric: str, game: GameFacts, sides: tuple[Side, ...] = ()) -> str:
     column = key.quantity
     what = game.score_name if column == "score" else column_label(column)
     if key.statistic == "within":
-        return f"share of games over within {count(float(key.member), column[:-1])}"
+        return f"share of games finished within {count(float(key.member), column[:-1])}"
     if key.group:
         who = member_name(key, sides)
         if column == "won" and column not in game.counters:

@@ -21,7 +21,7 @@ class Places:
         """Such as "under B with two players". `counted` names even the only player count."""
         parts = []
         if self.by_variant and scope.variant is not None:
-            parts.append(f"under {scope.variant}")
+            parts.append(f"under {words.quoted(scope.variant)}")
         if (self.by_players or counted) and scope.players is not None:
             parts.append(f"with {words.players(scope.players)}")
         text = " ".join(parts)
@@ -36,7 +36,7 @@ class Places:
                 counts = (words.spelled(scope.players or 0) for scope in scopes)
                 return f"with {words.listed(counts)} players"
             case True, False, False if len(scopes) <= MOST_NAMED:
-                return f"under {words.listed(str(scope.variant) for scope in scopes)}"
+                return f"under {words.listed(words.quoted(str(scope.variant)) for scope in scopes)}"
             case False, False, True if len(scopes) <= MOST_NAMED:
                 return f"when played by {words.listed(str(scope.lineup) for scope in scopes)}"
         if len(scopes) < MOST_NAMED:

@@ -9,9 +9,6 @@ from itertools import combinations, pairwise
 from simbalance.reporting.finding import Finding, Holds, Position
 from simbalance.reporting.words import Ranged
 
-# A step against a trend is passed over if it is smaller than this part of the whole change.
-WOBBLE = 0.25
-
 
 class Trend(StrEnum):
     RISES = "rises"
@@ -38,11 +35,10 @@ def exceeds(first: Ranged, second: Ranged, margin: float = 0.0) -> bool:
 
 
 def trend(points: Sequence[Ranged], margin: float) -> Trend:
-    """Of values in the order of whatever was varied."""
+    """Of values in the order of whatever was varied. No step may be shown to go the other way."""
     for sign, direction in ((1, Trend.RISES), (-1, Trend.FALLS)):
         rising = points[::sign]
-        wobble = WOBBLE * (rising[-1].value - rising[0].value)
-        steady = all(before.value - after.value < wobble for before, after in pairwise(rising))
+        steady = not any(exceeds(before, after) for before, after in pairwise(rising))
         if steady and exceeds(rising[-1], rising[0], margin):
             return direction
     return contrast(points, margin)

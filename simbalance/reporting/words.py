@@ -9,6 +9,8 @@ from typing import Protocol
 from simbalance.errors import harmless
 from simbalance.stats.rows import CellRows
 
+POINTS = " percentage points"
+"""In a sentence, since to a designer plain "points" are a score."""
 _NUMERALS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
@@ -197,6 +199,11 @@ def listed(items: Iterable[str], most: int = 6) -> str:
     nested = any(", " in re.sub(r"\(.*?\)|\".*?\"", "", part) for part in parts)
     comma, last = ("; ", "; and ") if nested else (", ", " and ")
     return last.join(filter(None, [comma.join(parts[:-1]), *parts[-1:]]))
+
+
+def quoted(name: str) -> str:
+    """A variant's name. One that is an ordinary word would read as part of the sentence."""
+    return f'"{name}"' if name.isidentifier() and len(name) > 1 else name
 
 
 def capital(text: str) -> str:

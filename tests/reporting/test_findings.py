@@ -165,7 +165,7 @@ def test_a_comparison_says_what_differs_what_is_the_same_and_what_is_open():
         "differs",
     )
     assert first["low"] < 11 < first["high"]  # one more point in each of 4 + 7 rounds
-    for part in ("four players", "mostly from trade", "rich sets bonus=1", "compared with base"):
+    for part in ("four players", 'mostly from "trade"', '"rich" means bonus=1', 'from "base"'):
         assert part in first["text"]
     assert only(document, topic="change", metric="turns.mean")["verdict"] == "same"
     few = claims(of_compare(walk(100), walk(100, seed=1, variant="other")), topic="change")

@@ -111,7 +111,7 @@ def _notes_on(strategy: StrategyRecord) -> list[str]:
     notes = []
     if strategy.name.casefold() == "default":
         own = strategy.played_by == "default"
-        what = "the game's own heuristic" if own else "greedy, which looks one move ahead"
+        what = "a rule of thumb for this game" if own else "greedy, which looks one move ahead"
         notes.append(f"The strategy default is {what}.")
     elif strategy.file and not strategy.name.casefold().endswith(".py"):
         notes.append(f"The strategy {strategy.name} is your {Path(strategy.file).name}.")

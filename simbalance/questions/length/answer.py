@@ -122,7 +122,9 @@ def _tables(cells: Sequence[Measurement], limits: Sequence[float]) -> list[Table
     over = {within_metric(limit): words.count(limit, "minute") for limit in limits}
     tables = [
         metric_table("At a glance", cells, _GLANCE, headline=True, topic=Topic.LENGTH),
-        metric_table("Share of games over within", cells, over, headline=True, topic=Topic.LENGTH),
+        metric_table(
+            "Share of games finished within", cells, over, headline=True, topic=Topic.LENGTH
+        ),
     ]
     for unit in ("minutes", "rounds", "turns"):
         columns = {f"{unit}.{statistic}": heading for statistic, heading in _SPANS.items()}

@@ -31,7 +31,7 @@ def _over_curve(cells: Sequence[Measurement], within: Sequence[float]) -> list[F
     end = max(measured["minutes.p99"].value for measured in cells)
     times = np.linspace(0.9 * start, 1.1 * end, CURVE_POINTS).tolist()
     slowest = max((measured["minutes.p95"] for measured in cells), key=lambda long: long.value)
-    title = f"19 games in 20 are over within {about(slowest)}"
+    title = f"19 games in 20 finish within {about(slowest)}"
     if slowest.capped:
         title = "Many games were not over when they were stopped"
     elif len(cells) > 1:

@@ -17,7 +17,7 @@ from simbalance.questions.topics.asked import asked_metrics
 from simbalance.questions.topics.asking import Asked, answer_from, measure
 from simbalance.questions.topics.measure import value_text
 from simbalance.questions.topics.shift_claims import change_claims
-from simbalance.questions.topics.shift_words import signed
+from simbalance.questions.topics.shift_words import size
 from simbalance.questions.topics.shifts import Shift, change_findings, is_unsettled, largest
 from simbalance.questions.topics.tables import change_table, change_tables, entry, method, overview
 from simbalance.reporting import words
@@ -128,9 +128,8 @@ def _interaction(crossed: Sequence[Shift], places: Places) -> list[Claim]:
         shift = max(strongest, key=lambda shift: strongest[shift].size)
         change = strongest[shift]
         finding = change_findings(crossed, change.metric)[shift]
-        size = signed(change).lstrip("+−")
         clause = (
-            f"the two changes interact: the {shift.label(change.metric)} is {size} "
+            f"the two changes interact: the {shift.label(change.metric)} is {size(change)} "
             f"{'higher' if change.value > 0 else 'lower'} than their separate effects would make it"
         )
         return [places.claim(finding, clause)]

@@ -1,6 +1,6 @@
 """What `run`, `length`, `compare` and `sweep` share: their details, and the form of an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -31,7 +31,7 @@ from simbalance.stats.estimates import Measurement
 from simbalance.stats.metrics import reported_metrics, resolve
 from simbalance.stats.rows import CellRows
 
-MOST_SETTINGS_TOLD = 2
+LONGEST_SETTINGS_TOLD = 60
 
 
 class Asked(Details):
@@ -81,11 +81,20 @@ def answer_from(
     `comparisons` go into the data, and `shifts` are those by which the metrics are judged.
     """
     asked = asked_claims(cells, shifts, patterns)
-    claims = distinct(with_unfinished(cells, [*asked, *document.claims, *quiet(portrait(cells))]))
+    own = list(document.claims)
+    if asked and shifts:
+        # A summary of all the changes, or a second word on the same topic, would only distract.
+        answered = {Topic.CHANGE, *(claim.finding.section for claim in asked)}
+        own = [
+            replace(claim, headline=False) if claim.finding.section in answered else claim
+            for claim in own
+        ]
+    claims = distinct(with_unfinished(cells, [*asked, *own, *quiet(portrait(cells))]))
     groups = asked_metrics(cells, patterns)
+    sets = {measured.cell.variant: words.listed(measured.cell.sets) for measured in cells}
     document = replace(
         document,
-        claims=[_with_variant(claim, shifts) for claim in claims],
+        claims=[_with_variants(claim, shifts, sets) for claim in claims],
         figures=asked_figures(cells, groups, shifts, document.figures),
         tables=[*_asked_tables(cells, groups), *document.tables],
     )
@@ -95,26 +104,30 @@ def answer_from(
     return Answer(document, data | more)
 
 
-def _with_variant(claim: Claim, shifts: Sequence[Shift]) -> Claim:
+def _with_variants(claim: Claim, shifts: Sequence[Shift], sets: Mapping[str, str]) -> Claim:
     """The first finding says what is compared with what, since it is often read alone."""
     if claim.finding.topic != Topic.CHANGE or not claim.opening:
         return claim
     named = [shift for shift in shifts if shift.name == claim.finding.subject] or shifts
-    if len({shift.against for shift in named}) != 1:
+    names, againsts = {shift.name for shift in named}, {shift.against for shift in named}
+    if len(againsts) != 1:
         return claim
-    shift = named[0]
-    note = f"The comparison is with {shift.against}."
-    alone = len({shift.name for shift in named}) == 1
-    if alone and 0 < len(shift.table.sets) <= MOST_SETTINGS_TOLD:
-        sets = words.listed(shift.table.sets)
-        note = f"The variant {shift.name} sets {sets}, and is compared with {shift.against}."
-    return replace(claim, opening=f"{claim.opening} {note}")
+
+    def meaning(name: str) -> str:
+        return sets.get(name, "") if len(sets.get(name, "")) <= LONGEST_SETTINGS_TOLD else ""
+
+    name, against, notes = named[0].name, named[0].against, []
+    if len(names) == 1 and meaning(name):
+        notes.append(f"Here {words.quoted(name)} means {meaning(name)}.")
+    which = f", which has {meaning(against)}" if meaning(against) else ""
+    notes.append(f"Changes are measured from {words.quoted(against)}{which}.")
+    return replace(claim, opening=" ".join([claim.opening, *notes]))
 
 
 def _asked_tables(cells: Sequence[Measurement], groups: Sequence[Sequence[str]]) -> list[Table]:
     game, tables = cells[0].cell.game, []
     for metrics in groups:
-        title, topic = "The measures asked for", topic_of(metrics[0], game)
+        title, topic = f"As asked: {words.listed(metrics, most=3)}", topic_of(metrics[0], game)
         if len(cells) <= MOST_COLUMNS:
             tables.append(value_table(title, cells, metrics, topic=topic))
         else:

@@ -35,10 +35,10 @@ def change_title(shifts: Sequence[Shift], metrics: Collection[str]) -> str:
     found = change_findings([shift for shift in shifts if shift.name == lead.name], change.metric)
     positions = {finding.position for finding in found.values()}
     places = Places(finding.scope for finding in found.values())
-    start = f"{'Under' if lead.name == lead.scope.variant else 'With'} {lead.name}"
+    start = f"{'Under' if lead.name == lead.scope.variant else 'With'} {words.quoted(lead.name)}"
     if {Position.ABOVE, Position.BELOW} <= positions:
         what = lead.label(change.metric)
-        return f"What {lead.name} does to the {what} depends on {places.cause}"
+        return f"What {words.quoted(lead.name)} does to the {what} depends on {places.cause}"
     rivals = [
         other
         for shift, other in changes

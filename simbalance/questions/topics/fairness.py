@@ -10,7 +10,7 @@ from simbalance.reporting import words
 from simbalance.reporting.finding import Claim, Finding, Holds, Position, Scope, Topic
 from simbalance.reporting.labels import member_name
 from simbalance.reporting.places import Places, elsewhere
-from simbalance.reporting.reducers import Trend, against, holds_for_all, trend, with_holds
+from simbalance.reporting.reducers import Trend, against, exceeds, holds_for_all, trend, with_holds
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.keys import key_of
 from simbalance.stats.metrics import members
@@ -165,12 +165,12 @@ def tell(finding: Finding, group: str) -> str:
     games = "of its games" if group in ("role", "strategy") else "of games"
     wins = f"{words.rough(finding.effect, finding.reference)} {games}"
     if not finding.position.is_off:
-        doubt = words.gap(max(0.001, math.ceil(_doubt(finding) * 1000) / 1000), share=True)
+        doubt = words.count(max(0.1, math.ceil(_doubt(finding) * 1000) / 10), "percentage point")
         if len(finding.evidence) == 1:
             return f"{_gist(finding, group)}: it wins {wins}, where {fair} is fair"
         if _is_settled(finding):
             return f"{_gist(finding, group)}: each wins {fair} {games}, give or take {doubt}"
-        return f"{_gist(finding, group)}, though one of up to {doubt} could hide in these games"
+        return f"{_gist(finding, group)}, though one of up to {doubt} is still possible"
     only = "only " if finding.position == Position.BELOW else ""
     if group == "role" or len(finding.evidence) == 1:
         text = f"{_standing(finding, group)}: it wins {only}{wins}, where {fair} is fair"
@@ -239,10 +239,14 @@ def _with_more_players(lead: Finding, judged: Sequence[Finding]) -> str:
     if any(edge.high < 0 for edge in edges):
         return ""
     what = f"The {'edge' if sign > 0 else 'handicap'} of {lead.subject}"
-    return {
-        Trend.FALLS: f"{what} fades as players are added.",
-        Trend.RISES: f"{what} grows as players are added.",
-    }.get(trend(edges, SHARE_MARGIN), "")
+    found = trend(edges, SHARE_MARGIN)
+    if found in (Trend.FALLS, Trend.RISES):
+        return f"{what} {'fades' if found == Trend.FALLS else 'grows'} as players are added."
+    widest = max(edges, key=lambda edge: edge.value)
+    if all(edge is widest or exceeds(widest, edge, SHARE_MARGIN) for edge in edges):
+        players = own[edges.index(widest)].scope.players or 0
+        return f"{what} is greatest with {words.players(players)}."
+    return ""
 
 
 def confounded(cell: CellRows, group: str) -> str:

@@ -192,7 +192,7 @@ def leader_curve(cells: Sequence[Measurement]) -> list[Figure]:
     guides: dict[str, list[Mark]] = {}
     for measured in cells:
         stages = _stages(measured) if lead.lead(measured) else {}
-        panel, chance = layout.panel(measured.cell), "If everyone scored at random"
+        panel, chance = layout.panel(measured.cell), "If the rest were pure luck"
         for played, stage in stages.items():
             marks.append(layout.mark(measured.cell, measured[f"lead_held_{stage}"], x=played))
         if len(stages) > len(guides.get(panel, [])):

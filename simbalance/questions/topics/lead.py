@@ -30,10 +30,10 @@ _VERDICTS = {
     Position.OPEN: Lead.UNDECIDED,
 }
 GISTS: dict[str, str] = {
-    Lead.LASTING: "leads tend to last",
-    Lead.FRAGILE: "leads are fragile",
-    Lead.NORMAL: "leads are about as safe as usual",
-    Lead.UNDECIDED: "leads are not shown to be unusually safe or fragile",
+    Lead.LASTING: "leaders tend to run away",
+    Lead.FRAGILE: "comebacks come easily",
+    Lead.NORMAL: "leaders neither run away nor get pulled back",
+    Lead.UNDECIDED: "leaders are not shown to run away or to get pulled back",
 }
 
 
@@ -60,7 +60,7 @@ def tell(finding: Finding) -> str:
     return (
         f"{GISTS[finding.verdict]}: whoever leads at half-time wins "
         f"{words.rough(finding.effect, finding.reference)} of the time, against "
-        f"{words.share(finding.reference)} if everyone scored at random"
+        f"{words.share(finding.reference)} if the rest were pure luck"
     )
 
 
@@ -73,5 +73,5 @@ def lead_claims(cells: Sequence[Measurement]) -> list[Claim]:
     more = [elsewhere(first, {finding: GISTS[finding.verdict] for finding in found})]
     cell = cell_at[first.scope]
     if first.verdict == Lead.LASTING and (len(cell.labels) > 1 or len(cell.role_names) > 1):
-        more.append("Unequal players also make leads last.")
+        more.append("Unequal players also have that effect.")
     return Places(cell_at).claims(first, found, tell, *more, headline=first.position.is_off)

@@ -32,7 +32,7 @@ def value_text(estimate: Estimate) -> str:
     if estimate.key.statistic in ("min", "max"):
         return words.number(estimate.value)
     if estimate.key.is_spread:
-        return words.rough(estimate, unit=" points")
+        return words.rough(estimate, unit=words.POINTS)
     return f"at least {words.rough(estimate)}" if estimate.capped else words.rough(estimate)
 
 

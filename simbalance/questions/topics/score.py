@@ -27,7 +27,7 @@ def mostly_from(parts: Mapping[str, float], total: float) -> str:
         return ""
     named, reached = [], 0.0
     for metric in sorted(parts, key=lambda name: -parts[name] / total)[:MOST_SOURCES]:
-        named.append(source_name(metric))
+        named.append(f'"{source_name(metric)}"')
         reached += parts[metric] / total
         if reached > 0.5:
             return f", mostly from {words.listed(named)}"

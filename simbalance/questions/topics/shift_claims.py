@@ -26,6 +26,8 @@ from simbalance.stats.differences import Difference
 
 # A designer wants to hear about these even when nothing happens to them.
 ALWAYS_TOLD = (Topic.WINNING, Topic.FAIRNESS, Topic.LENGTH)
+# A change whose interval comes nearer to 0 than this part of its margin may well be a trifle.
+CLEAR_SIZE = 0.25
 Candidates = dict[Shift, list[Difference]]
 
 
@@ -48,7 +50,7 @@ def change_claims(shifts: Sequence[Shift], places: Places, noun: str = "variant"
         candidates = _without_yardsticks(subjects[topic, group])
         first, *rest = subject_claims(shifts, candidates, places)
         if (topic, group) in felt:
-            told = True
+            told = (topic, group) == felt[0] or weights[topic, group] >= CLEAR_SIZE
         elif first.finding.verdict == "differs":
             # A detail is worth a line where nothing else moved; a trifle never is.
             told = not felt and first.finding.position != Position.LEVEL
@@ -128,7 +130,8 @@ def _opposed(tables: dict[Shift, Finding], metric: str, places: Places) -> Claim
             change = most.differences[metric]
             where = own.names([shift.scope for shift in alike])
             example = f" {own.name(most.scope)}" if len(alike) > 1 else ""
-            story = f"{shift_words.gist(most, change)} ({shift_words.span(change)}{example})"
+            span = shift_words.span(change) + (words.POINTS if change.key.is_spread else "")
+            story = f"{shift_words.gist(most, change)} ({span}{example})"
             sentences.append(f"{words.capital(where)}, {story}.")
     findings = tuple(tables.values())
     overall = replace(
@@ -164,9 +167,13 @@ def _other_shifts(lead: Shift, metric: str, shifts: Sequence[Shift]) -> str:
             others = [shift for shift in others if shift not in steps]
     moved = [shift for shift in others if matters(shift.differences[metric])]
     moved.sort(key=lambda shift: -abs(shift.differences[metric].value))
-    named = [f"{shift.name} ({shift_words.signed(shift.differences[metric])})" for shift in moved]
+    alone = " on its own" if len(moved) == 1 else ", each on its own"
+    named = [
+        f"{words.quoted(shift.name)} ({shift_words.signed(shift.differences[metric])})"
+        for shift in moved
+    ]
     if named:
-        sentences.append(f"It also changes with {words.listed(named, most=MOST_NAMED + 1)}.")
+        sentences.append(f"It also changes with {words.listed(named, MOST_NAMED + 1)}{alone}.")
     elif others:
         sentences.append("No other is shown to change it much.")
     return " ".join(sentences)
@@ -213,7 +220,7 @@ def _other_members(lead: Shift, change: Difference, candidates: Candidates) -> s
     for direction, heading in ((Position.ABOVE, "Winning more"), (Position.BELOW, "Winning less")):
         moved = [name for name in members if position(members[name]) == direction]
         moved.sort(key=lambda name: -abs(members[name].value))
-        named = [f"{name} ({shift_words.signed(members[name])})" for name in moved]
+        named = [f"{name} ({shift_words.result(members[name])})" for name in moved]
         if named:
             also = " too" if change in peers and direction == position(change) else ""
             sentences.append(f"{heading}{also}: {words.listed(named, most=MOST_NAMED + 1)}.")
@@ -244,12 +251,12 @@ def _overview(shifts: Sequence[Shift], places: Places, noun: str) -> list[Claim]
     clause = (
         f"{how_many} {words.spelled(len(names))} {noun}s {'makes' if len(ranked) == 1 else 'make'} "
         f"a difference that matters{', most of all' if len(ranked) > MOST_NAMED else ':'} "
-        f"{words.listed(ranked[:MOST_NAMED])}"
+        f"{words.listed(map(words.quoted, ranked[:MOST_NAMED]))}"
     )
     idle = [name for name in names if name not in sizes]
     more = ""
     if idle:
-        who = words.listed(idle) if len(idle) <= MOST_NAMED else "the others"
+        who = words.listed(map(words.quoted, idle)) if len(idle) <= MOST_NAMED else "the others"
         more = f"With {who}, nothing that matters changes."
         if unsettled.intersection(idle):
             more = f"With {who}, these games show no such difference."

@@ -16,7 +16,7 @@ _MEANINGS = {
     "seat_spread": ("the seats become less fair", "the seats become fairer"),
     "side_spread": ("the sides become less even", "the sides become more even"),
     "margin.mean": ("finishes are less close", "finishes are closer"),
-    "lead_held_50": ("leads last better", "leads last less well"),
+    "lead_held_50": ("leaders are harder to catch", "leaders are easier to catch"),
 }
 _UNCONTESTED = {"outcome.sole": ("the game gets easier", "the game gets harder")}
 _VERBS = {
@@ -79,35 +79,42 @@ def _level(change: Difference, value: float) -> str:
 def _unit(change: Difference) -> str:
     if change.metric == "turns.mean":
         return " turns"
-    return " points" if change.share else ""
+    return words.POINTS if change.share else ""
 
 
 def sizes(changes: Sequence[Difference]) -> str:
-    """Such as "2.0 to 3.3 points"."""
+    """Such as "2.0 to 3.3 turns"."""
     least, *_, most = sorted(changes, key=lambda change: abs(change.value))
     ends = dict.fromkeys(_figure(least, abs(change.value)) for change in (least, most))
     return " to ".join(ends) + _unit(most)
 
 
+def size(change: Difference) -> str:
+    """Such as "2.1 turns"."""
+    return f"{_figure(change, abs(change.value))}{_unit(change)}"
+
+
 def signed(change: Difference) -> str:
-    """Such as "+2.1 points"."""
-    sign = "+" if change.value > 0 else ""
-    return f"{sign}{_figure(change, change.value)}{_unit(change)}"
+    """Such as "+2.1", for a list that follows a sentence with the unit."""
+    return f"{'+' if change.value > 0 else ''}{_figure(change, change.value)}"
+
+
+def result(change: Difference) -> str:
+    return f"to {_level(change, change.after)}"
 
 
 def span(change: Difference) -> str:
-    text = f"from {_level(change, change.before)} to {_level(change, change.after)}"
-    return f"{text} points" if change.key.is_spread else text
+    return f"from {_level(change, change.before)} {result(change)}"
 
 
 def moves(shift: Shift, change: Difference) -> str:
     """A clause for `Places.claim`: "the mean score rises by 6, from 38 to 44"."""
-    what, unit = f"the {shift.label(change.metric)}", _unit(change)
+    what = f"the {shift.label(change.metric)}"
     if change.key.is_spread and not position(change).is_off and reach(change) <= NEAR_ENOUGH:
         even = "uneven" if min(change.before, change.after) > NEAR_ENOUGH else "even"
         return (
             f"the {change.key.quantity.removesuffix('_spread')}s are about as {even} as before: "
-            f"{what} goes {span(change)}"
+            f"{what} is {_level(change, change.after)}{words.POINTS}"
         )
     if position(change) == Position.OPEN:
         return _open(what, change)
@@ -116,18 +123,21 @@ def moves(shift: Shift, change: Difference) -> str:
         if change.metric == "turns.mean":
             return f"the game is as long as before: about {words.count(change.after, 'turn')}"
         return f"{what} stays at about {now}"
-    size = f"{'at least ' if change.capped else ''}{_figure(change, abs(change.value))}{unit}"
+    amount = f"at least {size(change)}" if change.capped else size(change)
     if _is_doubtful(change):
         near, far = sorted((abs(change.low), abs(change.high)))
-        size += f" ({_figure(change, near)} to {_figure(change, far)})"
-    text = f"{what} {_VERBS[position(change)]} by {size}, {span(change)}"
+        amount += f" ({_figure(change, near)} to {_figure(change, far)})"
+    text = f"{what} {_VERBS[position(change)]} by {amount}, {span(change)}"
     if change.metric == "score.mean":
         sources = matching(SOURCES, shift.differences)
         parts = {source: shift.differences[source].value for source in sources}
+        for source in sources:
+            if shift.differences[source].verdict != "differs":
+                parts[source] = 0.0
         text += mostly_from(parts, change.value)
     meaning = _meaning(shift, change)
     if change.metric == "turns.mean":
-        return f"{meaning} by {size}, {span(change)} on average"
+        return f"{meaning} by {amount}, {span(change)} on average"
     return f"{meaning}: {text}" if meaning else text
 
 
@@ -138,7 +148,7 @@ def _open(what: str, change: Difference) -> str:
     if math.isinf(reach(change)):
         return f"{text}, but there are too few games to tell"
     most = words.number(reach(change) * (100 if change.share else 1), significant=2)
-    text += f", but one of up to {most}{_unit(change)} could hide in these games"
+    text += f", but one of up to {most}{_unit(change)} is still possible"
     if change.games_needed:
         text += (
             f". About {words.roughly(change.games_needed)} games for each set-up would settle it"
@@ -156,11 +166,10 @@ def in_minutes(shift: Shift, change: Difference) -> str:
 
 def verdict_text(change: Difference) -> str:
     """For a table."""
-    if change.verdict == "differs":
-        return "differs" if position(change).is_off else "differs, but too little to matter"
-    if change.verdict == "same":
-        return f"same within {words.gap(change.margin, change.share)}"
+    if position(change) != Position.OPEN:
+        return "matters" if position(change).is_off else "too small to matter"
     if change.capped:
         return "hidden by unfinished games"
-    needed = f" (about {words.roughly(change.games_needed)})" if change.games_needed else ""
-    return f"not enough games{needed}"
+    if change.games_needed:
+        return f"cannot tell; needs about {words.roughly(change.games_needed)} games"
+    return "cannot tell"

@@ -138,6 +138,8 @@ def change_table(
         for shift, change in found[:MOST_ROWS]
     ]
     columns = ["Set-up", "Measure", "Before", "After", "Change", "Verdict"]
+    if len(againsts := {shift.against for shift in shifts}) == 1:
+        columns[2:4] = againsts.pop(), "In that set-up"
     if len(shifts) == 1:
         (shift,) = shifts
         columns[2:4] = shift.against, shift.name
