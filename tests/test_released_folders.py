@@ -46,3 +46,21 @@ def test_it_loads_with_the_same_figures_and_is_reported(question, released, tmp_
             assert found[name][: len(expected)] == pytest.approx(expected), (table, name)
     page = simbalance.report(released / question, out=tmp_path).report
     assert "Pig" in page.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("question", "former", "successor"),
+    [
+        ("length", "minutes", "length"),
+        ("tournament", "ratings-2", "win-shares"),
+        ("tournament", "win-shares-2", "win-shares"),
+        ("audit", "seats", "wins-by-seat"),
+        ("compare", "change-turns.mean", "length"),
+    ],
+)
+def test_a_figures_former_name_gives_its_successor(question, former, successor, released):
+    figures = simbalance.load(released / question).figures
+    with pytest.warns(FutureWarning, match=successor):
+        assert figures[former] is figures[successor]
+    with pytest.raises(KeyError, match=successor):
+        figures["no such figure"]

@@ -65,9 +65,8 @@ def rough(
 
 
 def points(distance: Ranged) -> str:
-    """A gap for a sentence, clear of 0 if it is: "3 points (2 to 4)" between shares."""
-    text = rough(distance, 0.0)
-    return text.replace("%", " point" if text.startswith("1%") else " points")
+    """A gap for a sentence, clear of 0 if it is: "3 percentage points (2 to 4)"."""
+    return rough(distance, 0.0, unit=POINTS)
 
 
 def share(value: float) -> str:

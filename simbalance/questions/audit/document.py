@@ -20,7 +20,7 @@ _MEASURES = {
     "unfinished": "Share of games",
     "seats": "Best less worst",
     "roles": "Best less worst",
-    "skill": "Gain over random",
+    "skill": "Share of the possible gain over random",
     "luck": "Share of the outcome, at least",
     "snowball": "Half-time leader's wins",
     "endgame": "Wins of the leader at 75%",
@@ -30,6 +30,7 @@ _MEASURES = {
     "style": "Gain in its hardest match",
 }
 _IN_POINTS = ("seats", "roles", "dominant", "useless")
+_MISJUDGED = "Underused and overused: the player would do better to take it always, or never."
 _LIMITS = "A check shows a problem only if its whole interval lies past its limit."
 _SEARCH = (
     "mcts-N imagines N games at each decision, and plays them on at random. It knows nothing of "
@@ -86,18 +87,22 @@ def _check_table(diagnosis: Diagnosis, checks: Sequence[DesignCheck]) -> Table:
         limit = words.gap(check.limit, share=True) if in_points else words.percent(check.limit)
         limit = f"under {limit}" if check.name in ("skill", "useless") else f"over {limit}"
         status = "PROBLEM" if check.status == Status.PROBLEM else check.status.value
+        if check.status == Status.UNSETTLED and check.measured and check.name in ("seats", "roles"):
+            # The check's limit is stricter than what a finding calls fair, so say what is known.
+            status = f"at most {words.gap(check.measured.high, share=True)}"
         rows.append([capital(fault), status, _MEASURES[check.name], found, limit])
     return Table(
         title="Every check",
         columns=["Looked for", "Verdict", "Measure", "Found", "A problem if"],
         rows=rows,
-        note="Not shown: no problem appears, but this measure cannot clear a game.",
+        note="Not shown: there is no sign of the problem, but this measure cannot rule it out.",
         headline=True,
         topic=Topic.CHECKS,
     )
 
 
 def _option_table(diagnosis: Diagnosis) -> Table:
+    misjudged = Worth.UNDERUSED, Worth.OVERUSED
     return Table(
         title="What each restriction costs a player, in win share",
         columns=["Option", "Never taking it", "Always taking it", "Verdict"],
@@ -105,7 +110,7 @@ def _option_table(diagnosis: Diagnosis) -> Table:
             [spoken(option.name), _points(option.never), _points(option.always), option.verdict]
             for option in diagnosis.options
         ],
-        note="Underused and overused: the player would do better to take it always, or never.",
+        note=_MISJUDGED if any(option.verdict in misjudged for option in diagnosis.options) else "",
         topic=Topic.OPTIONS,
     )
 

@@ -37,7 +37,7 @@ ABOUT_PLAY = ("skill", "dominant", "useless", "style")
 """The checks that mean nothing in a game without decisions."""
 _ORDINARY = {
     Status.FINE: "finds none",
-    Status.NOT_SHOWN: "shows none, though it cannot clear a game",
+    Status.NOT_SHOWN: "finds no sign of that, but cannot rule it out",
     Status.UNSETTLED: "would take more games to settle",
 }
 # Luck is a lower bound, so a small figure tells nothing.
@@ -160,7 +160,7 @@ def _match(evidence: Evidence, probe: Probe) -> str:
         return f"{wins}, against {rival}. On the same luck, the gap is {words.points(paired)}"
     others, fair = evidence.base.players - 1, evidence.games_won(probe) / evidence.base.players
     rivals = probe.against if others == 1 else f"{words.spelled(others)} {probe.against} players"
-    wins = f"{probe.subject} wins {rough(evidence.wins(probe), fair)} of its games"
+    wins = f'"{probe.subject}" wins {rough(evidence.wins(probe), fair)} of its games'
     return f"{wins} against {rivals}, where {words.share(fair)} is fair"
 
 
@@ -172,6 +172,8 @@ def _player(diagnosis: Diagnosis) -> Iterator[Claim]:
         verdict = "is not shown to be weak or sound"
         if finding.verdict != Player.UNDECIDED:
             verdict = f"is {finding.verdict}"
+        if finding.verdict == Player.SOUND:
+            verdict = "stands up to a small search"
         clause = f"the usual player, {rung.against}, {verdict}: the search {_match(evidence, rung)}"
         if finding.verdict == Player.WEAK:
             yield _HERE.claim(finding, clause, "Better players may meet other problems than these.")
@@ -194,7 +196,8 @@ def _luck(diagnosis: Diagnosis, check: DesignCheck, share: Ranged) -> str:
         return "there is no luck: the game has no source of chance"
     if not share.low:
         return "the same luck is not shown to bring the same result, though its part may be large"
-    text = f"chance decides at least {words.share(share.low)} of the outcome, and perhaps far more"
+    text = f"luck is hard to measure: it decides at least {words.share(share.low)} of the outcome"
+    text += ", and perhaps far more"
     if check.status == Status.PROBLEM:
         text = f"luck all but settles the game: it decides {rough(share)} of the outcome"
     sources = {name: part.low for name, part in luck.items() if name and part and part.low}
@@ -210,7 +213,7 @@ def _endgame(diagnosis: Diagnosis, check: DesignCheck, held: Ranged) -> str:
     normal = diagnosis.evidence.normal_conversion(75)
     return (
         "the endgame changes little: whoever leads with a quarter of the game left wins "
-        f"{rough(held, normal)} of the time, against {words.share(normal)} if all scored at random"
+        f"{rough(held, normal)} of the time, against {words.share(normal)} if the rest were pure luck"
     )
 
 
@@ -227,9 +230,10 @@ def _options(diagnosis: Diagnosis, verdict: Worth) -> Sequence[str]:
 def _dominant(diagnosis: Diagnosis, check: DesignCheck, worth: Ranged) -> str:
     option = next(o for o in diagnosis.options if check.probe and o.name == check.probe.subject)
     name = f'"{spoken(option.name)}"'
-    effect = f"always taking it gains {words.points(worth)} of win share"
+    effect = f"a player who always takes it wins {words.points(worth)} more"
     if worth is option.never:
-        effect = f"never taking it costs {words.points(worth)}, and always taking it costs nothing"
+        effect = f"a player who never takes it wins {words.points(worth)} less"
+        effect += ", and one who always takes it loses nothing"
     text = f"the option {name} is no real decision: {effect}"
     others = [other for other in _options(diagnosis, Worth.DOMINANT) if other != name]
     return f"{text}. The same goes for {listed(others)}" if others else text
@@ -237,7 +241,7 @@ def _dominant(diagnosis: Diagnosis, check: DesignCheck, worth: Ranged) -> str:
 
 def _useless(diagnosis: Diagnosis, check: DesignCheck, cost: Ranged) -> str:
     names, player = _options(diagnosis, Worth.USELESS), diagnosis.evidence.usual.subject
-    effect = f"moves its win share by under {words.gap(check.limit, share=True)}"
+    effect = f"moves its win share by under {words.count(100 * check.limit, 'percentage point')}"
     if len(names) == 1:
         return f"the option {names[0]} is useless to {player}: doing without it {effect}"
     some = f"{words.spelled(len(names))} of the {words.spelled(len(diagnosis.options))} options"

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from simbalance.errors import InputError
-from simbalance.reporting.document import Document
+from simbalance.questions.common.figure_names import FiguresByName
+from simbalance.reporting.document import Document, Figure
 from simbalance.runs.store.chunks import TABLES, Run
 from simbalance.version import FORMAT
 
 if TYPE_CHECKING:
-    import matplotlib.figure
     import pandas as pd
     from rich.console import RenderableType
 
@@ -67,9 +67,9 @@ class Result:
         return list(self._answer.document.findings)
 
     @property
-    def figures(self) -> dict[str, Callable[[], "matplotlib.figure.Figure"]]:
+    def figures(self) -> dict[str, Figure]:
         """Each figure of the report by name, as a function that draws it."""
-        return {figure.name: figure for figure in self._answer.document.figures}
+        return FiguresByName({figure.name: figure for figure in self._answer.document.figures})
 
     @property
     def exit_code(self) -> int:
