@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from simbalance import InputError
@@ -175,6 +175,8 @@ values = st.recursive(
 
 
 @seeded
+@example("variants", "[{target = -1}]")
+@example("variants", '{a = "target=-1"}')
 @given(st.sampled_from(sorted(make_experiment("pig", {}).model_dump())), values)
 def test_any_file_is_accepted_or_refused_with_its_name(tmp_path_factory, key, value):
     path = tmp_path_factory.getbasetemp() / "any.toml"

@@ -196,7 +196,7 @@ def _luck(diagnosis: Diagnosis, check: DesignCheck, share: Ranged) -> str:
         return "there is no luck: the game has no source of chance"
     if not share.low:
         return "the same luck is not shown to bring the same result, though its part may be large"
-    text = f"luck is hard to measure: it decides at least {words.share(share.low)} of the outcome"
+    text = f"luck is hard to measure: it decides at least {words.share(share.low)} of the result"
     text += ", and perhaps far more"
     if check.status == Status.PROBLEM:
         text = f"luck all but settles the game: it decides {rough(share)} of the outcome"
@@ -213,7 +213,8 @@ def _endgame(diagnosis: Diagnosis, check: DesignCheck, held: Ranged) -> str:
     normal = diagnosis.evidence.normal_conversion(75)
     return (
         "the endgame changes little: whoever leads with a quarter of the game left wins "
-        f"{rough(held, normal)} of the time, against {words.share(normal)} if the rest were pure luck"
+        f"{rough(held, normal)} of the time, against {words.share(normal)} "
+        "if the rest were pure luck"
     )
 
 

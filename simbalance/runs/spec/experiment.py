@@ -149,6 +149,8 @@ class Experiment(BaseModel):
     def where(self, *key: str) -> str:
         """The file and line of a key such as ("gate", "turns.mean"); empty if it was a flag."""
         line = self._places.get(key)
+        if line is None and key[:1] == ("variants",):
+            line = self._places.get(key[:2])  # a variant given as one text has no keys of its own
         return f"{self._file}, line {line}" if line else ""
 
     def home(self, *key: str) -> Path:

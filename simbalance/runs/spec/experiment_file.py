@@ -61,6 +61,8 @@ def _normal_keys(table: Any) -> Any:
 def _inner_keys(name: str, value: Any) -> Iterator[tuple[str, ...]]:
     """The keys within a table, so that those of an inline table have a line too."""
     yield (name,)
+    if name == "variants" and not isinstance(value, dict):
+        yield from ((name, str(item)) for item in (value if isinstance(value, list) else [value]))
     for key, inner in value.items() if isinstance(value, dict) else ():
         yield name, key
         yield from ((name, key, each) for each in (inner if isinstance(inner, dict) else ()))
