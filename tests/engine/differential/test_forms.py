@@ -137,7 +137,7 @@ mine.append(s.hand.pop())
 
 # the last item
 s.hand[-1] += 1
-s.row[-2] = s.hand[-1]
+s.row[1 - 3] = s.hand[-1]
 say(s.units[-1].bag[-1])
 
 # texts
@@ -246,6 +246,7 @@ def test_it_raises_as_python_does(lines):
         "say(2 ** -abs(s.n))",
         "say(int(1e30 * s.n) % 1009)",
         "say(2**60 + 1 + s.n - s.n == 2.0**60)",
+        "say(s.hand[0 if s.n == 99 else -1])",
         "say(SMALL[0] + SMALL[0])",
         "say(BYTES[1] - BYTES[0])",
         "say(BOARD[0, 0] // (s.n - s.n))",

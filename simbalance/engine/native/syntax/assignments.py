@@ -41,7 +41,7 @@ class Place:
     scope: Scope
     owner: Value
     key: str | Subscripts
-    written_out: bool = False
+    spelling: rows.Spelling = rows.Spelling.WORKED_OUT
 
     @classmethod
     def of(cls, scope: Scope, target: ast.expr) -> "Place":
@@ -51,7 +51,7 @@ class Place:
         if isinstance(target, ast.Attribute):
             return cls(scope, owner, target.attr)
         index = expressions.index_of(scope, target.slice)
-        return cls(scope, owner, index, expressions.is_written_out(target.slice))
+        return cls(scope, owner, index, expressions.spelling_of(target.slice))
 
     @property
     def holds_a_row(self) -> bool:
@@ -66,7 +66,7 @@ class Place:
     def get(self) -> Value:
         if isinstance(self.key, str):
             return get_attribute(self.scope, self.owner, self.key)
-        return expressions.subscript(self.scope, self.owner, self.key, self.written_out)
+        return expressions.subscript(self.scope, self.owner, self.key, self.spelling)
 
     def set(self, value: Value) -> None:
         scope, owner, key = self.scope, self.owner, self.key
@@ -88,7 +88,7 @@ class Place:
                 _refill(scope, owner, rows.copied(scope, rows.as_row(scope, value)))
             else:
                 index = expressions.require_single(key)
-                rows.set_item(scope, owner, index, value, self.written_out)
+                rows.set_item(scope, owner, index, value, self.spelling)
 
 
 def _refill(scope: Scope, row: Value, items: Value) -> None:

@@ -88,7 +88,7 @@ def expression(scope: Scope, node: ast.expr, borrowed: bool) -> Value:
             return scope.take(name)
         case ast.Subscript(container, index):
             row = scope.evaluate(container)
-            return subscript(scope, row, index_of(scope, index), is_written_out(index), borrowed)
+            return subscript(scope, row, index_of(scope, index), spelling_of(index), borrowed)
         case ast.Lambda():
             return Value(Local(node))
         case ast.Tuple() | ast.List() | ast.Set() | ast.Dict():
@@ -205,8 +205,12 @@ def _comparison(scope: Scope, sign: ast.cmpop, left: Value, right: Value) -> Val
     )
 
 
-def is_written_out(index: ast.expr) -> bool:
-    return isinstance(index, ast.UnaryOp) and isinstance(index.operand, ast.Constant)
+def spelling_of(index: ast.expr) -> rows.Spelling:
+    parts = [part for part in ast.walk(index) if isinstance(part, ast.expr)]
+    if all(isinstance(part, ast.Constant | ast.UnaryOp | ast.BinOp) for part in parts):
+        return rows.Spelling.CONSTANT
+    branches = any(isinstance(part, ast.IfExp | ast.BoolOp) for part in parts)
+    return rows.Spelling.EITHER if branches else rows.Spelling.WORKED_OUT
 
 
 Subscripts = Value | list[Value] | tuple[grids.Index, ...]
@@ -241,7 +245,11 @@ def require_single(index: Subscripts) -> Value:
 
 
 def subscript(
-    scope: Scope, container: Value, index: Subscripts, written_out: bool, borrowed: bool = False
+    scope: Scope,
+    container: Value,
+    index: Subscripts,
+    spelling: rows.Spelling,
+    borrowed: bool = False,
 ) -> Value:
     container = present(scope, container)
     if isinstance(container.kind, Grid):
@@ -260,7 +268,7 @@ def subscript(
             return scope.invoke(plain.value_for, *scope.parts(container), index)
         if isinstance(known, type) and issubclass(known, Enum):
             return comparisons.tabulated(scope, operator.getitem, container, index)
-    return rows.get_item(scope, container, require_single(index), written_out)
+    return rows.get_item(scope, container, require_single(index), spelling)
 
 
 def unpacked(scope: Scope, nodes: list[ast.expr]) -> list[Value]:

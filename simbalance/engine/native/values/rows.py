@@ -1,7 +1,7 @@
 """Whatever has items by position: arrays, piles, lists, tuples, ranges and global tables."""
 
 from dataclasses import replace
-from enum import EnumType
+from enum import Enum, EnumType, auto
 from functools import reduce
 
 from simbalance.engine.model.layout import PILE_HEADER
@@ -37,6 +37,14 @@ CHANGES_A_GLOBAL = (
     "this changes a global, which would carry over from one game to the next. "
     "Keep what changes in the state, or work on a copy"
 )
+
+
+class Spelling(Enum):
+    """How an index is written. A state's arrays count from the end only for a constant."""
+
+    CONSTANT = auto()
+    WORKED_OUT = auto()
+    EITHER = auto()  # as `a if c else -1`, which the interpreter may take for a constant
 
 
 def as_row(code: Code, value: Value) -> Value:
@@ -130,18 +138,21 @@ def _item_of_tuple(code: Code, row: Value, index: str) -> Value:
     return Value(kind, first)
 
 
-def _checked_index(code: Code, row: Value, index: Value, written_out: bool) -> str:
-    """A state's arrays count from the end only where the index is `written_out`, as in `[-1]`."""
+def _checked_index(code: Code, row: Value, index: Value, spelling: Spelling) -> str:
     place, size = position(code, index), length(code, row).ir
     strict = isinstance(row.kind, View) and not row.kind.frozen and not row.kind.was_list
-    if written_out or not strict:
+    if spelling is Spelling.CONSTANT or not strict:
         place = grids.from_end(code, place, size)
     if code.checked:
-        code.fail_if(code.op(f"icmp uge i64 {place}, {size}"))
+        outside = code.op(f"icmp uge i64 {place}, {size}")
+        if strict and spelling is Spelling.EITHER:
+            code.give_up_if(outside, "an index below 0 is picked here; write x[-1] by itself")
+        else:
+            code.fail_if(outside)
     return place
 
 
-def get_item(code: Code, row: Value, index: Value, written_out: bool = False) -> Value:
+def get_item(code: Code, row: Value, index: Value, spelling: Spelling) -> Value:
     row = as_row(code, row)
     if index.is_constant and isinstance(index.constant, int):
         known = code.parts(row) if isinstance(row.kind, TupleOf) else None
@@ -149,7 +160,7 @@ def get_item(code: Code, row: Value, index: Value, written_out: bool = False) ->
             return known[index.constant]
         if row.is_constant and -len(row.constant) <= index.constant < len(row.constant):
             return constant(code.module, row.constant[index.constant])
-    return item_at(code, row, _checked_index(code, row, index, written_out))
+    return item_at(code, row, _checked_index(code, row, index, spelling))
 
 
 def require_changeable(kind: Kind) -> None:
@@ -169,9 +180,9 @@ def require_changeable(kind: Kind) -> None:
         raise Unsupported(f"{kind.words} cannot be changed; make a list of it with list()")
 
 
-def set_item(code: Code, row: Value, index: Value, item: Value, written_out: bool = False) -> None:
+def set_item(code: Code, row: Value, index: Value, item: Value, spelling: Spelling) -> None:
     require_changeable(row.kind)
-    place = _checked_index(code, row, index, written_out)
+    place = _checked_index(code, row, index, spelling)
     if isinstance(row.kind, View):
         address = _address(code, row, place)
         records.store(code, row.kind.layout, address, item, records.item_region(row.kind))
