@@ -127,7 +127,7 @@ def lever_gain(state: State, view: Outlook, weights: Weights, number: int, site:
     if site == Site.OBELISKS or view.seat not in ship.slots:
         return gain
     slot = ship.slots.index(view.seat)
-    now = view.worth[site][slot - ship.slots[:slot].count(NOBODY)][view.seat]
+    now: float = view.worth[site][slot - ship.slots[:slot].count(NOBODY)][view.seat]
     best = now
     for place in range(ship.load):
         best = max(best, view.worth[site][place][view.seat])
