@@ -28,7 +28,8 @@ from simbalance.engine.libraries import (
 from simbalance.engine.model.layout import Pointer, Scalar, Sequence, Struct
 
 # These hold what the engine has seen so far, not what a game or strategy is.
-_REGISTRIES = {"ENTRIES", "SETTINGS_AT", "LISTENER", "_PACKED", "_RECORDS", "_TEXTS", "_STEP"}
+_REGISTRIES = {"ENTRIES", "SETTINGS_AT", "_PACKED", "_RECORDS", "_TEXTS", "_STEP"}
+_REGISTRIES |= {"LISTENER", "NARRATOR"}
 # From Python 3.14 a class keeps its annotations as a function, whose closure holds the whole class
 # with its caches and its module's name. What the annotations say is digested as a layout.
 _LAZY_ANNOTATIONS = {"__annotate__", "__annotate_func__"}

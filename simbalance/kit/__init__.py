@@ -22,6 +22,7 @@ from simbalance.engine.model.lookahead import (
     won_outright,
 )
 from simbalance.engine.model.moves import AUTO, MAX_MOVES, Moves
+from simbalance.engine.model.narration import narrate
 from simbalance.engine.model.records import Array, Pile, Record, clone, scratch_floats, scratch_ints
 from simbalance.engine.model.settings import Settings, setting
 from simbalance.engine.model.state import MAX_PLAYERS, GameState
@@ -78,6 +79,7 @@ __all__ = [
     "lowest_bit",
     "luck_used",
     "mid_action",
+    "narrate",
     "payoff",
     "pick_at_random",
     "place_of",

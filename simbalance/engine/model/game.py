@@ -1,8 +1,10 @@
 """The game contract: the facts and the plain functions that make up a game."""
 
 import inspect
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, Generic, TypeVar, get_type_hints
 
 from simbalance.engine.model.columns import counters_of
@@ -74,6 +76,8 @@ class Game(Generic[S]):
     variants: Sequence[dict[str, Any]] = ()
     games: int = 100_000
     seconds_per_turn: float = 0.0
+    seconds_per_decision: float = 0.0
+    setup_minutes: float = 0.0
     pace_basis: str = ""
 
     settings: type[Settings] = field(init=False)
@@ -93,9 +97,14 @@ class Game(Generic[S]):
         if not (isinstance(settings, type) and issubclass(settings, Settings)):
             raise InputError("The state's field `rules` must be a class that extends Settings.")
         functions: dict[str, Callable[..., Any]] = {}
-        pace = "the game's own figure" if self.seconds_per_turn else _NO_PACE
+        for name in ("seconds_per_turn", "seconds_per_decision", "setup_minutes"):
+            time = getattr(self, name) or 0
+            if not (isinstance(time, Real) and 0 <= float(time) < math.inf):
+                raise InputError(f"`{name}` must be a number that is not below 0, not {time!r}.")
+        has_pace = self.seconds_per_turn or self.seconds_per_decision
+        pace = "the game's own figure" if has_pace else _NO_PACE
         derived = {
-            "seconds_per_turn": self.seconds_per_turn or _GUESSED_SECONDS,
+            "seconds_per_turn": self.seconds_per_turn if has_pace else _GUESSED_SECONDS,
             "pace_basis": self.pace_basis or pace,
             "players": counts,
             "title": self.title or self.name.replace("_", " ").capitalize(),

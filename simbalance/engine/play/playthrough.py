@@ -9,6 +9,7 @@ from simbalance.engine.model.columns import position_labels
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.layout import Sequence
 from simbalance.engine.model.moves import Moves
+from simbalance.engine.model.narration import Event, hearing
 from simbalance.engine.model.records import Record, clone, raw
 from simbalance.engine.model.state import GameState
 from simbalance.engine.model.strategy import Strategy, pick_at_random
@@ -35,16 +36,24 @@ class Draw:
         return f"{self.source} {self.verb} {self.label}"
 
 
+@dataclass(frozen=True)
+class Bookmark:
+    """A moment of a playthrough: the state, and what each strategy remembers."""
+
+    steps: int
+    memory: tuple[bytes, ...]
+
+
 class Playthrough(Generic[S]):
     """Game number `seating` of `block`, just as the loop plays it.
 
-    With `narrate`, the rules run interpreted and `draws` lists the chance of the last step,
-    while the strategies keep their speed.
+    With `narrate`, the rules run interpreted, while the strategies keep their speed. `happened`
+    then lists the chance of the last step and the events that the rules told, in their order.
     """
 
     def __init__(self, table: Table, block: int = 0, seating: int = 0, narrate: bool = False):
         self.table, self.game = table, table.program.game
-        self.draws: list[Draw] = []
+        self.happened: list[Draw | Event] = []
         self.steps = 0
         self._narrate, self._index = narrate, seating
         self._sitting = Sitting(table, block, block + 1)
@@ -77,6 +86,16 @@ class Playthrough(Generic[S]):
     def strategies(self) -> list[str]:
         """The label of the strategy in each seat."""
         return [self.table.lineup[place].label for place in self._sitting.places[self._index]]
+
+    @property
+    def draws(self) -> list[Draw]:
+        """The throws and draws of the last step."""
+        return [draw for draw in self.happened if isinstance(draw, Draw)]
+
+    @property
+    def events(self) -> list[str]:
+        """What the rules told of the last step."""
+        return [event.text for event in self.happened if isinstance(event, Event)]
 
     @property
     def ended(self) -> bool:
@@ -113,6 +132,19 @@ class Playthrough(Generic[S]):
         self._rules(lookahead.play, self.state, move)
         return move
 
+    def bookmark(self) -> Bookmark:
+        """This moment, to `go_back` to."""
+        return Bookmark(self.steps, tuple(bytes(raw(record)) for record in self._records()))
+
+    def go_back(self, bookmark: Bookmark) -> None:
+        """Return to a moment of this playthrough. The same moves then meet the same luck."""
+        self.steps, self.happened = bookmark.steps, []
+        for record, content in zip(self._records(), bookmark.memory, strict=True):
+            raw(record)[:] = content
+
+    def _records(self) -> list[Record]:
+        return [self.state, *self._sitting.players]
+
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Run an engine function. If it fails compiled, it runs interpreted, to raise the error."""
         native = self.table.program.call(function)
@@ -134,9 +166,9 @@ class Playthrough(Generic[S]):
         return result
 
     def _rules(self, function: Callable[..., Any], *arguments: object) -> None:
-        self.draws = []
+        self.happened = []
         if self._narrate:
-            with listening(self._note):
+            with listening(self._note), hearing(self.happened.append):
                 function(*arguments)
         else:
             self.call(function, *arguments)
@@ -150,4 +182,4 @@ class Playthrough(Generic[S]):
             named = cards.layout.labels or cards.layout.table
             names = position_labels(cards.layout, self.table.settings) if named else []
             label = names[result] if result < len(names) else label
-        self.draws.append(Draw(source._name, verb, result, label))
+        self.happened.append(Draw(source._name, verb, result, label))

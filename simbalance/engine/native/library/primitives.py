@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from simbalance.engine.model import bits, moves, records, strategy, streams
+from simbalance.engine.model import bits, moves, narration, records, strategy, streams
 from simbalance.engine.model.layout import FLOAT, INT, Scalar, Sequence
 from simbalance.engine.native.library import plain
 from simbalance.engine.native.library.registry import twin
@@ -77,6 +77,11 @@ def _lowest_bit(code: Code, members: Value) -> Value:
 
 @twin(streams.announce)
 def _announce(code: Code, source: Value, verb: Value, result: Value) -> Value:
+    return NOTHING
+
+
+@twin(narration.narrate, on_source=True)
+def _narrate(code: Code, words: object, *arguments: object, only: object = None) -> Value:
     return NOTHING
 
 
