@@ -1,5 +1,6 @@
 """Deaths and what follows from them, and the last steps of a battle."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.agenda import then
 from simbalance.games.ankh.components import (
     FULL_HAND,
@@ -26,7 +27,7 @@ from simbalance.games.ankh.pieces import (
 )
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import Step, allow_pass, choice
-from simbalance.kit import Moves, count_bits, each_bit, lowest_bit
+from simbalance.kit import Moves, count_bits, each_bit, lowest_bit, narrate
 
 
 def losers(state: State) -> int:
@@ -68,6 +69,7 @@ def kill(state: State, figures: int, curse_now: bool) -> None:
     bereaved = 0
     for figure in each_bit(figures):
         side = state.owner[figure]
+        narrate(story.death, state, figure)
         lift_figure(state, figure)
         state.killed[side] += 1
         state.figures_lost[side] += 1

@@ -1,5 +1,6 @@
 """A battle, from its first step to the winner's reward. `aftermath.py` takes it from there."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.agenda import then
 from simbalance.games.ankh.board import Terrain
 from simbalance.games.ankh.components import NONE, OF_TYPE, Card, God, Monument, Power
@@ -10,7 +11,7 @@ from simbalance.games.ankh.pieces import add_hexes_beside, majorities, sides_in,
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import Step, allow_pass, choice
 from simbalance.games.ankh.strength import board_strength, card_strength, count_effects
-from simbalance.kit import Moves, count_bits, each_bit, lowest_bit
+from simbalance.kit import Moves, count_bits, each_bit, lowest_bit, narrate
 
 
 def begin_battle(state: State, region: int, fighters: int) -> None:
@@ -86,6 +87,7 @@ def compare_strength(state: State) -> None:
                 best, strongest = strength, 0
             if strength == best:
                 strongest |= 1 << side
+    narrate(story.strengths, state)
     if count_bits(strongest) == 1:
         state.winner = lowest_bit(strongest)
     elif state.tiebreaker != NONE and strongest & 1 << state.tiebreaker:
@@ -131,3 +133,4 @@ def reward_winner(state: State, side: int) -> None:
     if state.power[side][Power.COMMANDING] and not state.over:
         state.followers[side] += rules.commanding_followers
         state.used[Effect.COMMANDING] += 1
+        narrate(story.followers_gained, state, side, rules.commanding_followers, "Commanding")

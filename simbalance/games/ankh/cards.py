@@ -1,5 +1,6 @@
 """Battle cards: choosing and revealing them, the Plague's auction, and Build Monument."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.aftermath import kill
 from simbalance.games.ankh.agenda import then
 from simbalance.games.ankh.board import LAND_HEXES, Terrain
@@ -17,7 +18,7 @@ from simbalance.games.ankh.pieces import (
 )
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import Step, allow_pass, choice
-from simbalance.kit import MAX_MOVES, Moves, count_bits, each_bit, sole_leader
+from simbalance.kit import MAX_MOVES, Moves, count_bits, each_bit, narrate, sole_leader
 
 
 def offer_two_cards(state: State, amun: int, moves: Moves) -> None:
@@ -46,6 +47,7 @@ def offer_cards(state: State, side: int, moves: Moves) -> None:
 def reveal(state: State) -> None:
     rules, plagues = state.rules, 0
     state.revealed = True
+    narrate(story.cards_revealed, state)
     for side in each_bit(state.fighters):
         state.hand[side] &= ~state.cards[side]
         for card in each_bit(state.cards[side]):
@@ -54,7 +56,9 @@ def reveal(state: State) -> None:
         if state.plays(side, Card.FLOOD):
             flooded = standing_on(state, state.force(side, state.battlefield), Terrain.FERTILE)
             state.flooded |= flooded
-            state.followers[side] += count_bits(flooded) * rules.flood_followers
+            followers = count_bits(flooded) * rules.flood_followers
+            state.followers[side] += followers
+            narrate(story.followers_gained, state, side, followers, "Flood")
             state.used[Effect.FLOOD] += flooded != 0
     if rules.build_before_plague:
         then(state, Step.BUILD_ROUND)
@@ -82,6 +86,7 @@ def offer_bids(state: State, side: int, moves: Moves) -> None:
 def close_auction(state: State) -> None:
     victims = state.figures_in[state.battlefield] & ~GOD_FIGURES
     spared = sole_leader(state.bid)
+    narrate(story.bids_revealed, state, spared)
     if spared >= 0:
         victims &= ~state.army[spared]
     for side in each_bit(state.fighters):

@@ -1,5 +1,6 @@
 """The Conflict event: its opening, and what happens in each region."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.agenda import then
 from simbalance.games.ankh.battle import begin_battle, radiance, score_majorities
 from simbalance.games.ankh.board import AROUND, SIDES
@@ -9,7 +10,7 @@ from simbalance.games.ankh.devotion import complete_gain, shift
 from simbalance.games.ankh.pieces import adjacent, destroy_monument, regions_occupied, sides_in
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import Step
-from simbalance.kit import count_bits, each_bit, lowest_bit
+from simbalance.kit import count_bits, each_bit, lowest_bit, narrate
 
 
 def begin_conflict(state: State, trigger: int) -> None:
@@ -18,7 +19,9 @@ def begin_conflict(state: State, trigger: int) -> None:
     for side in each_bit(state.sides):
         if state.power[side][Power.OMNIPRESENT]:
             regions = regions_occupied(state, side)
-            state.followers[side] += regions * state.rules.omnipresent_followers
+            followers = regions * state.rules.omnipresent_followers
+            state.followers[side] += followers
+            narrate(story.followers_gained, state, side, followers, "Omnipresent")
             state.used[Effect.OMNIPRESENT] += 1
         for scorpion in each_bit(state.army[side] & state.copies[Guardian.GIANT_SCORPION]):
             for monument in each_bit(in_claws(state, state.hex_of[scorpion], state.aim[scorpion])):
@@ -41,6 +44,7 @@ def in_claws(state: State, place: int, aim: int) -> int:
 
 def resolve_region(state: State, region: int) -> None:
     present = sides_in(state, region)
+    narrate(story.region_entered, state, region, present)
     if count_bits(present) == 1:
         _dominate(state, lowest_bit(present), region)
     elif present:

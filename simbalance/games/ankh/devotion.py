@@ -1,9 +1,10 @@
 """The devotion track and its stack, and winning."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.components import Power
 from simbalance.games.ankh.counters import Ending, Source
 from simbalance.games.ankh.state import State
-from simbalance.kit import Pile, each_bit
+from simbalance.kit import Pile, each_bit, narrate
 
 
 def in_the_red(state: State, devotion: int) -> bool:
@@ -38,6 +39,7 @@ def shift(state: State, side: int, source: int, amount: int) -> None:
         return
     state.arrivals += 1
     state.devotion[side], state.arrival[side] = end, state.arrivals
+    narrate(story.devotion_moved, state, side, source, end - start)
     for seat in range(state.players):
         if state.side_of[seat] == side:
             state.points[seat][source] += end - start

@@ -1,5 +1,6 @@
 """After a Conflict: the merge, and the forgetting of gods in the red."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.agenda import then
 from simbalance.games.ankh.components import GUARDIANS, NONE, God, has
 from simbalance.games.ankh.counters import Ending, Source
@@ -9,7 +10,7 @@ from simbalance.games.ankh.pieces import destroy_monument, give_figure, lift_fig
 from simbalance.games.ankh.powers import free_bases, same_size
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import Step, choice
-from simbalance.kit import Moves, count_bits, each_bit, lowest_bit
+from simbalance.kit import Moves, count_bits, each_bit, lowest_bit, narrate
 
 FEWEST_TO_MERGE = 3
 
@@ -26,6 +27,7 @@ def end_conflict(state: State) -> None:
 
 
 def _merge(state: State, lower: int, higher: int) -> None:
+    narrate(story.merge, state, lower, higher)
     state.merged[lower] = state.merged[higher] = True
     state.side_of[lower] = higher
     state.points[higher][Source.MERGE] = state.devotion[lower] - state.devotion[higher]
@@ -90,6 +92,7 @@ def forget_gods(state: State) -> None:
         return
     for side in each_bit(state.sides):
         if in_the_red(state, state.devotion[side]):
+            narrate(story.forgotten, state, side)
             _remove_side(state, side)
     for seat in range(state.players):
         if not has(state.sides, state.side_of[seat]):

@@ -10,6 +10,7 @@ from simbalance.games.ankh import (
     movement,
     palace,
     powers,
+    story,
     summoning,
     turn,
 )
@@ -26,7 +27,7 @@ from simbalance.games.ankh.steps import (
     move_hex,
     move_item,
 )
-from simbalance.kit import Moves
+from simbalance.kit import Moves, narrate
 
 
 def legal_moves(state: State, moves: Moves) -> None:
@@ -243,6 +244,7 @@ def _proceed(state: State) -> None:
     elif step == Step.COMPARE_STRENGTH:
         battle.compare_strength(state)
     elif step == Step.REWARD_WINNER:
+        narrate(story.battle_decided, state)
         if state.winner != NONE:
             battle.reward_winner(state, state.winner)
         aftermath.doom_losers(state)

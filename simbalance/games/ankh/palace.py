@@ -1,5 +1,6 @@
 """The Pharaoh expansion: priests, the palace's rooms, the pharaoh and political cards."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.agenda import then
 from simbalance.games.ankh.board import land_within
 from simbalance.games.ankh.components import NONE, OF_TYPE, ROOMS, Room
@@ -10,7 +11,7 @@ from simbalance.games.ankh.pieces import is_bare, monuments_beside, regions_occu
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import Step, allow_pass, choice
 from simbalance.games.ankh.summoning import summon_warriors
-from simbalance.kit import Moves, each_bit
+from simbalance.kit import Moves, each_bit, narrate
 
 # Where a priest may be placed.
 AT_MONUMENTS, ANYWHERE = 0, 1
@@ -74,6 +75,7 @@ def score_room(state: State, room: int) -> None:
     rules, side = state.rules, room_leader(state, room)
     if side == NONE:
         return
+    narrate(story.room_won, state, side, room)
     state.priests[side][room] = 0
     if room == Room.WAR_ROOM:
         state.used[Effect.WAR_ROOM] += 1

@@ -1,10 +1,11 @@
 """Figures and monuments on the board: where they may stand, and what they are next to."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.board import LAND_HEXES, NEIGHBOURS, TERRAIN, is_water
 from simbalance.games.ankh.components import MOST_OF_A_MONUMENT, NONE, OF_TYPE, God, has, run_of
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import choice
-from simbalance.kit import Moves, count_bits, each_bit, lowest_bit
+from simbalance.kit import Moves, count_bits, each_bit, lowest_bit, narrate
 
 
 def adjacent(state: State, place: int, neighbour: int) -> bool:
@@ -109,6 +110,7 @@ def hand_over(state: State, monument: int, side: int) -> None:
 
 
 def destroy_monument(state: State, monument: int) -> None:
+    narrate(story.monument_destroyed, state, monument)
     place = state.site[monument]
     state.monument_at[place], state.occupied[place] = NONE, False
     state.standing &= ~(1 << monument)

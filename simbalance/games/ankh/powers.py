@@ -1,5 +1,6 @@
 """The Unlock Ankh Power action, and the guardians that it earns."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.components import (
     FIRST_GUARDIAN,
     GUARDIANS,
@@ -14,7 +15,7 @@ from simbalance.games.ankh.components import (
 from simbalance.games.ankh.pieces import give_figure
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import choice
-from simbalance.kit import Moves, count_bits, lowest_bit
+from simbalance.kit import Moves, count_bits, lowest_bit, narrate
 
 
 def next_level(state: State, side: int) -> int:
@@ -44,6 +45,7 @@ def unlock(state: State, side: int, power: int) -> None:
         left = guardians_left(state, level)
         earned = state.rules.guardian_unlocks[level] == state.unlocks[side]
         if earned and left != 0 and free_bases(state, side, lowest_bit(left)) > 0:
+            narrate(story.guardian_earned, state, side, lowest_bit(left))
             give_figure(state, lowest_bit(left), side)
             state.unclaimed &= ~(1 << lowest_bit(left))
             state.guardians[side] += 1

@@ -1,7 +1,6 @@
 """Moves and positions in words, for replays."""
 
 from collections.abc import Iterable
-from enum import IntEnum
 
 from simbalance.games.ankh.board import (
     DIRECTIONS,
@@ -32,6 +31,7 @@ from simbalance.games.ankh.palace import priest_rooms
 from simbalance.games.ankh.pieces import pool
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import PASS, Step, move_hex, move_item
+from simbalance.games.ankh.story import figure_name, guardian_of, words
 from simbalance.games.ankh.turn import uses_left
 from simbalance.kit import count_bits, each_bit
 
@@ -77,22 +77,8 @@ _FIGURE_MOVES = {
 }
 
 
-def _words(member: IntEnum) -> str:
-    return member.name.lower().replace("_", " ")
-
-
 def _listed(names: Iterable[str]) -> str:
     return ", ".join(names) or "none"
-
-
-def _guardian(state: State, figure: int) -> Guardian:
-    return next(each for each in Guardian if state.is_guardian(figure, each))
-
-
-def figure_name(state: State, figure: int) -> str:
-    if has(WARRIORS, figure):
-        return "trapped warrior" if has(state.trapped, figure) else "warrior"
-    return "god" if has(GOD_FIGURES, figure) else _words(_guardian(state, figure))
 
 
 def move_name(state: State, move: int) -> str:
@@ -106,7 +92,7 @@ def move_name(state: State, move: int) -> str:
         return _FIGURE_MOVES[step].format(figure=figure, place=place, owner=owner)
     match step:
         case Step.ACTION:
-            return _words(Action(item))
+            return words(Action(item))
         case Step.AIM:
             return f"aim {DIRECTIONS[item]} and {DIRECTIONS[(item + 1) % SIDES]}"
         case Step.SUMMON:
@@ -114,9 +100,9 @@ def move_name(state: State, move: int) -> str:
             extra = "" if move_hex(move) == NONE else f" by the {source} on {place}"
             return f"summon {figure_name(state, item)}{extra}"
         case Step.POWER:
-            return f"unlock {_words(Power(item))}"
+            return f"unlock {words(Power(item))}"
         case Step.CONTROL:
-            return f"control {_words(Monument(type_of(item)))} on {place}"
+            return f"control {words(Monument(type_of(item)))} on {place}"
         case Step.CARAVAN:
             edges = ("-".join(sorted(HEX_NAMES[end] for end in edge)) for edge in line_edges(move))
             return f"camels {' '.join(edges)}"
@@ -127,11 +113,11 @@ def move_name(state: State, move: int) -> str:
         case Step.TWO_CARDS:
             return "two cards"
         case Step.CARD:
-            return f"play {_words(Card(item))}"
+            return f"play {words(Card(item))}"
         case Step.BID:
             return f"bid {item}"
         case Step.BUILD:
-            return f"build {_words(Monument(item))}"
+            return f"build {words(Monument(item))}"
         case Step.BUILD_SITE | Step.UNDERWORLD_SITE:
             return f"on {place}"
         case Step.TIEBREAKER:
@@ -143,9 +129,9 @@ def move_name(state: State, move: int) -> str:
         case Step.PLAY_POLITICAL:
             return f"play {state.rules.political_cards[item].name}"
         case Step.PLACE_PRIEST:
-            return f"priest to {_words(Room(item))}"
+            return f"priest to {words(Room(item))}"
         case Step.MOVE_PRIEST:
-            return "priest from {} to {}".format(*(_words(Room(r)) for r in priest_rooms(item)))
+            return "priest from {} to {}".format(*(words(Room(r)) for r in priest_rooms(item)))
         case Step.MOVE_PHARAOH:
             return f"pharaoh to {place}"
         case _:
@@ -161,7 +147,7 @@ def _piece(state: State, place: int) -> str:
     if figure != NONE:
         mark = "G" if has(GOD_FIGURES, figure) else "w"
         if not has(GOD_FIGURES | WARRIORS, figure):
-            mark = _GUARDIAN_MARKS[_guardian(state, figure)]
+            mark = _GUARDIAN_MARKS[guardian_of(state, figure)]
         return f"{mark}{state.owner[figure] + 1}{'*' * has(state.radiant, figure)}"
     if monument != NONE:
         owners = [str(side + 1) for side, held in enumerate(state.held) if has(held, monument)]
@@ -200,11 +186,11 @@ def _seat(state: State, seat: int) -> list[str]:
         f"{title}: devotion {state.devotion[seat]}, followers {state.followers[seat]}; "
         f"pool: warriors {count_bits(waiting & WARRIORS)}{''.join(guardians)}; "
         f"trapped {count_bits(state.trapped & state.owned[seat])}",
-        f"  powers: {_listed(_words(power) for power in Power if state.power[seat][power])}",
-        f"  played: {_listed(_words(card) for card in Card if not has(state.hand[seat], card))}",
+        f"  powers: {_listed(words(power) for power in Power if state.power[seat][power])}",
+        f"  played: {_listed(words(card) for card in Card if not has(state.hand[seat], card))}",
     ]
     if state.rules.pharaoh:
-        priests = (_words(room) for room in Room for _ in range(state.priests[seat][room]))
+        priests = (words(room) for room in Room for _ in range(state.priests[seat][room]))
         hand = enumerate(state.political_hand[seat])
         cards = (_political(state, card) for card, copies in hand for _ in range(copies))
         lines.append(f"  priests: {_listed(priests)}; political cards: {_listed(cards)}")
@@ -214,12 +200,12 @@ def _seat(state: State, seat: int) -> list[str]:
 def show(state: State) -> str:
     events = state.rules.events
     coming = f", next {events[state.events]}" if state.events < len(events) else ""
-    tracks = (f"{_words(action)} {uses_left(state, action)}" for action in Action)
+    tracks = (f"{words(action)} {uses_left(state, action)}" for action in Action)
     lines = [
         *_map(state),
         *([_LEGEND] if state.turn == 1 else []),
         f"Events: {state.events} of {len(events)}{coming}. Uses until then: {_listed(tracks)}",
-        f"Guardians: {_listed(_words(each) for each in Guardian if state.in_play[each])}",
+        f"Guardians: {_listed(words(each) for each in Guardian if state.in_play[each])}",
     ]
     if state.rules.pharaoh:
         lines.append(f"Face up: {_listed(_political(state, c) for c in list(state.face_up)[::-1])}")

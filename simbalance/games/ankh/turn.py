@@ -1,5 +1,6 @@
 """A turn: one or two actions on the shared tracks, and the event that they may trigger."""
 
+from simbalance.games.ankh import story
 from simbalance.games.ankh.agenda import then
 from simbalance.games.ankh.components import ACTIONS, FIGURES, NONE, ROOMS, Action, Event, Power
 from simbalance.games.ankh.conflict import begin_conflict
@@ -11,7 +12,7 @@ from simbalance.games.ankh.pieces import hand_over, has_ankh_token, monuments_be
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import PASS, Step, choice
 from simbalance.games.ankh.summoning import begin_summon_action
-from simbalance.kit import Moves, count_bits, each_bit
+from simbalance.kit import Moves, count_bits, each_bit, narrate
 
 
 def begin_turn(state: State) -> None:
@@ -53,7 +54,9 @@ def take_action(state: State, side: int, action: int) -> None:
         if state.rules.pharaoh:
             then(state, Step.PLACE_PRIEST, side, AT_MONUMENTS)
     elif action == Action.GAIN_FOLLOWERS:
-        state.followers[side] += income(state, side)
+        followers = income(state, side)
+        state.followers[side] += followers
+        narrate(story.followers_gained, state, side, followers, "the action")
         state.used[Effect.REVERED] += state.power[side][Power.REVERED]
     else:
         then(state, Step.POWER, side)
@@ -79,6 +82,7 @@ def end_action(state: State, side: int, is_last: bool) -> None:
 def begin_event(state: State, side: int) -> None:
     event = state.rules.event_track[state.events]
     state.events += 1
+    narrate(story.event_begins, state, side, event)
     if event == Event.CONTROL:
         then(state, Step.CONTROL, side)
         if state.rules.pharaoh:

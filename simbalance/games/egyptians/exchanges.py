@@ -1,6 +1,8 @@
 """Barter and battle: both sides stake as many cards, unseen, and swap them or throw for them."""
 
+from simbalance.games.egyptians import story
 from simbalance.games.egyptians.state import State, Step
+from simbalance.kit import narrate
 
 
 def largest_stake(state: State, rival: int) -> int:
@@ -55,10 +57,15 @@ def settle(state: State) -> int:
     if state.is_battle:
         state.battles[challenger] += 1
         winner = challenger if _challenger_throws_higher(state) else opponent
+        narrate(f"Seat {winner + 1} wins the battle, and takes both stakes.")
+        narrate(story.stake_received, state, winner, challenger + opponent - winner, only=winner)
         state.hand[winner].take_all(state.stake[challenger])
         state.hand[winner].take_all(state.stake[opponent])
     else:
         state.barters[challenger] += 1
+        narrate(f"Seats {challenger + 1} and {opponent + 1} swap their stakes.")
+        narrate(story.stake_received, state, challenger, opponent, only=challenger)
+        narrate(story.stake_received, state, opponent, challenger, only=opponent)
         state.hand[challenger].take_all(state.stake[opponent])
         state.hand[opponent].take_all(state.stake[challenger])
     return Step.END
@@ -67,5 +74,6 @@ def settle(state: State) -> int:
 def _challenger_throws_higher(state: State) -> bool:
     while True:
         own, other = state.dice.roll(), state.dice.roll()
+        narrate(story.does, state, f"throws {own} against {other}")
         if own != other:
             return own > other

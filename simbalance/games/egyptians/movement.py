@@ -1,9 +1,11 @@
 """Throwing and moving: sixes, Roll Again, passing Start, the exact finish and the final 1."""
 
+from simbalance.games.egyptians import story
 from simbalance.games.egyptians.components import Profile
 from simbalance.games.egyptians.pharaoh_deck import draw_pharaoh_card
 from simbalance.games.egyptians.progress import squares_to_start
 from simbalance.games.egyptians.state import State, Step
+from simbalance.kit import narrate
 
 MOST_THROWS = 3
 
@@ -11,11 +13,13 @@ MOST_THROWS = 3
 def throw(state: State) -> int:
     rules = state.rules
     die = state.dice.roll()
+    narrate(story.does, state, f"throws {die}")
     state.throws += 1
     state.sixes += die == 6
     inert = state.complete[state.active] and not rules.homing_squares_active
     may_throw_again = die == 6 and state.throws < MOST_THROWS and not inert
     if overshoots(state, die):
+        narrate("That would overshoot Start, so the camel stays.")
         return Step.THROW if may_throw_again and rules.blocked_six_rethrows else Step.END
     if may_throw_again:
         return advance(state, die, Step.SIX)
@@ -70,6 +74,7 @@ def advance(state: State, squares: int, then: int) -> int:
         else:
             passes += 1
     state.position[seat] = position
+    narrate(story.camel_moved, state)
     state.cards_due = passes * rules.cards_per_lap
     state.after_move = then
     return Step.PAY_START if state.cards_due else then
@@ -87,6 +92,7 @@ def retreat(state: State, squares: int, then: int) -> int:
     if position == 0 and state.complete[seat]:
         return _finish(state)
     state.position[seat] = position
+    narrate(story.camel_moved, state)
     return then if position != before else Step.END
 
 
@@ -107,7 +113,9 @@ def take_start_card(state: State, taken: bool) -> int:
 
 
 def throw_for_ra(state: State) -> int:
-    if state.dice.roll() <= state.rules.ra_throw_at_most:
+    die = state.dice.roll()
+    narrate(story.does, state, f"throws {die} for Ra")
+    if die <= state.rules.ra_throw_at_most:
         state.win(state.active)
     return Step.END
 
@@ -124,4 +132,5 @@ def _complete_lap(state: State) -> bool:
 
 def _finish(state: State) -> int:
     state.position[state.active] = 0
+    narrate(story.does, state, "reaches Start with a complete set")
     return Step.RA if state.rules.ra_throw_same_turn else Step.END

@@ -1,7 +1,9 @@
 """The Pharaoh deck: the deal, drawing, and the reset when it runs out."""
 
+from simbalance.games.egyptians import story
 from simbalance.games.egyptians.components import TYPES
 from simbalance.games.egyptians.state import State, Step
+from simbalance.kit import narrate
 
 
 def deal(state: State) -> None:
@@ -15,6 +17,7 @@ def deal(state: State) -> None:
 def draw_pharaoh_card(state: State) -> None:
     """The active player draws. One draw resets the deck once at most."""
     deck = state.pharaoh_deck
+    narrate(story.does, state, "draws a Pharaoh card")
     if deck.size == 0:
         _pool_hands(state)
         _take_top_card(state, state.active)
@@ -34,11 +37,14 @@ def put_under(state: State, card: int) -> int:
 
 def _take_top_card(state: State, seat: int) -> None:
     if state.pharaoh_deck.size:
-        state.hand[seat].add(state.pharaoh_deck.draw(state.pharaoh_shuffle))
+        card = state.pharaoh_deck.draw(state.pharaoh_shuffle)
+        state.hand[seat].add(card)
+        narrate(story.card_seen, seat, card, only=seat)
 
 
 def _pool_hands(state: State) -> None:
     state.deck_resets += 1
+    narrate("The Pharaoh deck has run out: all hands are shuffled into a new one.")
     for hand in state.hand:
         for card in range(TYPES):
             state.pharaoh_deck.add(card, hand.copies[card])

@@ -1,6 +1,8 @@
 """Entombing cards, and tomb raids."""
 
+from simbalance.games.egyptians import story
 from simbalance.games.egyptians.state import ALL_TYPES, State, Step
+from simbalance.kit import narrate
 
 
 def entombable_types(state: State, seat: int) -> int:
@@ -18,6 +20,9 @@ def entomb(state: State, card: int) -> int:
     state.hand[seat].remove(card)
     state.pyramid[seat].add(card)
     state.complete[seat] = state.pyramid[seat].types == ALL_TYPES
+    narrate(story.does, state, "entombs a card")
+    if state.complete[seat]:
+        narrate(story.does, state, "has a complete set, and heads for Start")
     return Step.END
 
 
@@ -43,6 +48,8 @@ def raid(state: State, victim: int) -> int:
     for _ in range(min(state.rules.raid_count, tomb.size)):
         card = tomb.take_blind(state.blind)
         state.hand[raider].add(card)
+        narrate(story.does, state, f"takes a card from the pyramid of seat {victim + 1}")
+        narrate(story.card_seen, raider, card, only=raider)
         if (
             state.rules.raid_destination == "pyramid"
             and entombable_types(state, raider) >> card & 1
@@ -51,4 +58,5 @@ def raid(state: State, victim: int) -> int:
     if state.complete[victim] and tomb.types != ALL_TYPES:
         state.complete[victim] = False
         state.sets_reopened += 1
+        narrate(f"The set of seat {victim + 1} is no longer complete.")
     return Step.END

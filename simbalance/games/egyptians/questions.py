@@ -1,10 +1,12 @@
 """The Question/Action square."""
 
+from simbalance.games.egyptians import story
 from simbalance.games.egyptians.components import Grade, Profile
 from simbalance.games.egyptians.movement import advance, overshoots, retreat
 from simbalance.games.egyptians.pharaoh_deck import draw_pharaoh_card
 from simbalance.games.egyptians.pyramids import offer_entombing, offer_raid
 from simbalance.games.egyptians.state import State, Step
+from simbalance.kit import narrate
 
 GRADES = len(Grade)
 
@@ -12,6 +14,7 @@ GRADES = len(Grade)
 def draw_question_card(state: State) -> int:
     row = state.question_deck.draw(state.question_shuffle)
     state.question_deck.put_underneath(row)
+    narrate(story.action_card, state, row)
     seat, rules = state.active, state.rules
     card, amount = rules.question_deck[row].card, rules.question_deck[row].amount
     if card == "question":
@@ -62,7 +65,9 @@ def pick_question(state: State) -> int:
 def ask(state: State, grade: int) -> int:
     seat = state.seat = state.active
     state.questions_asked[seat] += 1
-    if not state.answers.chance(state.rules.chances[state.role[seat]][grade]):
+    right = state.answers.chance(state.rules.chances[state.role[seat]][grade])
+    narrate(story.answered, state, grade, right)
+    if not right:
         return Step.END
     state.questions_answered[seat] += 1
     return advance(state, 1, Step.SQUARE if state.rules.bonus_step_triggers else Step.END)

@@ -1,6 +1,6 @@
 """A turn, from step to step: the choices at each, and which rule takes over."""
 
-from simbalance.games.egyptians import exchanges, movement, pharaoh_deck, pyramids, questions
+from simbalance.games.egyptians import exchanges, movement, pharaoh_deck, pyramids, questions, story
 from simbalance.games.egyptians.components import TYPES, Square
 from simbalance.games.egyptians.hidden import deal_hidden
 from simbalance.games.egyptians.moves import (
@@ -17,7 +17,7 @@ from simbalance.games.egyptians.moves import (
 )
 from simbalance.games.egyptians.progress import square_under, stage
 from simbalance.games.egyptians.state import Stage, State, Step
-from simbalance.kit import AUTO, Moves
+from simbalance.kit import AUTO, Moves, narrate
 
 # What a player can be denied or made to do, and the step at which each is on offer.
 OPTIONS = ("throw_again", "barter", "battle", "entomb")
@@ -115,6 +115,7 @@ def _begin_turn(state: State) -> int:
     state.throws = state.sixes = state.effects = 0
     if state.turns_to_miss[seat]:
         state.turns_to_miss[seat] -= 1
+        narrate(story.does, state, "misses this turn")
         return Step.END
     return Step.RA if stage(state, seat) == Stage.WAITING else Step.THROW
 

@@ -1,8 +1,10 @@
 """The Burial Chamber fills column by column. Side A pays for groups, side B for leading a row."""
 
+from simbalance.games.imhotep import story
 from simbalance.games.imhotep.components import Site, Source
 from simbalance.games.imhotep.prizes import place_points, set_points
 from simbalance.games.imhotep.state import State, on_side_b
+from simbalance.kit import narrate
 
 
 def receive(state: State, seat: int) -> None:
@@ -29,9 +31,10 @@ def _join_groups(state: State, seat: int, row: int) -> None:
         joins = (end.owner == seat) & ((end.group == left_group) | (end.group == above_group))
         if joins or number == row:
             end.owner, end.group, end.group_size = seat, len(state.burial), size
-    state.points[seat][Source.BURIAL] += (
-        group_points(state, size) - group_points(state, left_size) - group_points(state, above_size)
-    )
+    before = group_points(state, left_size) + group_points(state, above_size)
+    points = group_points(state, size) - before
+    state.points[seat][Source.BURIAL] += points
+    narrate(story.scores, seat, points, f"more, for a group of {size}")
 
 
 def final_points(state: State, seat: int) -> int:

@@ -1,8 +1,10 @@
 """Drawing and getting market cards. Red ones act at once; the others are kept."""
 
+from simbalance.games.imhotep import story
 from simbalance.games.imhotep.building import add_stone
 from simbalance.games.imhotep.components import is_blue, is_red, site_of_card
 from simbalance.games.imhotep.state import State
+from simbalance.kit import narrate
 
 
 def can_draw(state: State) -> bool:
@@ -19,6 +21,7 @@ def draw(state: State) -> int:
 
 
 def gain(state: State, seat: int, card: int) -> None:
+    narrate(story.card_gained, seat, card)
     state.cards[seat][card] += 1
     if is_blue(card):
         state.blue_cards[seat][card] += 1

@@ -1,8 +1,10 @@
 """The Obelisks: side A ranks the players at the end, and side B is a race to finish towers."""
 
+from simbalance.games.imhotep import story
 from simbalance.games.imhotep.components import Site, Source
 from simbalance.games.imhotep.prizes import place_points
 from simbalance.games.imhotep.state import State, on_side_b
+from simbalance.kit import narrate
 
 
 def waiting_stones(state: State, seat: int) -> int:
@@ -19,7 +21,9 @@ def tower_points(state: State, tower: int) -> int:
 def receive(state: State, seat: int) -> None:
     state.obelisks[seat] += 1
     if on_side_b(state, Site.OBELISKS) and waiting_stones(state, seat) == 0:
-        state.points[seat][Source.OBELISKS] += tower_points(state, state.towers)
+        points = tower_points(state, state.towers)
+        state.points[seat][Source.OBELISKS] += points
+        narrate(story.scores, seat, points, "for a finished obelisk")
         state.towers += 1
 
 

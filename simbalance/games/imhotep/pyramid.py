@@ -1,9 +1,10 @@
 """The Pyramid scores at once. Side B has three small pyramids to choose from, with perks."""
 
+from simbalance.games.imhotep import story
 from simbalance.games.imhotep.components import Site, Source
 from simbalance.games.imhotep.moves import Kind, move_of
 from simbalance.games.imhotep.state import State, count_stone, on_side_b
-from simbalance.kit import Moves
+from simbalance.kit import Moves, narrate
 
 
 def space_points(state: State, stone: int) -> int:
@@ -28,9 +29,14 @@ def offers_choice(state: State) -> bool:
 def receive(state: State, seat: int) -> None:
     """A stone for which there is no choice."""
     if on_side_b(state, Site.PYRAMID):
-        state.points[seat][Source.PYRAMID] += state.rules.pyramid_extra_points
+        _score(state, seat, state.rules.pyramid_extra_points)
     else:
-        state.points[seat][Source.PYRAMID] += space_points(state, state.built[Site.PYRAMID])
+        _score(state, seat, space_points(state, state.built[Site.PYRAMID]))
+
+
+def _score(state: State, seat: int, points: int) -> None:
+    state.points[seat][Source.PYRAMID] += points
+    narrate(story.scores, seat, points, "at the Pyramid")
 
 
 def list_pyramids(state: State, moves: Moves) -> None:
@@ -43,6 +49,6 @@ def build(state: State, seat: int, pyramid: int) -> int:
     """Put the seat's stone on a small pyramid. Returns its space, which may have a perk."""
     space = state.small_pyramids[pyramid]
     state.small_pyramids[pyramid] += 1
-    state.points[seat][Source.PYRAMID] += state.rules.pyramid_b_points[pyramid][space]
+    _score(state, seat, state.rules.pyramid_b_points[pyramid][space])
     count_stone(state, seat, Site.PYRAMID)
     return space

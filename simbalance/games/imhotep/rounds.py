@@ -1,11 +1,11 @@
 """Setting up, and all that happens between one choice and the next."""
 
-from simbalance.games.imhotep import blue_cards, cards, market, ships, temple
+from simbalance.games.imhotep import blue_cards, cards, market, ships, story, temple
 from simbalance.games.imhotep.building import add_stone
 from simbalance.games.imhotep.components import CARDS, NO_CARD, Site
 from simbalance.games.imhotep.scoring import end_game
 from simbalance.games.imhotep.state import State, Step
-from simbalance.kit import NOBODY
+from simbalance.kit import NOBODY, narrate
 
 
 def setup(state: State) -> None:
@@ -32,6 +32,7 @@ def _lay_out_round(state: State) -> None:
     ships.set_out_ships(state)
     market.deal(state)
     state.passes = state.temple_spaces_paid = 0
+    narrate(story.round_begins, state)
 
 
 def carry_on(state: State) -> None:
@@ -60,6 +61,7 @@ def _unload_stone(state: State) -> None:
     owner = state.cargo[state.unloaded]
     state.unloaded += 1
     if state.site == Site.MARKET:
+        narrate(story.stone_arrives, owner, Site.MARKET)
         market.receive(state, owner)
     else:
         add_stone(state, owner, state.site)

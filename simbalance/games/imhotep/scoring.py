@@ -1,9 +1,10 @@
 """The end of the game, and the score if it came now."""
 
-from simbalance.games.imhotep import burial, obelisks
+from simbalance.games.imhotep import burial, obelisks, story
 from simbalance.games.imhotep.components import SITES, Card, Site, Source, decoration_of
 from simbalance.games.imhotep.prizes import set_points
 from simbalance.games.imhotep.state import State
+from simbalance.kit import narrate
 
 
 def decoration_points(state: State, seat: int) -> int:
@@ -57,6 +58,8 @@ def tiebreak(state: State, seat: int) -> int:
 
 def end_game(state: State) -> None:
     for seat in range(state.players):
-        for index, points in enumerate(_final_points(state, seat)):
+        final = _final_points(state, seat)
+        narrate(story.final_scoring, seat, final)
+        for index, points in enumerate(final):
             state.points[seat][Source.BURIAL + index] += points
     state.finish()

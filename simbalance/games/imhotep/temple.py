@@ -1,8 +1,10 @@
 """The Temple is a row that is built over, level by level. Its top stones pay in every round."""
 
+from simbalance.games.imhotep import story
 from simbalance.games.imhotep.components import Site, Source
 from simbalance.games.imhotep.ships import can_take_stones
 from simbalance.games.imhotep.state import State, Step, ask, on_side_b
+from simbalance.kit import narrate
 
 
 def width(state: State) -> int:
@@ -41,4 +43,6 @@ def pay(state: State, space: int) -> None:
 
 
 def pay_points(state: State, space: int) -> None:
-    state.points[state.temple[space]][Source.TEMPLE] += space_points(state, space)
+    owner, points = state.temple[space], space_points(state, space)
+    state.points[owner][Source.TEMPLE] += points
+    narrate(story.scores, owner, points, "for a stone on top of the Temple")

@@ -17,11 +17,8 @@ from simbalance.games.imhotep.moves import (
 )
 from simbalance.games.imhotep.scoring import score
 from simbalance.games.imhotep.state import State, Step, on_side_b
+from simbalance.games.imhotep.story import card_name
 from simbalance.kit import NOBODY
-
-
-def _card(card: int) -> str:
-    return Card(card).name.lower().replace("_", " ")
 
 
 def move_name(state: State, move: int) -> str:
@@ -32,12 +29,12 @@ def move_name(state: State, move: int) -> str:
         case Kind.SAIL:
             return f"sail {ship} to {Site(site_of(move)).name.lower()}"
         case Kind.PLAY_CARD:
-            return f"play {_card(card_of(move))}"
+            return f"play {card_name(card_of(move))}"
         case Kind.TAKE_CARD:
             verb, pile = ("keep", state.pair) if state.step == Step.PAIR else ("take", state.market)
             twins_before = list(pile)[: position_of(move)].count(card_of(move))
             copy = f" (copy {twins_before + 1})" if twins_before else ""
-            return f"{verb} {_card(card_of(move))}{copy}"
+            return f"{verb} {card_name(card_of(move))}{copy}"
         case Kind.BUILD:
             return f"build {SMALL_PYRAMIDS[pyramid_of(move)]} pyramid"
         case _:
@@ -66,8 +63,8 @@ def _ship(state: State, number: int) -> str:
 
 def _site(state: State, site: Site) -> str:
     if site == Site.MARKET:
-        pair = [f"face down {' and '.join(map(_card, state.pair))}"] if len(state.pair) else []
-        return ", ".join([*map(_card, state.market), *pair])
+        pair = [f"face down {' and '.join(map(card_name, state.pair))}"] if len(state.pair) else []
+        return ", ".join([*map(card_name, state.market), *pair])
     if state.built[site] == 0:
         return ""
     if site == Site.TEMPLE:
@@ -89,6 +86,6 @@ def _seat(state: State, seat: int) -> str:
     for card in Card:
         count = (state.blue_cards if is_blue(card) else state.cards)[seat][card]
         if count and not is_red(card):
-            held.append(_card(card) + (f" x{count}" if count > 1 else ""))
+            held.append(card_name(card) + (f" x{count}" if count > 1 else ""))
     supply = f"score {score(state, seat)}, sled {state.sled[seat]}, quarry {state.quarry[seat]}"
     return ", ".join([f"Seat {seat + 1}: {supply}", *held])

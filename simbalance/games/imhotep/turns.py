@@ -18,7 +18,7 @@ from simbalance.games.imhotep.moves import (
 )
 from simbalance.games.imhotep.rounds import carry_on
 from simbalance.games.imhotep.state import State, Step
-from simbalance.kit import AUTO, Moves
+from simbalance.kit import AUTO, Moves, narrate
 
 
 def legal_moves(state: State, moves: Moves) -> None:
@@ -91,6 +91,7 @@ def apply(state: State, move: int) -> None:
     elif kind == Kind.TAKE_POINTS:
         temple.pay_points(state, state.temple_spaces_paid - 1)
     elif state.passes == state.players:
+        narrate("Nobody can act, so the stones on the waiting ships go back to the quarries.")
         ships.abandon_ships(state)
     carry_on(state)
 

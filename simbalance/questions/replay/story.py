@@ -9,6 +9,7 @@ from simbalance.engine.model.moves import AUTO
 from simbalance.engine.model.state import GameState
 from simbalance.engine.play.playthrough import Playthrough
 from simbalance.engine.play.table import Table
+from simbalance.questions.common.scene import Scene, changes, scene_of, scene_text
 
 _OUTCOMES = {0: "none", 1: "sole"}  # by the number of winning teams
 
@@ -26,6 +27,7 @@ class Story:
     seats: list[dict[str, Any]] = field(default_factory=list)
     steps: list[dict[str, Any]] = field(default_factory=list)
     row: dict[str, Any] = field(default_factory=dict)  # as in the table `games`
+    _scene: Scene = field(default_factory=dict)
 
     def tell(self) -> None:
         play: Playthrough[GameState] = Playthrough(self.table, self.block, self.seating, True)
@@ -50,9 +52,15 @@ class Story:
         self.steps[-1]["draws"] = [
             {"source": draw.source, "result": draw.result, "text": str(draw)} for draw in play.draws
         ]
+        self.steps[-1]["events"] = play.events
         seats = range(state.players) if game.has_score else ()
         self.steps[-1]["scores"] = [_plain(lookahead.score(state, seat)) for seat in seats]
-        self.steps[-1]["board"] = str(game.show(state)) if game.show else _fields(play)
+        before = self._scene
+        if not (game.show and game.move_name):
+            self._scene = scene_of(game, state)
+        self.steps[-1]["board"] = str(game.show(state)) if game.show else scene_text(self._scene)
+        if before and not game.move_name and not play.events:
+            self.steps[-1]["changes"] = changes(before, self._scene)
 
     def _note_result(self, state: GameState) -> None:
         last, moves = self.steps[-1], self.steps[1:]
@@ -70,13 +78,6 @@ class Story:
         for counter in self.table.counters:
             for seat, row in enumerate(self.seats if counter.per_seat else [self.row]):
                 row[counter.name] = state._words[counter.word + seat * counter.stride]
-
-
-def _fields(play: Playthrough[GameState]) -> str:
-    """The state's own fields, for a game without `show`."""
-    left_out = {"rules", *GameState.__annotations__, *play.game.streams}
-    names = (name for name in play.game.layout.fields if name not in left_out)
-    return ", ".join(f"{name}={getattr(play.state, name)!r}" for name in names)
 
 
 def _plain(score: float) -> float | None:

@@ -9,7 +9,7 @@ Row = Mapping[str, Any]
 
 
 def story_text(seats: Sequence[Row], steps: Sequence[Row]) -> str:
-    """A line for each move, and the board after each turn."""
+    """A line for each move and for each event, and the board after each turn."""
     return "\n".join(map(printable, _lines(seats, steps)))
 
 
@@ -24,11 +24,15 @@ def _lines(seats: Sequence[Row], steps: Sequence[Row]) -> Iterator[str]:
             yield f"Round {step['round']}, turn {step['turn']}" if index else "Setup"
         parts = [f"seat {step['seat']}: {step['name']}"] if index else []
         parts += [", ".join(draw["text"] for draw in step.get("draws", ()))]
+        parts += [step.get("changes", "")]
         scores = step.get("scores")
         if scores and scores != before.get("scores"):
             parts.append(f"scores {', '.join(_score(score) for score in scores)}")
         if any(parts):
             yield f"  {'; '.join(filter(None, parts))}"
+        yield from (
+            f"    {line}" for event in step.get("events", ()) for line in event.splitlines()
+        )
         if index + 1 == len(steps) or steps[index + 1]["turn"] != step["turn"]:
             yield from (f"    | {line}".rstrip() for line in step.get("board", "").splitlines())
         before = step

@@ -1,0 +1,101 @@
+"""A position in words, made from the state's declarations, for a game that has no `show`."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import Any, NamedTuple
+
+from simbalance.engine.model.columns import position_labels
+from simbalance.engine.model.game import Game
+from simbalance.engine.model.layout import Layout, Scalar, Sequence, Struct
+from simbalance.engine.model.state import GameState
+
+_MOST_CHANGES = 4
+_LONGEST_CHANGE = 30
+
+
+class Subject(NamedTuple):
+    """A field of the state: one seat's, counting from 1, or the whole table's if `seat` is 0."""
+
+    seat: int
+    name: str
+
+
+Scene = Mapping[Subject, str]
+
+
+def scene_of(game: Game[Any], state: GameState) -> Scene:
+    """Each of the game's own fields in words."""
+    left_out = {"rules", *GameState.__annotations__, *game.streams}
+    rules, scene = getattr(state, "rules", None), {}
+    for name, field in game.layout.fields.items():
+        if name in left_out:
+            continue
+        value, layout = getattr(state, name), field.layout
+        if isinstance(layout, Sequence) and layout.length == "seats":
+            for seat, own in enumerate(value, start=1):
+                scene[Subject(seat, _spaced(name))] = _in_words(own, layout.item, rules)
+        else:
+            scene[Subject(0, _spaced(name))] = _in_words(value, layout, rules)
+    return scene
+
+
+def scene_text(scene: Scene) -> str:
+    """A line for each thing on the table, and one for each seat."""
+    lines = [
+        f"{name[:1].upper()}{name[1:]}: {text}" for (seat, name), text in scene.items() if not seat
+    ]
+    for seat in sorted({subject.seat for subject in scene} - {0}):
+        own = (f"{subject.name} {text}" for subject, text in scene.items() if subject.seat == seat)
+        lines.append(f"Seat {seat}: {'; '.join(own)}")
+    return "\n".join(lines)
+
+
+def changes(before: Scene, after: Scene) -> str:
+    """What a move did, such as "coins of seat 1 from 3 to 5": for one that has no name."""
+    told = []
+    for subject, new in after.items():
+        old = before[subject]
+        name = f"{subject.name} of seat {subject.seat}" if subject.seat else subject.name
+        if old != new:
+            is_short = len(old) + len(new) <= _LONGEST_CHANGE
+            told.append(f"{name} from {old} to {new}" if is_short else f"{name} changes")
+    if len(told) > _MOST_CHANGES:
+        told[_MOST_CHANGES:] = [f"and {len(told) - _MOST_CHANGES} more"]
+    return ", ".join(told)
+
+
+def _spaced(name: str) -> str:
+    return name.strip("_").replace("_", " ")
+
+
+def _in_words(value: Any, layout: Layout, rules: object) -> str:
+    if isinstance(layout, Sequence):
+        return _items(value, layout, rules)
+    if isinstance(layout, Struct):
+        return _record(value, layout, rules)
+    if isinstance(value, Enum):
+        return _spaced(value.name.lower())
+    if isinstance(layout, Scalar) and layout.kind == "bool":
+        return "yes" if value else "no"
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+def _record(record: Any, layout: Struct, rules: object) -> str:
+    if {"size", "unseen", "discards"} <= layout.fields.keys():  # a deck
+        return f"{record.size} to draw, {sum(record.discards)} discarded"
+    parts = (
+        f"{_spaced(name)} {_in_words(getattr(record, name), field.layout, rules)}"
+        for name, field in layout.fields.items()
+        if not name.startswith("_")
+    )
+    return f"({', '.join(parts)})"
+
+
+def _items(items: Any, layout: Sequence, rules: object) -> str:
+    texts = [_in_words(item, layout.item, rules) for item in items]
+    if layout.length == "fixed" and (layout.labels or layout.table):
+        # Things that are counted by kind: those of which there are none go unsaid.
+        named = zip(map(_spaced, position_labels(layout, rules)), texts, strict=False)
+        texts = [f"{name} {text}" for name, text in named if text not in ("0", "no", "none")]
+        return ", ".join(texts) or "none"
+    return (" " if isinstance(layout.item, Scalar) else " / ").join(texts) or "none"
