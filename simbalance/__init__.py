@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from simbalance.questions.stored.report import report
     from simbalance.questions.sweep.api import sweep
     from simbalance.questions.tournament.api import tournament
+    from simbalance.questions.train.api import train
     from simbalance.questions.tune.api import tune
     from simbalance.questions.verify.api import verify
 
@@ -51,6 +52,7 @@ __all__ = [
     "run",
     "sweep",
     "tournament",
+    "train",
     "tune",
     "verify",
 ]
@@ -73,6 +75,7 @@ _MODULES = {
     "run": "run.api",
     "sweep": "sweep.api",
     "tournament": "tournament.api",
+    "train": "train.api",
     "tune": "tune.api",
     "verify": "verify.api",
 }

@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from simbalance.cli import advising, designing, gate, questions, run, tournament
+from simbalance.cli import advising, designing, gate, questions, run, tournament, train
 from simbalance.cli.encoding import spell_out_symbols
 from simbalance.cli.wildcards import with_files_listed
 from simbalance.errors import RunError, SimbalanceError, harmless
@@ -88,7 +88,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 COMMANDS = {
     "Ask": (run.describe, run.run, questions.length, questions.compare, questions.sweep),
-    "Improve": (tournament.tournament, advising.audit, advising.tune),
+    "Improve": (train.train, tournament.tournament, advising.audit, advising.tune),
     "Guard": (gate.baseline, gate.check),
     "Read a stored run": (questions.report, questions.export, designing.replay),
     "Write your own": (designing.verify,),

@@ -9,10 +9,24 @@ from simbalance.questions.length import LENGTH
 from simbalance.questions.run import RUN
 from simbalance.questions.sweep import SWEEP
 from simbalance.questions.tournament import TOURNAMENT
+from simbalance.questions.train import TRAIN
 from simbalance.questions.tune import TUNE
 from simbalance.questions.verify import VERIFY
 
 # It answers a stored run again, as whichever question that run asked.
 REPORT = Question("report", READING)
-_ALL = (RUN, LENGTH, COMPARE, SWEEP, TOURNAMENT, AUDIT, TUNE, BASELINE, CHECK, VERIFY, REPORT)
+_ALL = (
+    RUN,
+    LENGTH,
+    COMPARE,
+    SWEEP,
+    TOURNAMENT,
+    TRAIN,
+    AUDIT,
+    TUNE,
+    BASELINE,
+    CHECK,
+    VERIFY,
+    REPORT,
+)
 QUESTIONS = {question.name: question for question in _ALL}

@@ -113,7 +113,7 @@ def _notes_on(strategy: StrategyRecord) -> list[str]:
         own = strategy.played_by == "default"
         what = "a rule of thumb for this game" if own else "greedy, which looks one move ahead"
         notes.append(f"The strategy default is {what}.")
-    elif strategy.file and not strategy.name.casefold().endswith(".py"):
+    elif strategy.file and not strategy.name.casefold().endswith((".py", ".npz")):
         notes.append(f"The strategy {strategy.name} is your {Path(strategy.file).name}.")
     if strategy.adviser:
         notes.append(f"The strategy {strategy.label} draws on default's choices.")

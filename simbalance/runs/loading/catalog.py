@@ -13,12 +13,15 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from simbalance.engine import sources
+from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.records import Record
 from simbalance.engine.model.settings import Settings
 from simbalance.engine.model.strategy import KINDS, Strategy
 from simbalance.engine.play.program import functions_of, game_code, strategy_code
 from simbalance.errors import InputError, RunError, suggest
+from simbalance.learning.player import learned_strategy
+from simbalance.learning.player_file import SUFFIX, PlayerFile, Unfit
 from simbalance.runs.loading.modules import Source, loading, shown
 from simbalance.shell import shell_command
 
@@ -82,12 +85,44 @@ class FoundStrategy:
         """Empty for a shipped strategy, and for a function from a script."""
         return str(self.source.path) if self.source and not self.shipped else ""
 
+    def require_players(self, players: int) -> None:
+        """Only a learned player is tied to a player count."""
+
     def __reduce__(self) -> tuple[Any, ...]:
         if self.shipped and self.source:
             origin: object = self.source.path.relative_to(SHIPPED_STRATEGIES).as_posix()
         else:
             origin = self.source or _arguments(self.strategy)
         return _revive, (_strategy_from, origin, self.code, self._loading)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FoundPlayer(FoundStrategy):
+    """A learned player. Its code's digest covers its weights, which travel with it to workers."""
+
+    path: str
+    content: PlayerFile
+    game: FoundGame
+
+    @property
+    def code(self) -> str:
+        return Fingerprint(strategy_code(self.strategy), self.content.digest).digest
+
+    @property
+    def file(self) -> str:
+        return self.path
+
+    def require_players(self, players: int) -> None:
+        if players != (learned := self.content.header.players):
+            command = shell_command(["simbalance", "train", self.game.typed, "-p", str(players)])
+            raise InputError(
+                f"{shown(self.path)} learned the game for {learned} players, not for {players}. "
+                f"Play it with -p {learned}, or make another with `{command}`."
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        origin = (self.strategy.name, self.path, self.content, self.game)
+        return _revive, (_player_from, origin, self.code, self._loading)
 
 
 def _arguments(thing: Game[Any] | Strategy) -> dict[str, Any]:
@@ -145,6 +180,25 @@ def _strategy_from(origin: str | Source | dict[str, Any]) -> FoundStrategy:
         return FoundStrategy(_strategy_in(module, origin.path.stem), origin)
 
 
+def _player_from(origin: tuple[str, str, PlayerFile, FoundGame]) -> FoundPlayer:
+    name, path, content, game = origin
+    try:
+        network = content.network(game.game)
+    except Unfit as problem:
+        command = shell_command(["simbalance", "train", game.typed])
+        raise InputError(f"{shown(path)} {problem}. Make another with `{command}`.") from None
+    strategy = learned_strategy(name, network, content.header.style.trust > 0)
+    return FoundPlayer(strategy, path=path, content=content, game=game)
+
+
+def _player_in(path: Path, game: FoundGame) -> FoundPlayer:
+    try:
+        content = PlayerFile(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{shown(path)} cannot be read ({error.strerror}).") from None
+    return _player_from((path.stem, str(path), content, game))
+
+
 @cache
 def _shipped_strategy(path: Path) -> FoundStrategy:
     found = _strategy_from(Source(path))
@@ -187,10 +241,18 @@ def is_code_file(name: str | Path) -> bool:
     return str(name).casefold().endswith(".py")
 
 
+def is_player_file(name: str | Path) -> bool:
+    return str(name).casefold().endswith(SUFFIX)
+
+
+def is_strategy_file(name: str | Path) -> bool:
+    return is_code_file(name) or is_player_file(name)
+
+
 def _existing(path: Path) -> Path:
     path = path.expanduser().resolve()
     if not path.is_file():
-        beside = [each.name for each in path.parent.glob("*.py")]
+        beside = [each.name for each in path.parent.glob(f"*{path.suffix.casefold()}")]
         nearest = f" {suggest(path.name, beside)}" if beside else " Check the path."
         raise InputError(f"There is no file {shown(path)}.{nearest}")
     return path
@@ -233,6 +295,8 @@ def find_strategy(
     if callable(name):
         return FoundStrategy(_strategy_of_function(name))
     beside_game = (game.source.path.parent,) if game.source else ()
+    if is_player_file(name):
+        return _player_in(_existing(Path(name)), game)
     if is_code_file(name):
         return _strategy_from(Source(_existing(Path(name)), beside_game))
     if str(name).casefold() == "default" and game.heuristic:

@@ -19,7 +19,7 @@ from simbalance.runs.loading.catalog import (
     find_game,
     find_strategy,
     game_names,
-    is_code_file,
+    is_strategy_file,
 )
 from simbalance.runs.spec.assignments import explain
 from simbalance.runs.spec.cells import Cell
@@ -89,7 +89,7 @@ def _outside(file: str, folder: Path, cure: str) -> Path:
         raise InputError(
             f"{file} lies in the results folder, whose code is not run unasked. {cure}"
         )
-    if not (is_code_file(path) and path.is_file()):
+    if not (is_strategy_file(path) and path.is_file()):
         raise InputError(f"The run used {file}, which is not there now. {cure}")
     return path
 

@@ -30,6 +30,10 @@ class Cell:
     first_block: int = 0  # to play on luck that another cell has not used
     repeats: dict[str, int] = field(default_factory=dict)  # see `Table.repeats`
 
+    def __post_init__(self) -> None:
+        for contender in self.contenders:
+            contender.found.require_players(self.players)
+
     def __getstate__(self) -> dict[str, Any]:
         """A varied value may be a path, which a worker on another system could not unpickle."""
         varied = {k: str(v) if isinstance(v, PurePath) else v for k, v in self.varied.items()}

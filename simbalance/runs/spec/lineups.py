@@ -1,6 +1,6 @@
 """From strategies as they are typed to strategies with checked parameters."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from simbalance.runs.loading.catalog import (
     FoundGame,
     FoundStrategy,
     find_strategy,
-    is_code_file,
+    is_strategy_file,
 )
 from simbalance.runs.spec.assignments import Change, applied
 from simbalance.runs.spec.parsing import parse_strategy
@@ -76,9 +76,16 @@ class Contenders:
             return self._checked(label_of(strategy), label_of(strategy), strategy, changes, home)
         text = parse_strategy(str(strategy))
         own = [Change(key, value, home=home) for key, value in text.parameters.items()]
-        name = text.name if is_code_file(text.name) else text.name.casefold()
-        what = home / Path(name).expanduser() if is_code_file(name) else name
+        name = text.name if is_strategy_file(text.name) else text.name.casefold()
+        what = home / Path(name).expanduser() if is_strategy_file(name) else name
         return self._checked(text.label, name, what, [*own, *changes], home)
+
+    def of_file(
+        self, label: str, path: Path, parameters: Mapping[str, Any] | None = None
+    ) -> Contender:
+        """For a path that nobody typed, and that may hold any character."""
+        changes = [Change(key, value) for key, value in (parameters or {}).items()]
+        return self._checked(label, str(path), path, changes, Path())
 
     def _checked(
         self, label: str, name: str, what: StrategyLike, changes: Sequence[Change], home: Path

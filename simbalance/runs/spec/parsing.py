@@ -89,7 +89,7 @@ class StrategyText:
 def parse_strategy(text: str) -> StrategyText:
     text = text.strip()
     found = re.fullmatch(
-        r"(?:(?P<label>[^=:]+)=)?(?P<name>[^=]*?\.py|[^=:]+)(?::(?P<parameters>.*))?",
+        r"(?:(?P<label>[^=:]+)=)?(?P<name>[^=]*?\.(?:py|npz)|[^=:]+)(?::(?P<parameters>.*))?",
         text,
         re.IGNORECASE | re.DOTALL,
     )

@@ -149,7 +149,7 @@ class Runner:
             from simbalance.runs.workers.local import LocalWorkers
 
             tables = interruptibly(lambda: [cell.table(notify=notice) for cell in self.cells])
-            _notice_refusals(tables)
+            notice_refusals(tables)
             workers = LocalWorkers(tables, self.experiment.jobs)
         self._stack.callback(workers.close)
         return workers
@@ -209,7 +209,7 @@ def _sides_of(cell: Cell) -> Sides:
     return sides_of(cell.table(notify=notice))
 
 
-def _notice_refusals(tables: Sequence[Table]) -> None:
+def notice_refusals(tables: Sequence[Table]) -> None:
     for table in tables:
         refused = {table.program.refusal: (table.program.game.name, "about 1,000")}
         for entrant in table.lineup:

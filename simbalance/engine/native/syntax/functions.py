@@ -13,7 +13,7 @@ from typing import Any
 
 from simbalance.engine.libraries import is_engine_file, is_shipped_file
 from simbalance.engine.native import places
-from simbalance.engine.native.library import attributes, builtin, maths, primitives  # noqa: F401
+from simbalance.engine.native.library import attributes, builtin, maths, primitives, vectors  # noqa: F401
 from simbalance.engine.native.syntax import assignments, calls, expressions, statements
 from simbalance.engine.native.syntax.scope import Hints, Home, Scope, Unknown
 from simbalance.engine.native.syntax.source import (

@@ -1,0 +1,233 @@
+"""The training itself: batches of games, each followed by one step of the optimiser.
+
+What is learned depends on the seed and the number of games alone. A batch's games are played with
+the same weights, whichever thread plays them, and their gradients are added in a fixed order.
+"""
+
+import json
+import math
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import partial
+from typing import BinaryIO, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simbalance.engine.play.chunk import play_chunk
+from simbalance.engine.play.program import strategy_program
+from simbalance.engine.play.table import Entrant, Sitting, Table
+from simbalance.learning import player
+from simbalance.learning.course import Course
+from simbalance.learning.facts import layout_digest
+from simbalance.learning.lessons import Desk, take_lesson
+from simbalance.learning.network import LoadedNetwork, Style
+from simbalance.learning.optimiser import Parameters, improve, write_weights
+from simbalance.learning.player_file import Header, PlayerFile, Progress
+from simbalance.learning.survey import game_in
+
+T = TypeVar("T")
+
+BATCH = 8
+STAGES = 8  # the points of the learning curve
+_TEACHERS_SHARE = 0.2  # of the games
+_LAST_RATE = 0.02
+_EXPLORING, _EXPLORING_AS_TEACHER, _EXPLORING_WITHOUT_LUCK = 0.02, 0.05, 0.1
+_VARIETY, _VARIETY_WITHOUT_LUCK = 0.002, 0.03
+_FIRST_TRUST, _LAST_TRUST = 0.1, 0.02
+_TRUSTS = (0.0, 0.02, 0.05, 0.1, 0.2, 0.4)
+# Where points do not decide the game, the margin only shows the way until wins are understood.
+_FIRST_MARGIN_WEIGHT, _LAST_MARGIN_WEIGHT = 0.5, 0.01
+# Games set aside, as a share of those of the training: for each stage, and for each trust.
+_SHARE_FOR_CURVE, _SHARE_FOR_TRUST, _FEWEST_BLOCKS = 0.01, 0.03, 50
+_WORK_AT_ONCE, _WORK_FOR_A_THREAD = 5e8, 1e6
+
+
+class Training:
+    """Call `advance` until it is `done`, and then `finish`. `pool` has `threads` - 1 or more."""
+
+    def __init__(self, course: Course, games: int, pool: Executor, threads: int) -> None:
+        self.course, self.steps = course, -(-games // BATCH)
+        self.step = 0
+        self.curve: list[Progress] = []
+        # Handing over a batch of tiny games takes longer than playing it. A teacher in Python may
+        # seed `random`, which threads share.
+        worthwhile = math.ceil(BATCH * course.work / _WORK_FOR_A_THREAD)
+        self._pool, self._threads = pool, min(threads, BATCH, worthwhile)
+        if not course.table.compiled:
+            self._threads = 1
+
+        survey, table = course.survey, course.table
+        self._parameters = Parameters(course.inputs, survey, table.seed)
+        self._network = LoadedNetwork(survey.facts, self._parameters.weights, self._style(0.0))
+        has_secrets = bool(survey.redrawn[:, [fact.place for fact in survey.facts.listed]].any())
+        self._desks = [Desk(self._network, course.most_steps, has_secrets) for _ in range(BATCH)]
+        self._parameters.learn_from(self._desks)
+        course.routines[write_weights](self._parameters.record)
+        strategy = player.learned_strategy("trained", self._network, course.teaching.advises)
+        self._learner = Entrant(
+            "the learner",
+            strategy_program(strategy, table.program, course.notify),
+            player.Parameters(),
+            adviser=table.lineup[0] if course.teaching.advises else None,
+        )
+
+    @property
+    def games(self) -> int:
+        """Those that have been learned from."""
+        return self.step * BATCH
+
+    @property
+    def done(self) -> bool:
+        return self.step == self.steps
+
+    def advance(self) -> None:
+        """Take a few steps: about as many as fit in a fraction of a second."""
+        course = self.course
+        shown = int(self.steps * _TEACHERS_SHARE) if course.teaching.shows else 0
+        stage_ends = {-(-self.steps * stage // STAGES) for stage in range(1, STAGES + 1)}
+        most = self.step + math.ceil(_WORK_AT_ONCE / (BATCH * course.work))
+        stop = min(end for end in (*stage_ends, shown, most) if end > self.step)
+        if self.step < shown:
+            self._learn(course.table.lineup[0], _EXPLORING_AS_TEACHER, stop)
+        else:
+            self._learn(
+                self._learner, _EXPLORING if self._has_luck else _EXPLORING_WITHOUT_LUCK, stop
+            )
+        if stop in stage_ends:
+            unadvised = self._style(stop / self.steps).model_copy(update={"trust": 0.0})
+            self.curve.append(self._progress(self._try_out("curve", unadvised, _SHARE_FOR_CURVE)))
+
+    def finish(self, recipe: str) -> PlayerFile:
+        course, table = self.course, self.course.table
+        header = Header(
+            game=table.program.game.name,
+            version=table.program.game.version,
+            layout=layout_digest(course.survey.facts),
+            players=table.players,
+            style=self._final_style(),
+            recipe=recipe,
+            games=self.games,
+            teacher=table.lineup[0].label if course.teaching.shows else None,
+            by_score=course.by_score,
+            curve=self.curve,
+        )
+        return PlayerFile.of(header, self._parameters.weights)
+
+    def save(self, file: BinaryIO) -> None:
+        curve = json.dumps([progress.model_dump() for progress in self.curve])
+        np.savez(file, values=self._parameters.values, step=self.step, curve=curve)
+
+    def resume(self, file: BinaryIO) -> None:
+        """Go on from what `save` wrote. If that is damaged, nothing changes."""
+        with np.load(file, allow_pickle=False) as saved:
+            curve = [Progress.model_validate(fields) for fields in json.loads(str(saved["curve"]))]
+            step, values = int(saved["step"]), saved["values"]
+        self._parameters.values[:] = values
+        self.step, self.curve = step, curve
+        self.course.routines[write_weights](self._parameters.record)
+
+    @property
+    def _has_luck(self) -> bool:
+        return bool(self.course.table.program.game.streams)
+
+    def _style(self, done: float) -> Style:
+        """How the learner plays when that share of the training is done."""
+        survey = self.course.survey
+        margin_weight, win_weight = 1.0, 0.5
+        if not survey.by_standing:
+            fall = (_LAST_MARGIN_WEIGHT / _FIRST_MARGIN_WEIGHT) ** min(2 * done, 1)
+            margin_weight, win_weight = _FIRST_MARGIN_WEIGHT * fall, 1.0
+        trust = _FIRST_TRUST + done * (_LAST_TRUST - _FIRST_TRUST)
+        return Style(
+            usual_margin=float(survey.margins.mean()),
+            margin_spread=float(survey.margins.std()) or 1.0,
+            margin_weight=margin_weight,
+            win_weight=win_weight,
+            variety=_VARIETY if self._has_luck else _VARIETY_WITHOUT_LUCK,
+            trust=trust if self.course.teaching.advises else 0.0,
+        )
+
+    def _final_style(self) -> Style:
+        """With the least trust in the teacher that does within a standard error of the best."""
+        last = self._style(1.0)
+        if not self.course.teaching.advises:
+            return last
+        styles = [last.model_copy(update={"trust": trust}) for trust in _TRUSTS]
+        results = [self._try_out("trust", style, _SHARE_FOR_TRUST) for style in styles]
+        best = max(results, key=np.mean)
+        return next(
+            style
+            for style, own in zip(styles, results, strict=True)
+            if np.mean(best - own) <= _standard_error(best - own)
+        )
+
+    def _learn(self, entrant: Entrant, exploring: float, stop: int) -> None:
+        course, first = self.course, self.step
+        table = course.table_for("lessons", *[entrant] * course.table.players)
+        sittings = [Sitting(table, first * BATCH, stop * BATCH) for _ in range(self._threads)]
+        rows = course.inputs.first_rows
+        shares = np.searchsorted(rows, np.linspace(rows[0], rows[-1], self._threads + 1)).tolist()
+        for desk in self._desks:
+            desk.lesson.exploring = exploring
+
+        def play(waiting: list[int], thread: int) -> None:
+            while (place := _take(waiting)) is not None:
+                game = game_in(sittings[thread], (self.step - first) * BATCH + place)
+                course.play(take_lesson, sittings[thread], self._desks[place].lesson, game)
+
+        def descend(thread: int) -> None:
+            course.routines[improve](self._parameters.record, *shares[thread : thread + 2])
+
+        while self.step < stop:
+            done = self.step / self.steps
+            self._network.adopt(self._style(done))
+            self._on_threads(partial(play, list(range(BATCH))))
+            self._parameters.set_pace(self.step, 1 - done * (1 - _LAST_RATE))
+            self._on_threads(descend)
+            self.step += 1
+
+    def _on_threads(self, work: Callable[[int], T]) -> list[T]:
+        others = [self._pool.submit(work, thread) for thread in range(1, self._threads)]
+        return [work(0), *(other.result() for other in others)]
+
+    def _try_out(self, purpose: str, style: Style, share: float) -> NDArray[np.float64]:
+        """The learner's mean result in each of some blocks: among teachers, if it has rivals."""
+        course = self.course
+        contested = course.survey.facts.contested
+        others = (
+            course.table.lineup[1:] if contested else [self._learner] * (course.table.players - 1)
+        )
+        table = course.table_for(purpose, self._learner, *others)
+        blocks = max(int(share * self.steps * BATCH / table.seating.block_size), _FEWEST_BLOCKS)
+        ends = [blocks * thread // self._threads for thread in range(self._threads + 1)]
+        self._network.adopt(style)
+        parts = self._on_threads(lambda thread: self._results(table, *ends[thread : thread + 2]))
+        return np.concatenate(parts)
+
+    def _results(self, table: Table, start: int, stop: int) -> NDArray[np.float64]:
+        sitting = Sitting(table, start, stop)
+        play_chunk(sitting)
+        shares, scores = np.nan_to_num(sitting.seat_floats[:, : sitting.games * table.players])
+        if self.course.survey.facts.contested:
+            results = shares[sitting.places.ravel() == 0]
+        else:
+            results = scores if self.course.by_score else (shares > 0).astype(float)
+        means: NDArray[np.float64] = results.reshape(stop - start, -1).mean(axis=1)
+        return means
+
+    def _progress(self, results: NDArray[np.float64]) -> Progress:
+        mean, se = float(results.mean()), _standard_error(results)
+        return Progress(games=self.games, result=mean, se=se, blocks=len(results))
+
+
+def _take(waiting: list[int]) -> int | None:
+    """Threads may do this side by side."""
+    try:
+        return waiting.pop()
+    except IndexError:
+        return None
+
+
+def _standard_error(values: NDArray[np.float64]) -> float:
+    return float(values.std(ddof=1) / math.sqrt(len(values)))

@@ -1,0 +1,13 @@
+"""`train`: learn a player for a game, and find out how good it is."""
+
+from simbalance.questions.common.question import AnyMethod, Question
+
+
+def _method() -> AnyMethod:
+    from simbalance.questions.train.api import METHOD
+
+    return METHOD
+
+
+_PLAYING = ("players", "strategies", "settings", "seed", "max_rounds", "budget", "games")
+TRAIN = Question("train", (*_PLAYING, "question", "jobs", "out", "overwrite", "report"), _method)

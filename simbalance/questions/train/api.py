@@ -1,0 +1,119 @@
+"""`train`: learn a player for a game, and find out how good it is."""
+
+import os
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Unpack
+
+from simbalance.errors import InputError, RunError
+from simbalance.learning.player_file import SUFFIX, PlayerFile, Unfit
+from simbalance.questions.common.options import Options, Target, command_line
+from simbalance.questions.common.pipeline import Method, Plan, ask, experiment_for
+from simbalance.questions.common.result import Result
+from simbalance.questions.train import TRAIN
+from simbalance.questions.train.answer import answer
+from simbalance.questions.train.match import TrainingDetails, match_cells, opponents_of, play_match
+from simbalance.runs.loading.catalog import is_player_file
+from simbalance.runs.notices import notice
+from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.spec.lineups import Contenders
+from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.folder import default_folder
+from simbalance.runs.store.manifest import manifest_of
+from simbalance.runs.trainer import recipe_of, train_player, write_whole
+
+
+def train(target: Target, **options: Unpack[Options]) -> Result:
+    """Learn a player by self-play, write it to a file, and measure it on fresh seeds.
+
+    >>> result = train("pig", budget=20_000, out="pig.npz")
+    >>> result.findings, result.to_json()["file"], result.scan("strength").collect()
+
+    `strategies` names the teacher, `budget` counts the games of training, and `games` those of
+    each match. `out` is the player's file, which any command then takes as a strategy.
+    """
+    if (out := options.get("out")) and not is_player_file(out):
+        raise InputError(f"train's --out is the player's file, such as player{SUFFIX}, not {out}.")
+    experiment = experiment_for(TRAIN, target, options)
+    return ask(TRAIN, experiment, command_line("train", [target], options))
+
+
+def _plan(experiment: Experiment) -> Plan[TrainingDetails]:
+    planner = Planner(experiment)
+    cell = _cell_to_learn(planner)
+    opponents = opponents_of(cell)
+    path = _file_for(experiment, cell)
+    header = _player_in(path, cell, experiment).header
+    trained = Contenders(cell.game).of_file("trained", path)
+    cells = match_cells(cell, trained, opponents)
+    details = TrainingDetails(
+        file=str(path),
+        games=header.games,
+        teacher=header.teacher,
+        asks_default=header.style.trust > 0,
+        by_score=header.by_score,
+        curve=header.curve,
+        opponents={opponent.label: kind for kind, opponent in opponents.items()},
+    )
+    folder = default_folder(manifest_of(cells))
+    return Plan(cells, details, partial(play_match, details), folder)
+
+
+def _cell_to_learn(planner: Planner) -> Cell:
+    experiment = planner.experiment
+    (name, changes, _), *other_variants = planner.variants()
+    if other_variants:
+        raise experiment.error(
+            "A player learns one set of rules, but there are several variants. Keep one, or "
+            "give its settings with --set.",
+            "variants" if experiment.variants else "vary",
+        )
+    if len(planner.players) > 1:
+        raise experiment.error("A player learns one player count. Choose it with -p.", "players")
+    if len(experiment.strategies) > 1:
+        raise experiment.error("A player has one teacher. Give -s once.", "strategies")
+    teacher = experiment.strategies or ["default"]
+    cell = planner.cell(planner.players[0], teacher, changes, variant=name)
+    return replace(cell, fixed_seats=False, checkpoints=False)
+
+
+def _file_for(experiment: Experiment, cell: Cell) -> Path:
+    """An experiment file's `out` may be the results folder of another command."""
+    if experiment.out and is_player_file(experiment.out):
+        return experiment.out.expanduser()
+    name = re.sub(r"[^\w-]+", "_", cell.game.game.name)[:60]
+    return Path(f"{name}-{cell.players}p{SUFFIX}")
+
+
+def _player_in(path: Path, cell: Cell, experiment: Experiment) -> PlayerFile:
+    """The player is trained and written there, unless the file holds this very training."""
+    if path.exists() and not experiment.overwrite:
+        try:
+            stored = PlayerFile(path.read_bytes())
+            if stored.header.recipe == recipe_of(cell, experiment.budget):
+                stored.network(cell.game.game)
+                notice(f"{path} holds this training already; --overwrite trains afresh.")
+                return stored
+        except (OSError, Unfit):
+            pass
+        raise InputError(
+            f"{path} exists, and is not this training. Choose another file with --out, or "
+            "replace it with --overwrite."
+        )
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write to {path}. Choose another file with --out.")
+    player = train_player(cell, experiment.budget, experiment.jobs)
+    try:
+        write_whole(path, lambda file: file.write(player.content))
+    except OSError as error:
+        raise RunError(
+            f"Cannot write to {path} ({error.strerror}). Make room, or choose another --out."
+        ) from error
+    return player
+
+
+METHOD = Method(TrainingDetails, _plan, answer)
