@@ -30,8 +30,8 @@ KIT = """AUTO MAX_MOVES MAX_PLAYERS NOBODY SEATS Array Counter Deck Game GameSta
     Stream clone count_bits default_move each_bit evaluate has_default imagine is_secret lead
     list_moves lowest_bit luck_used mid_action pick_at_random place_of play play_at_random reward
     score scratch_floats scratch_ints setting shared_prize sole_leader standing team uses_option"""
-MEMBERS = """differences estimates exit_code figures findings games out report scan seats seed
-    to_json to_pandas"""
+MEMBERS = """differences estimate estimates exit_code figures findings games out report scan seats
+    seed to_json to_pandas"""
 # Each function's positional arguments in order, and its own keywords.
 ARGUMENTS = {
     "assert_no_drift": ("files", "baseline options"),
@@ -58,7 +58,7 @@ _WORK = f"{_ANY_PLAY} --seconds-per-turn -j --jobs --scheduler"
 _STORED = f"{_WORK} --question --focus --checkpoints -o --out --overwrite --report --no-report"
 _COUNTED = "-n --games --precision"
 _SEATED = "--lineup --fixed-seats"
-_ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric"
+_ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric --column"
 FLAGS = {
     "": "--version --install-completion --show-completion",
     "describe": "--json",
@@ -68,10 +68,10 @@ FLAGS = {
     "sweep": _ASKING,
     "tournament": f"{_STORED} {_COUNTED} --vary",
     "audit": f"{_STORED} --budget",
-    "tune": f"{_STORED} {_SEATED} --budget --vary --goal",
-    "baseline": f"{_WORK} {_SEATED} -n --games --baseline",
+    "tune": f"{_STORED} {_SEATED} --budget --vary --goal --column",
+    "baseline": f"{_WORK} {_SEATED} -n --games --baseline --column",
     "check": f"{_WORK} {_SEATED} --budget --baseline --junit --markdown -o --out --no-report",
-    "report": "--json -o --out --seconds-per-turn --within --metric --question --focus",
+    "report": "--json -o --out --seconds-per-turn --within --metric --column --question --focus",
     "export": "--json -o --out --format",
     "replay": "--json --debug --game -s --strategy",
     "verify": f"{_ANY_PLAY} -n --games",

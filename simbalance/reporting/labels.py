@@ -2,7 +2,7 @@
 
 from simbalance.reporting.finding import Topic
 from simbalance.reporting.words import capital, count, listed
-from simbalance.stats.keys import Key, key_of
+from simbalance.stats.keys import Key, key_of, split_condition
 from simbalance.stats.metrics import LEADER_STAGES
 from simbalance.stats.rows import CellRows, GameFacts, Side
 
@@ -46,6 +46,7 @@ _COLUMNS = {
     "margin": "winning margin",
     "max_deficit": "deficit overcome",
 }
+ASSOCIATION = "A condition shows what goes together, and not what causes what."
 _STATISTICS = {
     "mean": "mean {}",
     "sd": "standard deviation of {}",
@@ -57,7 +58,9 @@ _STATISTICS = {
 
 def topic_of(metric: str, game: GameFacts) -> Topic:
     key = key_of(metric)
-    if is_points(key.quantity):
+    if key.condition or key.quantity in game.derived:
+        return Topic.MEASURE
+    if game.is_points(key.quantity):
         return Topic.SCORE
     if key.quantity in game.counters:
         return Topic.MEASURE
@@ -71,6 +74,8 @@ def topic_of(metric: str, game: GameFacts) -> Topic:
 def has_meaning(metric: str, cell: CellRows) -> bool:
     """Whether a reader should be shown it unasked. The data frames have every metric."""
     key, topic = key_of(metric), topic_of(metric, cell.game)
+    if key.condition:
+        return True
     if not cell.game.score_matters and (
         topic in (Topic.SCORE, Topic.LEAD) or key.quantity == "margin"
     ):
@@ -92,12 +97,19 @@ def has_meaning(metric: str, cell: CellRows) -> bool:
 
 def label(metric: str, game: GameFacts, sides: tuple[Side, ...] = ()) -> str:
     """A noun phrase in lower case that can follow "the": "mean length in turns"."""
+    plain, condition = split_condition(metric)
+    if condition:
+        return f"{label(plain, game, sides)} where {condition}"
     known = _WHOLE if game.contested else _WHOLE | _UNCONTESTED
     if metric in known:
         return known[metric]
     key = key_of(metric)
     column = key.quantity
     what = game.score_name if column == "score" else column_label(column)
+    if column in game.derived:
+        what = f'"{column}"'
+        if key.statistic == "mean":
+            return f"mean of {what}"
     if key.statistic == "within":
         return f"share of games finished within {count(float(key.member), column[:-1])}"
     if key.group:

@@ -168,7 +168,8 @@ class Measurement:
         """The value, its interval and its standard error, before scaling."""
         match metric.statistic:
             case "mean":
-                return _mean(tally, z)
+                everywhere = self._tallies[metric.unconditional] if metric.unconditional else None
+                return _mean(tally, z, everywhere)
             case "sd":
                 return _sd(tally, z)
             case "min":
@@ -231,6 +232,7 @@ class Measurement:
 def _tally(cell: CellRows, metrics: list[Metric]) -> dict[Source, Tally]:
     sources = [source for metric in metrics for source in metric.sources]
     sources += [metric.capped for metric in metrics if metric.capped]
+    sources += [metric.unconditional for metric in metrics if metric.unconditional]
     asked = {(metric.source, metric.statistic) for metric in metrics}
     asked |= {(metric.capped, metric.statistic) for metric in metrics if metric.capped}
     tallies = {
@@ -244,11 +246,14 @@ def _tally(cell: CellRows, metrics: list[Metric]) -> dict[Source, Tally]:
     return tallies
 
 
-def _mean(tally: Tally, z: float) -> tuple[float, Interval, float]:
+def _mean(tally: Tally, z: float, everywhere: Tally | None) -> tuple[float, Interval, float]:
     mean, se = tally.mean, tally.mean_se
     if tally.source.share:
         return mean, intervals.share_interval(mean, se, tally.blocks, z), se
-    return mean, intervals.mean_interval(mean, se, tally.blocks, z, tally.step, tally.mean_skew), se
+    step = tally.step
+    if everywhere:
+        step = intervals.unseen_step(step, math.sqrt(everywhere.variance))
+    return mean, intervals.mean_interval(mean, se, tally.blocks, z, step, tally.mean_skew), se
 
 
 def _sd(tally: Tally, z: float) -> tuple[float, Interval, float]:

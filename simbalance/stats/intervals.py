@@ -75,6 +75,15 @@ def mean_interval(
     return mean - below, mean + above
 
 
+def unseen_step(step: float, sd_everywhere: float) -> float:
+    """The `step` of a mean under a condition, given the values' spread without the condition.
+
+    A rare condition picks a handful of rows, which may all be alike by chance. The rows that it
+    has not met yet may lie as far off as any others do.
+    """
+    return max(step, 2 * sd_everywhere)
+
+
 def skewness(cubes: float, se: float) -> float:
     """Of an estimate, from the summed cubes of what each block adds to its error."""
     # It cannot pass ±1, but rounding can make it seem to when the error is all but 0.

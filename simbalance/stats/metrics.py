@@ -9,7 +9,8 @@ from typing import Literal
 import polars as pl
 
 from simbalance.errors import InputError, suggest
-from simbalance.stats.keys import GROUPS, Key, key_of
+from simbalance.stats.formulas import BadExpression, condition_column
+from simbalance.stats.keys import GROUPS, Key, key_of, split_condition, with_condition
 from simbalance.stats.rows import CellRows, TableName
 
 Statistic = Literal["mean", "sd", "min", "max", "quantile", "spread"]
@@ -35,9 +36,10 @@ METRIC_HELP = {
     "sole_leader_50": "share of finished games with a sole leader at half-time",
     "comeback": "share of those games that the half-time leader does not win",
     "lead_held_Q": "how often the leader Q% of the way through wins, in games that somebody wins",
+    "METRIC where CONDITION": "over just some rows, as in win_share.mean where score >= 40",
 }
 
-_SHARE_COLUMNS = {"win_share", "tiebreak", "winner_behind", "lock_in", "last_won_50"} | {
+SHARE_COLUMNS = {"win_share", "tiebreak", "winner_behind", "lock_in", "last_won_50"} | {
     f"leader_won_{stage}" for stage in LEADER_STAGES
 }
 _LENGTH_STATISTICS = ("mean", "sd", "min", "p05", "p25", "p50", "p75", "p90", "p95", "p99", "max")
@@ -88,6 +90,8 @@ class Metric:
     """How many win shares are read together, and so get simultaneous intervals."""
     capped: Source | None = None
     """The lengths of the unfinished games that make this metric a lower bound."""
+    unconditional: Source | None = None
+    """For a mean under a condition, the same values in all the rows."""
     restates: bool = False
     """It says what another metric says, so it adds nothing to a correction for many tests."""
 
@@ -127,6 +131,11 @@ def resolve(cell: CellRows, patterns: Iterable[str]) -> dict[str, Metric]:
         if metric := parse(cell, pattern):
             found[pattern] = metric
             continue
+        plain, condition = split_condition(pattern)
+        if condition:
+            names = [with_condition(name, condition) for name in resolve(cell, [plain])]
+            found |= {name: metric for name in names if (metric := parse(cell, name))}
+            continue
         names = matching(pattern, summary_metrics(cell)) or matching(pattern, _all_metrics(cell))
         if not names:
             fault = "has no metric that matches" if "*" in pattern else "has no metric"
@@ -140,9 +149,14 @@ def resolve(cell: CellRows, patterns: Iterable[str]) -> dict[str, Metric]:
 
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
-    """The names that fit a pattern. Only `*` is special: labels may hold brackets."""
-    expression = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
-    return [name for name in names if expression.fullmatch(name)]
+    """The names that fit a pattern. Only `*` is special: labels may hold brackets.
+
+    A name and a pattern must have the same condition, or none. In a condition, `*` multiplies.
+    """
+    plain, condition = split_condition(pattern)
+    expression = re.compile(".*".join(map(re.escape, plain.split("*"))), re.DOTALL)
+    parts = ((name, *split_condition(name)) for name in names)
+    return [name for name, own, where in parts if where == condition and expression.fullmatch(own)]
 
 
 def members(cell: CellRows, group: str) -> tuple[str, ...]:
@@ -155,6 +169,8 @@ def parse(cell: CellRows, name: str) -> Metric | None:
     """The metric of exactly that name, if the cell has it."""
     key = key_of(name)
     column = key.quantity
+    if key.condition:
+        return _conditional(cell, name)
     if column == "outcome" and key.statistic in OUTCOMES:
         return _mean(Source(name, "games", pl.col("outcome") == key.statistic, share=True))
     if key == Key(name):
@@ -178,6 +194,40 @@ def parse(cell: CellRows, name: str) -> Metric | None:
     capped = _capped(stored) if column in LENGTHS else None
     metric = Metric(name, "mean", (_column(cell, stored),), scale=scale, capped=capped)
     return _with_statistic(metric, key.statistic)
+
+
+def _conditional(cell: CellRows, name: str) -> Metric | None:
+    plain, condition = split_condition(name)
+    metric = parse(cell, plain)
+    if metric is None:
+        return None
+    if metric.statistic == "spread":
+        raise BadExpression(f"{plain} takes no condition. Ask for `win.seat.* where {condition}`.")
+    key = key_of(plain)
+    source = _only_where(cell, metric.source, key, condition)
+    capped = metric.capped and _only_where(cell, metric.capped, key, condition)
+    everywhere = None if source.weights is not None else metric.source
+    metric = replace(metric, name=name, sources=(source,), capped=capped, unconditional=everywhere)
+    return replace(metric, family=1, restates=False)
+
+
+def _only_where(cell: CellRows, source: Source, key: Key, condition: str) -> Source:
+    """A game meets a condition on seats if any of its seats does."""
+    by_seat = cell.formulas.condition(condition).table == "seats"
+    met = pl.col(condition_column(condition)).fill_null(False)
+    table, values, weights = source.table, source.values, source.weights
+    if table == "games" and by_seat:
+        table, met = "seats", met.reshape((-1, cell.players)).arr.any()
+        values = values.gather_every(cell.players)
+        weights = None if weights is None else weights.gather_every(cell.players)
+    elif key.group == "seat":
+        met = met.gather_every(cell.players, int(key.member) - 1)
+    elif key.quantity == "won" and cell.columns.get("won") != "seats":
+        met = (met & (pl.col(key.group) == key.member)).reshape((-1, cell.players)).arr.any()
+    if weights is not None:
+        weights = pl.when(met).then(weights).otherwise(0)
+    values = pl.when(met).then(values)
+    return Source(with_condition(source.key, condition), table, values, weights, source.share)
 
 
 def _with_statistic(metric: Metric, text: str) -> Metric | None:
@@ -213,12 +263,18 @@ def _mean(source: Source) -> Metric:
     return Metric(source.key, "mean", (source,))
 
 
+def is_result(column: str) -> bool:
+    """Whether a stored column waits for the end. An unfinished game has only its points so far."""
+    return column in ("score", "tiebreak") or column.startswith("points_")
+
+
 def _column(cell: CellRows, column: str) -> Source:
     table, values = cell.columns[column], pl.col(column)
-    # An unfinished game has points so far, but no result.
-    if column in ("score", "tiebreak") or column.startswith("points_"):
+    if any(map(is_result, cell.formulas.stored_roots([column]))):
         values = pl.when(_FINISHED[table]).then(values)
-    share = column in _SHARE_COLUMNS or column in cell.game.yes_or_no_counters
+    share = column in SHARE_COLUMNS or column in cell.game.yes_or_no_counters
+    if formula := cell.formulas.derived.get(column):
+        share = formula.dtype == pl.Boolean
     return Source(column, table, values, share=share)
 
 

@@ -7,6 +7,8 @@ from typing import Literal, Protocol, Self
 
 import polars as pl
 
+from simbalance.stats.formulas import Formulas, collected
+
 TableName = Literal["games", "seats"]
 TABLES: tuple[TableName, ...] = ("games", "seats")
 
@@ -33,6 +35,12 @@ class GameFacts:
     """The game's own columns, in either table, each with its description."""
     yes_or_no_counters: frozenset[str] = frozenset()
     """Those that hold 0 or 1, so that their means are shares."""
+    derived: Mapping[str, str] = field(default_factory=dict)
+    """The user's own columns, each with its expression."""
+
+    def is_points(self, column: str) -> bool:
+        """Whether the column is one of the sources of the score."""
+        return column.startswith("points_") and column not in self.derived
 
     @property
     def contested(self) -> bool:
@@ -117,15 +125,38 @@ class CellRows:
         return any(window["choices"].max() for window in windows)
 
     @cached_property
+    def _schemas(self) -> dict[str, pl.Schema]:
+        return {table: self.read(table, 0, min(1, self.blocks)).schema for table in TABLES}
+
+    @cached_property
+    def formulas(self) -> Formulas:
+        return Formulas(self._schemas, self.game.derived, self.game.seconds_per_turn)
+
+    def read_any(
+        self, table: TableName, start: int, stop: int, columns: Sequence[str]
+    ) -> pl.DataFrame:
+        """Like `read`, but also for derived columns, conditions, and a seat's game's columns."""
+        if all(column in self._schemas[table] for column in columns):
+            return self.read(table, start, stop, columns)
+
+        def scan(source: str, names: list[str]) -> pl.LazyFrame:
+            return self.read("games" if source == "games" else "seats", start, stop, names).lazy()
+
+        return collected(self.formulas.frame(scan, table, columns))
+
+    @cached_property
     def columns(self) -> dict[str, TableName]:
         """The table of each column that holds a measurement."""
         found: dict[str, TableName] = {}
         for table in TABLES:
-            schema = self.read(table, 0, min(1, self.blocks)).schema
+            schema = self._schemas[table]
             names = schema.names()
             for name in names[names.index("block") + 1 :]:
                 if name != "seat" and (schema[name].is_numeric() or schema[name] == pl.Boolean):
                     found.setdefault(name, table)
+        for name, formula in self.formulas.derived.items():
+            if formula.dtype != pl.String:
+                found[name] = "games" if formula.table == "games" else "seats"
         return found
 
     def part(self, start: int, stop: int) -> Self:

@@ -80,7 +80,7 @@ def read_windows(
 
     def read(table: TableName, start: int, stop: int) -> pl.DataFrame:
         columns = dict.fromkeys(column for source in wanted[table] for column in source.columns)
-        frame = cell.read(table, start, stop, list(columns))
+        frame = cell.read_any(table, start, stop, list(columns))
         rows = (stop - start) * cell.block_size * (cell.players if table == "seats" else 1)
         if frame.height != rows:
             raise ValueError(f"blocks {start} to {stop} have {frame.height} {table}, not {rows}")

@@ -13,9 +13,14 @@ def test_commands(tmp_path):
 def test_python(tmp_path):
     found = run_page("docs/python.md", tmp_path, {"20_000": "300"})
     paired = found["result"].differences.filter(metric="turns.mean", players=4)["estimate"].item()
-    assert abs(found["change"].mean() - paired) < 1e-9
+    assert abs(found["change"].filter(players=4)["estimate"].item() - paired) < 1e-9
     assert found["temple"].height == 6
     assert len(list(tmp_path.glob("*.png"))) == 2
+
+
+def test_conditions(tmp_path):
+    found = run_page("docs/conditions.md", tmp_path, {"20k": "200"})
+    assert found["result"].seats["ahead"].sum() == 0
 
 
 def test_findings(tmp_path):

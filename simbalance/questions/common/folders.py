@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from simbalance.errors import InputError
+from simbalance.questions.common.columns import formulas_of
 from simbalance.questions.common.metrics import metrics_matching
 from simbalance.questions.common.options import READING, command_line
 from simbalance.questions.common.rows import cell_rows
@@ -20,12 +21,16 @@ def as_asked(run: Run, options: Mapping[str, Any]) -> Run:
     given = {key: options.get(key) for key in READING}
     checked, manifest = make_experiment(run.cells[0].game.name, given), run.manifest
     check_focus(checked.focus)
+    manifest.columns |= checked.columns
+    formulas_of(run)  # refuses a mistake in them
     for pattern in [*checked.metrics, *metrics_among(checked.focus)]:
         metrics_matching(cell_rows(run), pattern)
     changed = {key: getattr(checked, key) for key in READING if getattr(checked, key)}
     if changed:
         manifest.command = command_line("report", [run.folder], given)
     manifest.seconds_per_turn = changed.pop("seconds_per_turn", manifest.seconds_per_turn)
+    if columns := changed.pop("columns", None):
+        changed.setdefault("metrics", [f"{name}.mean" for name in columns])
     manifest.details |= changed
     return run
 

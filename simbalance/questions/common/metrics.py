@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from simbalance.errors import InputError
+from simbalance.questions.common.columns import check_expressions
 from simbalance.questions.common.rows import cell_rows
 from simbalance.reporting.focus import metrics_among
 from simbalance.runs.spec.cells import Cell
@@ -15,6 +16,7 @@ from simbalance.stats.tolerances import check_tolerance
 
 def check_metrics(cells: Sequence[Cell], experiment: Experiment) -> None:
     """Refuse an unknown metric, or a [gate] entry that cannot serve as a margin, before play."""
+    check_expressions(cells, experiment)
     margins = experiment.gate if len({cell.variant for cell in cells}) > 1 else {}
     named = {"metrics": experiment.metrics, "focus": metrics_among(experiment.focus)}
     if not margins and not any(named.values()):

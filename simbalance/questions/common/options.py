@@ -32,6 +32,7 @@ class Options(TypedDict, total=False):
     seconds_per_turn: float | None
     within: float | Sequence[float] | None
     metrics: str | Sequence[str] | None
+    columns: Mapping[str, str] | Sequence[str] | None
     question: str | None
     focus: str | Sequence[str] | None
     checkpoints: bool | None
@@ -47,11 +48,11 @@ PLAYING = ("players", "strategies", "settings", "variants", "seed", "max_rounds"
 SEATING = ("lineups", "fixed_seats")
 WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
 STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
-ASKING = (*STORING, *SEATING, "games", "precision", "vary", "within", "metrics")
-READING = ("seconds_per_turn", "within", "metrics", "question", "focus")
+ASKING = (*STORING, *SEATING, "games", "precision", "vary", "within", "metrics", "columns")
+READING = ("seconds_per_turn", "within", "metrics", "columns", "question", "focus")
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}
-_FLAGS |= {"lineups": "--lineup", "goals": "--goal", "metrics": "--metric"}
+_FLAGS |= {"lineups": "--lineup", "goals": "--goal", "metrics": "--metric", "columns": "--column"}
 # These do not change the answer.
 _LEFT_OUT = ("jobs", "scheduler", "out", "overwrite", "report")
 

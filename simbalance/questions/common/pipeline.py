@@ -15,13 +15,16 @@ from simbalance.questions.common.question import Question
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.variants import Variant, with_variants
 from simbalance.reporting.files import report_files, write_report
+from simbalance.reporting.finding import Claim
 from simbalance.reporting.focus import check_focus, focused, unanswered
+from simbalance.reporting.labels import ASSOCIATION
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment, given_options, make_experiment
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.store.manifest import MANIFEST
 from simbalance.runs.workers.runner import Runner, open_runner
+from simbalance.stats.keys import key_of
 
 
 class Details(BaseModel):
@@ -122,9 +125,18 @@ def as_requested(answer: Answer, details: Details) -> Answer:
     document = answer.document
     for remark in unanswered(document.claims, details.focus):
         notice(remark)
-    claims = focused(document.claims, details.focus)
+    claims = _with_caution(focused(document.claims, details.focus))
     title = details.question or document.title
     return replace(answer, document=replace(document, title=title, claims=claims))
+
+
+def _with_caution(claims: list[Claim]) -> list[Claim]:
+    """The first claim on a conditional metric says what such a figure cannot show."""
+    for place, claim in enumerate(claims):
+        if key_of(claim.finding.metric or "").condition:
+            cautious = replace(claim, text=f"{claim.text} {ASSOCIATION}")
+            return [*claims[:place], cautious, *claims[place + 1 :]]
+    return claims
 
 
 def publish(result: Result, folder: Path | None) -> None:

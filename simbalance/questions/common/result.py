@@ -1,6 +1,6 @@
 """What the commands return."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from simbalance.errors import InputError
+from simbalance.questions.common.columns import with_derived
+from simbalance.questions.common.estimating import Value, estimate_over
 from simbalance.questions.common.figure_names import FiguresByName
 from simbalance.reporting.document import Document, Figure
 from simbalance.runs.store.chunks import TABLES, Run
@@ -107,7 +109,34 @@ class Result:
                 return pl.LazyFrame(schema=_EMPTY.get(table, {}))
         if self._run is None:
             raise InputError(f'This result keeps no table "{table}".')
-        return self._run.scan(table)
+        return with_derived(self._run, table)
+
+    def estimate(
+        self,
+        value: Value,
+        where: Value | None = None,
+        by: Value | Sequence[Value] | None = None,
+        *,
+        against: str | None = None,
+        table: str | None = None,
+    ) -> pl.DataFrame:
+        """The mean of `value` over the rows that meet `where`, with its 95% interval.
+
+        >>> result.estimate("win_share", where="score >= 40")
+        >>> result.estimate(pl.col("points_temple") / pl.col("score"), by="seat")
+        >>> result.estimate("score", by="rank", against="sides=A")
+
+        Each is a column's name, a Polars expression, or one in SQL. The rows are those of `table`;
+        by default of `games` if it has every column named, else of `seats`, else of a finer table.
+        A row can use the columns of its seat and its game. With `against`, a variant, the answer
+        is each other variant's mean less that one's, paired on their shared luck.
+
+        The frame has `variant`, `players`, `lineup`, the `by` columns, `estimate`, `low`, `high`
+        and `rows`. Conditions and groups show what goes together, and not what causes what.
+        """
+        if self._run is None:
+            raise InputError("This result keeps no rows. Use `simbalance.load` on a run's folder.")
+        return estimate_over(self._run, value, where, by, table, against)
 
     def to_pandas(self, table: str = "games") -> "pd.DataFrame":
         return self.scan(table).collect().to_pandas()

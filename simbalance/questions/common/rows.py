@@ -38,6 +38,7 @@ def _rows(run: Run, index: int) -> CellRows:
             max_rounds=cell.max_rounds,
             counters=game.game_counters | game.seat_counters,
             yes_or_no_counters=frozenset(game.yes_or_no_counters),
+            derived=run.manifest.columns,
         ),
         variant=cell.variant,
         players=cell.players,

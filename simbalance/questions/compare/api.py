@@ -35,6 +35,7 @@ _FOR_STORED_RUNS = (
     "report",
     "seconds_per_turn",
     "metrics",
+    "columns",
     "jobs",
     "overwrite",
     "question",

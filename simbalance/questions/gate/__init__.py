@@ -3,5 +3,5 @@
 from simbalance.questions.common.options import SEATING, WORKING
 from simbalance.questions.common.question import Question
 
-BASELINE = Question("baseline", (*WORKING, *SEATING, "games"))
-CHECK = Question("check", (*WORKING, *SEATING, "budget", "out", "report"))
+BASELINE = Question("baseline", (*WORKING, *SEATING, "games", "columns"))
+CHECK = Question("check", (*WORKING, *SEATING, "budget", "out", "report", "columns"))

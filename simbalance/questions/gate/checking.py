@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simbalance.errors import BaselineError
+from simbalance.questions.common.columns import check_expressions
 from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.gate.baseline_file import (
     StoredCell,
@@ -33,6 +34,7 @@ def check_file(experiment: Experiment, file: Path, chosen: Path | None, *, repla
     """Without `replay`, the baseline's own games are not tried first."""
     path, renew = baseline_path(file, chosen), renew_command(file, chosen)
     cells = Planner(experiment).cells()
+    check_expressions(cells, experiment)
     baseline = read_baseline(path, renew)
     setups = [setup_of(record_of(cell), experiment.seconds_per_turn) for cell in cells]
     stored = paired(baseline, setups, str(path), renew)

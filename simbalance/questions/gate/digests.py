@@ -38,10 +38,10 @@ def digest(cell: CellRows, columns: Sequence[str]) -> str | None:
     hashes = {column: sha256() for column in columns}
     for table in TABLES:
         names = [name.partition(".")[2] for name in columns if name.startswith(f"{table}.")]
-        if not set(names) <= set(cell.read(table, 0, 1).columns):
+        if not all(cell.formulas.home(name, table) for name in names):
             return None
         for start, stop in cell.windows() if names else ():
-            for series in cell.read(table, start, stop, names):
+            for series in cell.read_any(table, start, stop, names):
                 hashes[f"{table}.{series.name}"].update(_canonical(series))
     return sha256(b"".join(part.digest() for part in hashes.values())).hexdigest()[:32]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simbalance.errors import BaselineError
+from simbalance.questions.common.columns import check_expressions
 from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.gate.baseline_file import (
     Baseline,
@@ -38,7 +39,9 @@ def record(
     experiment: Experiment, file: Path, chosen: Path | None, *, exactly: bool
 ) -> tuple[Outcome, Renewal]:
     """Play and write the baseline. Its `games` are the least to play, unless `exactly`."""
-    with open_runner(Planner(experiment).cells(), experiment, stored=False) as runner:
+    cells = Planner(experiment).cells()
+    check_expressions(cells, experiment)
+    with open_runner(cells, experiment, stored=False) as runner:
         new, watched = _play(runner, exactly)
     files = [data_files(experiment, cell) for cell in runner.cells]
     path, renew = baseline_path(file, chosen), renew_command(file, chosen)

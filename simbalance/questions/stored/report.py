@@ -26,6 +26,7 @@ def report(
     seconds_per_turn: float | None = None,
     within: float | Sequence[float] | None = None,
     metrics: str | Sequence[str] | None = None,
+    columns: Mapping[str, str] | Sequence[str] | None = None,
     question: str | None = None,
     focus: str | Sequence[str] | None = None,
 ) -> Result:
@@ -38,7 +39,7 @@ def report(
     page on all the runs, titled `question`, and goes by default to `reports/joined-HASH`.
     """
     folders = [Path(given).expanduser() for given in (folder, *others)]
-    asked = {"within": within, "metrics": metrics, "focus": focus}
+    asked = {"within": within, "metrics": metrics, "columns": columns, "focus": focus}
     if others:
         result = _joined(folders, _read(folders, seconds_per_turn, asked), question)
         publish(result, folder_for_report(out or _folder_for_joined(folders)))

@@ -45,6 +45,8 @@ def _against_fair(cells: Sequence[Measurement], metrics: Sequence[str]) -> list[
     """Where teams win together, asking of the seats is asking of the sides."""
     asked: dict[tuple[str, str], None] = {}
     for key in map(key_of, metrics):
+        if key.condition:
+            return []
         if key.name in _SPREADS:
             asked[_SPREADS[key.name], "win"] = None
         elif key.quantity == "win" or (key.quantity == "won" and key.group in ("seat", "role")):

@@ -55,7 +55,9 @@ def within_metric(limit: float) -> str:
 
 def plan_for(cells: Sequence[Cell], experiment: Experiment) -> Plan[Asked]:
     check_metrics(cells, experiment)
-    asked = Asked(gate=experiment.gate, within=experiment.within, metrics=experiment.metrics)
+    # Whoever derives a column wants to hear of it, unless they name what they want.
+    metrics = experiment.metrics or [f"{name}.mean" for name in experiment.columns]
+    asked = Asked(gate=experiment.gate, within=experiment.within, metrics=metrics)
     return Plan(cells, asked)
 
 

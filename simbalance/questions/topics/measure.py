@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from simbalance.reporting import words
 from simbalance.reporting.finding import Claim, Finding, Holds, Scope, Topic
-from simbalance.reporting.labels import is_points, label, member_name, source_name, topic_of
+from simbalance.reporting.labels import label, member_name, source_name, topic_of
 from simbalance.reporting.places import Places, elsewhere
 from simbalance.reporting.reducers import Trend, contrast, exceeds, trend
 from simbalance.stats.estimates import Estimate, Measurement
-from simbalance.stats.keys import key_of
+from simbalance.stats.keys import key_of, split_condition, with_condition
 from simbalance.stats.rows import GameFacts
 from simbalance.stats.tolerances import default_margin
 
@@ -88,12 +88,15 @@ def measure_claims(cells: Sequence[Measurement], metric: str) -> list[Claim]:
 def family_of(metric: str, game: GameFacts) -> tuple[str, str] | None:
     """The name of the family whose members can be ranked, and this member's own name."""
     key = key_of(metric)
+    if key.condition:
+        plain = family_of(split_condition(metric)[0], game)
+        return (with_condition(plain[0], key.condition), plain[1]) if plain else None
     if key.group:
         what = "share of games won" if key.is_wins else None
         return f"the {what or label(f'{key.quantity}.mean', game)}", member_name(key)
     if key.statistic != "mean":
         return None
-    if is_points(key.quantity):
+    if game.is_points(key.quantity):
         return "the score", source_name(metric)
     family, _, member = game.counters.get(key.quantity, "").partition(": ")
     return (f'"{family}"', member.replace("_", " ")) if member else None

@@ -1,6 +1,6 @@
 """What does a player score, and from what?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from simbalance.questions.topics.measure import MEASURED
 from simbalance.reporting import words
@@ -8,16 +8,24 @@ from simbalance.reporting.finding import Claim, Finding, Scope, Topic
 from simbalance.reporting.labels import has_meaning, source_name
 from simbalance.reporting.places import Places
 from simbalance.stats.estimates import Measurement
+from simbalance.stats.keys import key_of
 from simbalance.stats.metrics import matching
+from simbalance.stats.rows import GameFacts
 
 METRIC = "score.mean"
 SOURCES = "points_*.mean"
 MOST_SOURCES = 3
 
 
+def sources_among(metrics: Iterable[str], game: GameFacts) -> list[str]:
+    """A derived column may be named like a source of points, but is none."""
+    return [name for name in matching(SOURCES, metrics) if game.is_points(key_of(name).quantity)]
+
+
 def point_sources(measured: Measurement) -> list[str]:
     """The metrics of the sources that gave or took any points, largest first."""
-    scoring = [name for name in matching(SOURCES, measured.estimates) if measured[name].value]
+    sources = sources_among(measured.estimates, measured.cell.game)
+    scoring = [name for name in sources if measured[name].value]
     return sorted(scoring, key=lambda name: -measured[name].value)
 
 

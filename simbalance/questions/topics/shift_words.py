@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from simbalance.questions.topics.score import SOURCES, mostly_from
+from simbalance.questions.topics.score import mostly_from, sources_among
 from simbalance.questions.topics.shifts import NEAR_ENOUGH, Shift, position, reach
 from simbalance.reporting import words
 from simbalance.reporting.finding import Position
 from simbalance.stats.differences import Difference
-from simbalance.stats.metrics import matching
 
 # What a rise and a fall mean to a player.
 _MEANINGS = {
@@ -129,7 +128,7 @@ def moves(shift: Shift, change: Difference) -> str:
         amount += f" ({_figure(change, near)} to {_figure(change, far)})"
     text = f"{what} {_VERBS[position(change)]} by {amount}, {span(change)}"
     if change.metric == "score.mean":
-        sources = matching(SOURCES, shift.differences)
+        sources = sources_among(shift.differences, shift.table.game)
         parts = {source: shift.differences[source].value for source in sources}
         for source in sources:
             if shift.differences[source].verdict != "differs":

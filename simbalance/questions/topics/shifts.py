@@ -61,6 +61,7 @@ class Shift:
             )
             summary = metric in _SUMMARIES and (metric != "outcome.sole" or topic == Topic.WINNING)
             told = summary or is_mean or key.is_wins or metric in _ALSO_TOLD
+            told = told and not key.condition
             if told and has_meaning(metric, self.table) and not self._mirrors(change):
                 by_role = key.quantity == "win" and key.group == "role"
                 found.setdefault((topic, "role" if by_role else ""), []).append(change)

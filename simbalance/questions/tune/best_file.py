@@ -14,7 +14,7 @@ from simbalance.runs.spec.parsing import parse_strategy
 from simbalance.runs.spec.plan import Planner
 
 BEST = "best.toml"
-_KEPT = {"fixed_seats", "max_rounds", "seconds_per_turn"}
+_KEPT = {"fixed_seats", "max_rounds", "seconds_per_turn", "columns"}
 
 
 def can_be_written(planner: Planner) -> bool:

@@ -63,7 +63,7 @@ class Goal:
         if self.target is None:
             return goal
         # A quantile of whole numbers moves by whole steps.
-        stepped = now.step and re.search(r"\.p\d", now.metric) and low % now.step == 0
+        stepped = now.step and re.match(r"p\d", now.key.statistic) and low % now.step == 0
         slack = margin // now.step * now.step if stepped else margin
         return replace(goal, low=round(low - slack, 12), high=round(high + slack, 12))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from simbalance.errors import InputError
 from simbalance.questions.common.budget import budget_of, duration
+from simbalance.questions.common.columns import check_expressions
 from simbalance.questions.common.pipeline import details_of
 from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.tune.candidates import preferred
@@ -49,6 +50,7 @@ class Tuning:
                 raise experiment.error(str(error), "goals", metric) from None
         self.budget = budget_of(planner, "tune")
         self._present = tables_of(planner, {})
+        check_expressions(self._present, experiment)
         self._space = Space(experiment, self._present)
         for axis in self._space.axes:
             if axis.present is None:
@@ -65,6 +67,8 @@ class Tuning:
         manifest = manifest_of(self._present)
         axes = [(axis.key, axis.values, self._contents(axis)) for axis in self._space.axes]
         question = [manifest.hash, axes, experiment.goals, experiment.gate, self.budget]
+        if experiment.columns:
+            question.append(experiment.columns)
         text = json.dumps([*question, experiment.seconds_per_turn], default=str)
         self.identity = manifest.hash = blake2b(text.encode(), digest_size=16).hexdigest()
         self.folder: Path = (experiment.out or default_folder(manifest)).expanduser()

@@ -22,7 +22,7 @@ MOST_ROUNDS = 1_000_000
 MOST_JOBS = 1_024
 # A flag's own name, where the key is its plural.
 _ALIASES = {"strategy": "strategies", "lineup": "lineups", "set": "settings", "goal": "goals"}
-_ALIASES |= {"metric": "metrics"}
+_ALIASES |= {"metric": "metrics", "column": "columns"}
 
 
 def _listed(value: Any) -> Any:
@@ -41,11 +41,11 @@ def _numbers(value: Any) -> Any:
     return [_number(each) for part in _listed(value) for each in parse_values(part)]
 
 
-def _assignments(example: str) -> Callable[[Any], Any]:
+def _assignments(example: str, last_equals: bool = False) -> Callable[[Any], Any]:
     def convert(value: Any) -> Any:
         if isinstance(value, Mapping):
             return {str(key): item for key, item in value.items()}
-        pairs = [parse_assignment(str(each), example) for each in _listed(value)]
+        pairs = [parse_assignment(str(each), example, last_equals) for each in _listed(value)]
         for key in {key for key, text in pairs if dict(pairs)[key] != text}:
             raise ValueError(f"{key} is given twice, with different values. Keep one")
         return dict(pairs)
@@ -122,7 +122,10 @@ class Experiment(BaseModel):
     settings: Annotated[dict[str, Any], BeforeValidator(_assignments("KEY=VALUE"))] = {}
     variants: Annotated[dict[str, dict[str, Any]], BeforeValidator(_variants)] = {}
     vary: Annotated[dict[str, Any], BeforeValidator(_assignments("KEY=A,B or KEY=1..5"))] = {}
-    goals: Annotated[dict[str, Any], BeforeValidator(_assignments("METRIC=VALUE"))] = {}
+    goals: Annotated[
+        dict[str, Any], BeforeValidator(_assignments("METRIC=VALUE", last_equals=True))
+    ] = {}
+    columns: Annotated[dict[str, str], BeforeValidator(_assignments("NAME=EXPRESSION"))] = {}
     gate: dict[str, Real | str] = {}
     limits: list[Limit] = []
     max_rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] = 1_000

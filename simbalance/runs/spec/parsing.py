@@ -55,9 +55,13 @@ def parse_list(text: str) -> list[str]:
     return parts
 
 
-def parse_assignment(text: str, example: str = "KEY=VALUE") -> tuple[str, str]:
-    key, equals, value = (part.strip() for part in text.partition("="))
-    if not (key and equals):
+def parse_assignment(
+    text: str, example: str = "KEY=VALUE", last_equals: bool = False
+) -> tuple[str, str]:
+    """With `last_equals` the key may hold a `=`, as a metric's condition does."""
+    parts = text.rpartition("=") if last_equals else text.partition("=")
+    key, equals, value = (part.strip() for part in parts)
+    if not (key and equals) or key.endswith(("<", ">", "!")):
         raise InputError(f'"{text}" should look like {example}.')
     return key, value
 

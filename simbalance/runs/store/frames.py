@@ -13,8 +13,9 @@ from simbalance.engine.model.columns import CONVERSION_PERCENTS, GAME_COLUMNS, O
 from simbalance.engine.play.chunk import Fault
 from simbalance.engine.play.job import GAME_INTS, MISSING, GameFloat, GameInt
 from simbalance.engine.play.table import Sitting
+from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.parsing import typed
-from simbalance.runs.store.manifest import CellRecord
+from simbalance.runs.store.manifest import CellRecord, record_of
 
 _FLOATS = [each.name.lower() for each in GameFloat]
 _FLOATS += [f"leader_won_{percent}" for percent in CONVERSION_PERCENTS]
@@ -131,6 +132,14 @@ def tables_of(
             "standing": _numbers(standings),
         }
     return {name: _table(columns, heading) for name, columns in tables.items()}
+
+
+def empty_tables(cells: Sequence[Cell]) -> dict[str, Any]:
+    """The tables that these cells would give, without rows. Nothing is compiled or played."""
+    heading = headings([record_of(cell) for cell in cells])[0]
+    sitting = Sitting(cells[0].untried_table(compiled=False), 0, 0)
+    tables = tables_of(sitting, np.empty(0), heading, 0)
+    return {name: pq.read_table(pa.BufferReader(parquet(table))) for name, table in tables.items()}
 
 
 def _table(columns: Mapping[str, Any], heading: Heading) -> Any:

@@ -102,6 +102,8 @@ class Manifest(BaseModel):
     command: str = ""
     seconds_per_turn: float | None = None
     """The user's pace, in place of the game's."""
+    columns: dict[str, str] = {}
+    """The expression of each derived column. They are worked out on reading."""
     versions: dict[str, str] = {}
     cells: list[CellRecord] = Field(min_length=1)
 

@@ -49,7 +49,8 @@ def open_runner(
 
     `facts` go into the manifest: `question`, `details` and `command`.
     """
-    manifest = manifest_of(cells, seconds_per_turn=experiment.seconds_per_turn, **facts)
+    facts |= {"seconds_per_turn": experiment.seconds_per_turn, "columns": experiment.columns}
+    manifest = manifest_of(cells, **facts)
     with ExitStack() as stack:
         run = Run(manifest)
         if stored:
