@@ -14,12 +14,14 @@ def _file(name: str, text: str) -> Any:
 
 
 Baseline = Annotated[str | None, _file("--baseline", "The baseline. Default: FILE.baseline.json.")]
+Markdown = Annotated[str | None, _file("--markdown", "Write a pull-request summary.")]
 
 
 @with_flags
 def baseline(
     file: Annotated[str, typer.Argument(help="An experiment's .toml file.")],
     baseline: Baseline = None,
+    markdown: Markdown = None,
     as_json: Json = False,
     **options: Any,
 ) -> None:
@@ -29,7 +31,9 @@ def baseline(
 
     Example: simbalance baseline balance.toml
     """
-    show(lambda: simbalance.baseline(file, baseline=baseline, **options), as_json)
+    show(
+        lambda: simbalance.baseline(file, baseline=baseline, markdown=markdown, **options), as_json
+    )
 
 
 @with_flags
@@ -37,7 +41,10 @@ def check(
     files: Annotated[list[str], typer.Argument(help="Experiments' .toml files.")],
     baseline: Baseline = None,
     junit: Annotated[str | None, _file("--junit", "Write each check as a JUnit test case.")] = None,
-    markdown: Annotated[str | None, _file("--markdown", "Write a pull-request summary.")] = None,
+    markdown: Markdown = None,
+    bisect: Annotated[
+        bool, typer.Option("--bisect", metavar="", help="Exit as `git bisect run` expects.")
+    ] = False,
     out: Annotated[
         str | None,
         typer.Option("--out", "-o", metavar="DIR", help="For the drift plot. Default: runs/check."),
@@ -47,7 +54,7 @@ def check(
 ) -> None:
     """The drift gate: has the balance moved? Exits 0 (pass), 1 (drift) or 3 (inconclusive).
 
-    Example: simbalance check balance.toml --markdown summary.md
+    Example: simbalance check balance.toml --against origin/main --markdown summary.md
     """
     options |= {"baseline": baseline, "junit": junit, "markdown": markdown, "out": out}
-    show(lambda: simbalance.check(*files, **options), as_json)
+    show(lambda: simbalance.check(*files, bisect=bisect, **options), as_json)

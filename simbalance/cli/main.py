@@ -19,6 +19,8 @@ from simbalance.errors import RunError, SimbalanceError, harmless
 from simbalance.version import FORMAT, __version__
 
 INTERRUPTED = 130
+# `git bisect run` blames the commit for these, and stops at 128. The fault is the command's.
+_NO_VERDICT, _END_BISECTION = (2, 4, 5), 128
 # In fewer, the boxed help cuts the names of flags short.
 _LEAST_COLUMNS_FOR_PANELS = 80
 
@@ -118,4 +120,6 @@ def main() -> None:
             with suppress(OSError):
                 sys.stdout.flush()
             os._exit(INTERRUPTED)
+        if leaving.code in _NO_VERDICT and "--bisect" in sys.argv:
+            sys.exit(_END_BISECTION)
         raise

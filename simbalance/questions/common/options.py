@@ -35,6 +35,8 @@ class Options(TypedDict, total=False):
     columns: Mapping[str, str] | Sequence[str] | None
     question: str | None
     focus: str | Sequence[str] | None
+    against: str | None
+    anchor: str | None
     checkpoints: bool | None
     jobs: int | None
     scheduler: str | None

@@ -15,6 +15,7 @@ from simbalance.questions.gate import BASELINE, CHECK, ci_files
 from simbalance.questions.gate.baseline_file import SUFFIX, baseline_path, gate_file, is_foreign
 from simbalance.questions.gate.checking import check_file
 from simbalance.questions.gate.document import baseline_document, check_document
+from simbalance.questions.gate.git import Repository
 from simbalance.questions.gate.judging import Verdict, gravest
 from simbalance.questions.gate.outcomes import Failure, Outcome, Renewal
 from simbalance.questions.gate.recording import record
@@ -24,11 +25,16 @@ from simbalance.runs.store.manifest import MANIFEST
 
 # Over several files, the first of these exit codes that occurs.
 _PRECEDENCE = (2, 5, 4, 1, 3, 0)
+_SKIP = 125  # to `git bisect run`
 _USUAL_FOLDER = Path("runs", "check")
 
 
 def baseline(
-    file: str | Path, *, baseline: str | Path | None = None, **options: Unpack[Options]
+    file: str | Path,
+    *,
+    baseline: str | Path | None = None,
+    markdown: str | Path | None = None,
+    **options: Unpack[Options],
 ) -> Result:
     """Play an experiment file, and write FILE.baseline.json beside it, or at `baseline`.
 
@@ -36,12 +42,14 @@ def baseline(
 
     It plays enough games for the tolerances in [gate] to be decidable, and at least the file's
     `games`. The argument `games` fixes their number instead. Called again, it shows what moved.
+    `markdown` names a file to write that to, for a pull request.
     """
     path = gate_file(file)
     chosen = Path(baseline).expanduser() if baseline else None
     experiment = experiment_for(BASELINE, path, options)
     if is_foreign(target := baseline_path(path, chosen)):
         raise InputError(f"{target} exists and is no baseline. Give a name that ends in {SUFFIX}.")
+    _clear(markdown)
     outcome, renewal = record(experiment, path, chosen, exactly=options.get("games") is not None)
     data = {
         "seed": outcome.seed,
@@ -52,7 +60,9 @@ def baseline(
         "games_needed": outcome.baseline_games_needed or None,
         "changes": list(outcome.changes),
     }
-    return Result(None, Answer(baseline_document(outcome, renewal), data))
+    document = baseline_document(outcome, renewal)
+    _write(markdown, ci_files.summary(document))
+    return Result(None, Answer(document, data))
 
 
 class CheckResult(Result):
@@ -71,6 +81,7 @@ def check(
     baseline: str | Path | None = None,
     junit: str | Path | None = None,
     markdown: str | Path | None = None,
+    bisect: bool = False,
     **options: Unpack[Options],
 ) -> CheckResult:
     """Play today's code, and say whether the balance has moved since each file's baseline.
@@ -80,6 +91,10 @@ def check(
 
     `budget` is the most fresh games for each file, and `seed` plays on other luck. `junit` and
     `markdown` name files to write. If no file can be checked, the gravest error is raised.
+
+    `against` is a git ref: the answer then leads with what the branch changes against it.
+    `anchor` is one that the metrics are held to as well. With `bisect`, a renewed baseline excuses
+    nothing against `against`, and `.exit_code` is 0 (good), 1 (bad) or 125 (skip).
     """
     names = [name for file in files for name in ([file] if isinstance(file, str | Path) else file)]
     if not names:
@@ -87,33 +102,34 @@ def check(
     if baseline and len(names) > 1:
         raise InputError("--baseline is the baseline of one file. Check the files one at a time.")
     chosen = Path(baseline).expanduser() if baseline else None
+    if bisect and options.get("report") is None:
+        options["report"] = bool(options.get("out"))
     folder = _report_folder(options)
-    for path in map(Path, filter(None, (junit, markdown))):
-        if path.suffix.casefold() in (".toml", ".py", ".json"):
-            # As when a flag's own value is left out, and it takes the first experiment file.
-            raise InputError(f"{path} would be overwritten. Name a .xml or .md file to write.")
-    # A file left by an earlier check must not pass for the result of one that is interrupted.
-    _write(junit, "")
-    _write(markdown, "")
+    _clear(junit, markdown)
+    if bisect and (ref := options.get("against")) is not None:
+        # No other commit would fare better, so this must end the bisection.
+        Repository(Path(names[0]).expanduser()).commit(ref)
     results, seconds = [], []
     for name in dict.fromkeys(names):
         start = perf_counter()
-        results.append(_checked(name, chosen, options))
+        results.append(_checked(name, chosen, bisect, options))
         seconds.append(perf_counter() - start)
     document = check_document(
-        results, command_line("check", names, {"baseline": chosen, **options})
+        results, command_line("check", names, {"baseline": chosen, "bisect": bisect, **options})
     )
     _write(junit, ci_files.junit(results, seconds))
     _write(markdown, ci_files.summary(document))
 
     errors = [checked.error for checked in results if isinstance(checked, Failure)]
     errors.sort(key=lambda error: _PRECEDENCE.index(error.exit_code))
-    raised = errors.pop(0) if len(errors) == len(results) else None
+    raised = errors.pop(0) if len(errors) == len(results) and not bisect else None
     for error in errors:
         notice(f"Error: {error}")
     if raised:
         raise raised
     code = min((checked.exit_code for checked in results), key=_PRECEDENCE.index)
+    if bisect:
+        code = _for_bisection(results)
     result = CheckResult(None, Answer(document, _data(results), code))
     if folder:
         played = any(isinstance(checked, Outcome) and checked.games for checked in results)
@@ -147,12 +163,23 @@ def assert_no_drift(
     return result
 
 
-def _checked(name: str | Path, baseline: Path | None, options: Options) -> Outcome | Failure:
+def _for_bisection(results: Sequence[Outcome | Failure]) -> int:
+    """Only a drift that is shown blames a commit, and only a pass clears it."""
+    verdicts = {checked.verdict for checked in results}
+    if Verdict.DRIFT in verdicts:
+        return 1
+    return 0 if verdicts == {Verdict.PASS} else _SKIP
+
+
+def _checked(
+    name: str | Path, baseline: Path | None, bisect: bool, options: Options
+) -> Outcome | Failure:
     """One file's fault must not hide what the others show."""
     try:
         file = gate_file(name)
         experiment = experiment_for(CHECK, file, options)
-        return check_file(experiment, file, baseline, replay=options.get("seed") is None)
+        replay = options.get("seed") is None
+        return check_file(experiment, file, baseline, replay=replay, bisect=bisect)
     except SimbalanceError as error:
         return Failure(str(name), error)
     except Exception as error:
@@ -181,6 +208,16 @@ def _report_folder(options: Options) -> Path | None:
     if (folder / MANIFEST).exists() or foreign_report(folder):
         raise InputError(f"{folder} holds another report. Choose another folder with --out.")
     return folder
+
+
+def _clear(*files: str | Path | None) -> None:
+    """A file left by an earlier command must not pass for the result of one that is interrupted."""
+    for path in map(Path, filter(None, files)):
+        if path.suffix.casefold() in (".toml", ".py", ".json"):
+            # As when a flag's own value is left out, and it takes the first experiment file.
+            raise InputError(f"{path} would be overwritten. Name a .xml or .md file to write.")
+    for file in files:
+        _write(file, "")
 
 
 def _write(file: str | Path | None, text: str) -> None:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 
 from simbalance.errors import BaselineError, InputError
 from simbalance.runs.spec.experiment import is_experiment_file
-from simbalance.runs.text import read_text
+from simbalance.runs.text import decode, read_bytes
 from simbalance.shell import shell_command
 from simbalance.stats.estimates import Estimate
 from simbalance.version import __version__
@@ -111,6 +111,13 @@ class StoredCell(Setup):
     """Metrics that a pattern matched, but that no game defined."""
     metrics: dict[str, StoredEstimate]
 
+    def has_games_of(self, other: "StoredCell") -> bool:
+        """Whether the two hold the same games, as far as a replay could tell."""
+        shared = self.metrics.keys() & other.metrics.keys()
+        return (self.digests, self.blocks) == (other.digests, other.blocks) and all(
+            self.metrics[name].estimate == other.metrics[name].estimate for name in shared
+        )
+
 
 class Baseline(BaseModel):
     seed: int = Field(ge=0, lt=2**63)
@@ -183,22 +190,28 @@ def _checksum(content: dict[str, Any]) -> str:
 def read_baseline(path: Path, renew: str) -> Baseline:
     if not path.exists():
         raise BaselineError(f"There is no baseline {path}. Run `{renew}`, and commit the file.")
+    cure = f"Restore it from version control, or renew it: `{renew}`."
     try:
-        content = json.loads(read_text(path))
+        content = read_bytes(path)
+    except InputError as error:
+        raise BaselineError(f"{error} {cure}") from None
+    return parse_baseline(content, str(path), cure)
+
+
+def parse_baseline(stored: bytes, name: str, cure: str) -> Baseline:
+    try:
+        content = json.loads(decode(stored, Path(name))[0])
         found = content["format"]
         if found > FORMAT:
             raise BaselineError(
-                f"{path} is in format {found}, and this simbalance ({__version__}) reads up to "
-                f"format {FORMAT}. Upgrade simbalance, or renew it: `{renew}`."
+                f"{name} is in format {found}, and this simbalance ({__version__}) reads up to "
+                f"format {FORMAT}. Upgrade simbalance. Or else: {cure}"
             )
         if content.pop("checksum") == _checksum(content):
             return Baseline.model_validate(content)
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
-    raise BaselineError(
-        f"{path} is damaged: unreadable, cut short, edited or merged. "
-        f"Restore it from version control, or renew it: `{renew}`."
-    )
+    raise BaselineError(f"{name} is damaged: unreadable, cut short, edited or merged. {cure}")
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 from simbalance.engine.model.columns import row_name
 from simbalance.engine.model.table_file import TableFile
 from simbalance.questions.gate.baseline_file import Baseline, Setup
-from simbalance.questions.gate.setups import CODE_DIGESTS_BY
+from simbalance.questions.gate.setups import CODE_DIGESTS_BY, counterparts, seating
+from simbalance.reporting.words import count, players, quoted
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.experiment_file import normal_key
@@ -23,22 +24,32 @@ def changes(
     setups: Sequence[Setup],
     files: Sequence[Mapping[str, str]],
     gate: Mapping[str, Any],
+    digests_by: str = CODE_DIGESTS_BY,
 ) -> list[str]:
     """`files` has each set-up's `data_files`. A change to only some variants names them."""
-    stored = {cell.key: cell for cell in baseline.cells}
+    stored = counterparts(baseline, setups, any_lineup=True)
     variants: dict[str, dict[str, None]] = {}
-    for new, sources in zip(setups, files, strict=True):
-        old = stored[new.key]
-        code = _code_changes(old, new) if baseline.code_digests_by == CODE_DIGESTS_BY else ()
+    for old, new, sources in zip(stored, setups, files, strict=True):
+        if old is None:
+            continue
+        code = _code_changes(old, new) if baseline.code_digests_by == digests_by else ()
         facts = _differences(old.model_dump(include=_FACTS), new.model_dump(include=_FACTS))
-        for phrase in (*code, *facts, *_setting_changes(old, new, sources)):
+        for phrase in (*_lineup_change(old, new), *code, *facts, *_settings(old, new, sources)):
             variants.setdefault(phrase, {})[new.variant] = None
-    every = len({setup.variant for setup in setups})
+    every = len({new.variant for old, new in zip(stored, setups, strict=True) if old})
     phrases = [
         phrase if len(names) == every else f"{phrase} (in {', '.join(names)})"
         for phrase, names in variants.items()
     ]
+    added = [new for old, new in zip(stored, setups, strict=True) if old is None]
+    phrases += [f"{setup_name(new)} (new)" for new in added]
+    phrases += [f"{setup_name(old)} (removed)" for old in baseline.cells if old not in stored]
     return phrases + [f"the tolerance of {phrase}" for phrase in _differences(baseline.gate, gate)]
+
+
+def setup_name(setup: Setup) -> str:
+    variant = "" if setup.variant == "base" else f" under {quoted(setup.variant)}"
+    return f"{setup.game} for {players(setup.players)}{variant} played by {setup.lineup}"
 
 
 def data_files(experiment: Experiment, cell: Cell) -> dict[str, str]:
@@ -57,15 +68,27 @@ def data_files(experiment: Experiment, cell: Cell) -> dict[str, str]:
     return files
 
 
+def _lineup_change(old: Setup, new: Setup) -> Iterator[str]:
+    if set(old.strategies) != set(new.strategies):
+        was, now = (" ".join(dict.fromkeys(setup.strategies)) for setup in (old, new))
+        yield f"the strategies from {was} to {now}"
+    elif seating(old) != seating(new):
+        yield f"the line-up from {seating(old)} to {seating(new)}"
+
+
 def _code_changes(old: Setup, new: Setup) -> Iterator[str]:
     for name, code in new.code.items():
-        if old.code.get(name) != code:
+        if old.code.get(name, code) != code:
             label = name.removeprefix("strategy.")
             yield "the game's code" if name == "game" else f"the code of strategy {label}"
 
 
-def _setting_changes(old: Setup, new: Setup, files: Mapping[str, str]) -> Iterator[str]:
+def _settings(old: Setup, new: Setup, files: Mapping[str, str]) -> Iterator[str]:
+    """A strategy that came or went is named once, without its parameters."""
+    swapped = tuple(f"strategy.{label}." for label in {*old.strategies} ^ {*new.strategies})
     for key in old.settings | new.settings:
+        if key.startswith(swapped) and not (key in old.settings and key in new.settings):
+            continue
         file = files.get(normal_key(key))
         before, now = old.settings.get(key, _ABSENT), new.settings.get(key, _ABSENT)
         for phrase in _differences(before, now, key):
@@ -83,11 +106,29 @@ def _differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
             inner = f"{name}.{key}" if name else key
             yield from _differences(old.get(key, _ABSENT), new.get(key, _ABSENT), inner)
     elif old is _ABSENT:
-        yield f"{name} (new: {typed(new)})" if _short(new) else f"{name} (new)"
+        yield f"{name} (new: {_shown(new)})"
     elif new is _ABSENT:
-        yield f"{name} (removed: was {typed(old)})" if _short(old) else f"{name} (removed)"
+        yield f"{name} (removed: was {_shown(old)})"
+    elif _shown(old) == _shown(new):
+        yield f"the order of {name}" if _reordered(old, new) else name
     else:
-        yield f"{name} from {typed(old)} to {typed(new)}" if _short(old) and _short(new) else name
+        yield f"{name} from {_shown(old)} to {_shown(new)}"
+
+
+def _reordered(old: Any, new: Any) -> bool:
+    return isinstance(old, list) and sorted(map(typed, old)) == sorted(map(typed, new))
+
+
+def _shown(value: Any) -> str:
+    """A row by its fields, a table by its size, and of anything else that is long, the start."""
+    if _short(value):
+        return typed(value)
+    if isinstance(value, list) and all(isinstance(row, Mapping) for row in value):
+        return count(len(value), "row")
+    text = typed(value)
+    if isinstance(value, Mapping):
+        text = " ".join(f"{key}={typed(item)}" for key, item in value.items() if key != "name")
+    return text if len(text) <= 2 * _LONGEST_VALUE else f"{text[: 2 * _LONGEST_VALUE]}…"
 
 
 def _by_name(old: list[Any], new: list[Any]) -> tuple[Any, Any]:

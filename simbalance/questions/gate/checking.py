@@ -8,17 +8,19 @@ from simbalance.errors import BaselineError
 from simbalance.questions.common.columns import check_expressions
 from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.gate.baseline_file import (
+    Baseline,
     StoredCell,
     baseline_path,
-    read_baseline,
     renew_command,
 )
-from simbalance.questions.gate.changes import changes, data_files
+from simbalance.questions.gate.changes import data_files
 from simbalance.questions.gate.digests import digest
-from simbalance.questions.gate.judging import CellChecks, Verdict, decide, widened
+from simbalance.questions.gate.earlier import Earlier, Today
+from simbalance.questions.gate.judging import CellChecks, Verdict, decide
 from simbalance.questions.gate.outcomes import Outcome
-from simbalance.questions.gate.setups import paired, setup_of
-from simbalance.questions.gate.watching import Watch, games_lacking, gate_of, watches, z_of
+from simbalance.questions.gate.setups import counterparts, paired, setup_of
+from simbalance.questions.gate.watching import Watch, games_lacking, watches, z_of
+from simbalance.questions.gate.yardsticks import yardsticks
 from simbalance.reporting.words import count
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
@@ -30,46 +32,66 @@ from simbalance.stats.metrics import matching, parse
 from simbalance.stats.rows import CellRows
 
 
-def check_file(experiment: Experiment, file: Path, chosen: Path | None, *, replay: bool) -> Outcome:
+def check_file(
+    experiment: Experiment, file: Path, chosen: Path | None, *, replay: bool, bisect: bool = False
+) -> Outcome:
     """Without `replay`, the baseline's own games are not tried first."""
-    path, renew = baseline_path(file, chosen), renew_command(file, chosen)
+    renew = renew_command(file, chosen)
     cells = Planner(experiment).cells()
     check_expressions(cells, experiment)
-    baseline = read_baseline(path, renew)
+    held = yardsticks(experiment, file, chosen, bisect)
+    baseline = held.baseline
     setups = [setup_of(record_of(cell), experiment.seconds_per_turn) for cell in cells]
-    stored = paired(baseline, setups, str(path), renew)
+    stored = paired(baseline, setups, held.name, renew)
 
     same_luck = [replace(cell, seed=baseline.seed) for cell in cells]
     with open_runner(same_luck, experiment, stored=False) as runner:
         rows = cell_rows(runner.play([1] * len(cells)))
         watched = watches(experiment, rows, [cell.undefined for cell in stored], baseline)
         faults = [fault for faults in map(_set_aside, rows, watched, stored) for fault in faults]
-        z, found = z_of(watched), []
-        for watch, old in zip(watched, stored, strict=True):
-            # Limits that were added since make more checks, and each must then be surer.
-            ratio = round(z, 4) / baseline.z
-            before = {name: widened(was, ratio) for name, was in watch.estimates(old).items()}
-            found.append(watch.checks(old, before, {}))
-        for index, games in _identical_games(runner, stored).items() if replay else ():
-            # The same games take other minutes at another pace.
-            timed = any(name.startswith("minutes.") for name in watched[index].metrics)
-            if not timed or stored[index].seconds_per_turn == setups[index].seconds_per_turn:
-                found[index] = found[index].replayed(games)
+        identical = _identical_games(runner, stored) if replay else {}
+    for index, (watch, old, new) in enumerate(zip(watched, stored, setups, strict=True)):
+        # The same games take other minutes at another pace.
+        timed = any(name.startswith("minutes.") for name in watch.metrics)
+        if timed and old.seconds_per_turn != new.seconds_per_turn:
+            identical.pop(index, None)
 
     files = [data_files(experiment, cell) for cell in cells]
+    today = Today(setups, files, watched, stored)
+    anchor = Earlier.anchor(held.anchor, today) if held.anchor else None
+    base = Earlier.base(held.base, today) if held.base and held.base.renewed else None
+    z = z_of(watched, anchor.further_checks(identical) if anchor else 0)
+    found = []
+    for index, (watch, old) in enumerate(zip(watched, stored, strict=True)):
+        checks = watch.checks(old, watch.estimates(old, round(z, 4) / baseline.z), {})
+        if index in identical:
+            checks = checks.replayed(identical[index])
+        if anchor:
+            checks = replace(checks, checks=[*checks.checks, *anchor.checks(index, checks, z)])
+        found.append(checks)
+    used = [baseline, *(earlier.baseline for earlier in (anchor, base) if earlier)]
+    found = _play_afresh(experiment, _on_new_luck(cells, stored, used), found, z)
+
+    since = held.base.baseline if held.base else baseline
+    changed = [*today.changes_since(since), *(held.base.changes if held.base else ())]
+    if since.seed != baseline.seed:
+        changed.append(f"seed from {since.seed} to {baseline.seed}")
     outcome = Outcome(
         file=str(file),
-        baseline=str(path),
+        baseline=str(baseline_path(file, chosen)),
         seed=experiment.seed,
         rows=rows,
-        cells=_play_afresh(experiment, cells, found, z),
-        changes=changes(baseline, setups, files, gate_of(watched)),
+        cells=found,
+        changes=changed,
         unmatched=faults,
-        games_differ=replay and not all(cell.identical_games for cell in found),
-        code_digests_by=baseline.code_digests_by,
+        games_differ=(replay and len(identical) < len(cells)) or bool(base and base.games_differ),
+        code_digests_by=since.code_digests_by,
         baseline_games_needed=games_lacking(watched, stored),
         what_if=_is_what_if(experiment),
         renew=renew,
+        base=held.base,
+        moves=[base.checks(index, checks, z) for index, checks in enumerate(found)] if base else (),
+        anchoring=anchor.anchoring() if anchor else None,
     )
     if outcome.verdict is not Verdict.DRIFT:
         _require_every_metric(outcome)
@@ -126,15 +148,21 @@ def _identical_games(runner: Runner, stored: Sequence[StoredCell]) -> dict[int, 
     return same
 
 
+def _on_new_luck(
+    cells: Sequence[Cell], stored: Sequence[StoredCell], baselines: Sequence[Baseline]
+) -> list[Cell]:
+    """On blocks that no baseline used: reused luck can make the two errors add up."""
+    used = [counterparts(baseline, stored, any_lineup=True) for baseline in baselines]
+    return [
+        replace(cell, first_block=max(old.blocks for old in olds if old))
+        for cell, *olds in zip(cells, *used, strict=True)
+    ]
+
+
 def _play_afresh(
     experiment: Experiment, cells: Sequence[Cell], found: Sequence[CellChecks], z: float
 ) -> list[CellChecks]:
-    """On blocks that the baseline never used: reused luck can make the two errors add up."""
-    fresh = [
-        replace(cell, first_block=checks.baseline_blocks)
-        for cell, checks in zip(cells, found, strict=True)
-    ]
-    with open_runner(fresh, experiment, stored=False) as runner:
+    with open_runner(cells, experiment, stored=False) as runner:
 
         def look(blocks: Mapping[int, int]) -> dict[int, dict[str, Estimate]]:
             rows = cell_rows(runner.play([blocks.get(index, 0) for index in range(len(cells))]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from simbalance.questions.gate.judging import Verdict
+from simbalance.questions.gate.judging import Kind, Verdict
 from simbalance.questions.gate.outcomes import DriftFinding, Failure, Outcome
 from simbalance.questions.gate.sentences import allowed, describe, remarks
 from simbalance.reporting.document import Document
@@ -51,6 +51,7 @@ def junit(results: Sequence[Outcome | Failure], seconds: Sequence[float]) -> str
         if isinstance(checked, Failure):
             suite.append(_case("check", "error", type(checked.error).__name__, str(checked.error)))
         else:
+            suite.extend(list(map(_case_of_move, checked.branch)))
             suite.extend([_case_of(finding, checked) for finding in checked.findings])
         for case in suite:
             case.attrib |= {"classname": _xml(checked.file), "time": f"{taken / len(suite):.3f}"}
@@ -62,9 +63,17 @@ def junit(results: Sequence[Outcome | Failure], seconds: Sequence[float]) -> str
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, "unicode")}\n'
 
 
+def _case_of_move(finding: DriftFinding) -> Element:
+    case = Element("testcase", name=_xml(f"{finding.subject} against the base"))
+    SubElement(case, "system-out").text = _xml(describe(finding))
+    return case
+
+
 def _case_of(finding: DriftFinding, outcome: Outcome) -> Element:
     check, text = finding.check, describe(finding)
     name = finding.subject if check.tolerance else f"{finding.subject} {allowed(check)}"
+    if check.kind is Kind.ANCHOR:
+        name += " against the anchor"
     if check.verdict is Verdict.PASS:
         return Element("testcase", name=_xml(name))
     if check.verdict is not outcome.verdict:

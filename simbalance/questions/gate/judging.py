@@ -41,6 +41,15 @@ class Verdict(StrEnum):
         return list(Verdict).index(self)
 
 
+class Kind(StrEnum):
+    """What a check holds a metric to."""
+
+    DRIFT = "drift"
+    LIMIT = "limit"
+    ANCHOR = "anchor"
+    BRANCH = "branch"  # the base of a branch that renewed its baseline: shown, but not judged
+
+
 def gravest(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=lambda verdict: verdict.rank, default=Verdict.PASS)
 
@@ -98,6 +107,7 @@ class MetricCheck:
     """One metric of one cell, held to a tolerance about the baseline or to a fixed limit."""
 
     metric: str
+    kind: Kind = Kind.DRIFT
     statistic: Statistic = "mean"
     share: bool
     tolerance: float | None = None
@@ -108,6 +118,8 @@ class MetricCheck:
     now: Estimate | None = None
     identical: bool = False
     """The games are the baseline's own, so `now` is `before`."""
+    recorded: bool = False
+    """`now` comes from a later baseline, which may share its luck with `before`."""
 
     @property
     def allowed(self) -> Interval:
@@ -131,7 +143,7 @@ class MetricCheck:
         if self.tolerance is None or before is None:
             # Unfinished games would have gone on, so a length may truly be any amount greater.
             return now.low, math.inf if now.capped else now.high
-        return difference_interval(before, now, add_ends=self.statistic in _LUMPY)
+        return difference_interval(before, now, add_ends=self.recorded or self.statistic in _LUMPY)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -140,6 +152,22 @@ class MetricCheck:
         if least <= low and high <= most:
             return Verdict.PASS
         return Verdict.DRIFT if low > most or high < least else Verdict.INCONCLUSIVE
+
+    @property
+    def moved(self) -> bool:
+        """Whether the difference is more than luck could make."""
+        return not self.interval[0] <= 0 <= self.interval[1]
+
+    def since(self, before: Estimate, tolerance: float, kind: Kind, same: bool) -> "MetricCheck":
+        """This check, held to an earlier baseline. `same` is whether that has this one's games."""
+        return replace(
+            self,
+            kind=kind,
+            before=before,
+            tolerance=tolerance,
+            identical=self.identical and same,
+            recorded=self.identical and not same,
+        )
 
     @property
     def hidden_by_cap(self) -> bool:
@@ -193,8 +221,8 @@ class CellChecks:
         """After a look. What identical games have settled stays settled."""
         checks = [
             check
-            if check.identical and check.verdict is Verdict.PASS
-            else replace(check, now=estimates[check.metric], identical=False)
+            if (check.identical or check.recorded) and check.verdict is Verdict.PASS
+            else replace(check, now=estimates[check.metric], identical=False, recorded=False)
             for check in self.checks
         ]
         return replace(self, checks=checks, blocks=blocks)

@@ -9,12 +9,14 @@ from functools import cached_property
 from simbalance.errors import SimbalanceError
 from simbalance.questions.gate.judging import (
     CellChecks,
+    Kind,
     MetricCheck,
     Verdict,
     budget_needed,
     gravest,
 )
 from simbalance.questions.gate.setups import CODE_DIGESTS_BY
+from simbalance.questions.gate.yardsticks import Base
 from simbalance.reporting.finding import Finding, Scope, Topic
 from simbalance.reporting.labels import topic_of
 from simbalance.reporting.places import Places
@@ -33,6 +35,24 @@ class Renewal(StrEnum):
     MOVED = "moved"  # an estimate, by more than its tolerance
 
 
+class Move(StrEnum):
+    """What a branch that renewed its baseline did to a metric."""
+
+    ACCEPTED = "accepted"
+    MOVED = "moved"  # but the gate does not pass
+    SAME = "same"  # on identical games
+    UNDECIDED = "undecided"  # no further than luck could move it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Anchoring:
+    ref: str
+    changes: list[str]
+    lacking: list[str]
+    """The metrics and set-ups that cannot be held to it."""
+    too_small: bool
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class DriftFinding(Finding):
     """One check. Its subject is the metric's name, with the cell's if there are several."""
@@ -43,6 +63,8 @@ class DriftFinding(Finding):
     cell: CellChecks
     rows: CellRows
     where: str
+    against: str | None
+    """The git ref that it is measured from."""
 
     @property
     def gravity(self) -> tuple[int, float]:
@@ -72,15 +94,49 @@ class Outcome:
     """Whether settings were given beside the file, which a new baseline would not have."""
     renew: str
     """The command that writes the baseline."""
+    base: Base | None = None
+    moves: Sequence[Sequence[MetricCheck]] = ()
+    """If the branch renewed the baseline: each cell's metrics against the base's."""
+    anchoring: Anchoring | None = None
 
     @cached_property
     def findings(self) -> list[DriftFinding]:
+        """Those that the verdict rests on."""
+        return self._findings([cell.checks for cell in self.cells])
+
+    @cached_property
+    def branch(self) -> list[DriftFinding]:
+        """What a branch that renewed the baseline has changed."""
+        return self._findings(self.moves) if self.moves else []
+
+    def of_kind(self, *kinds: Kind) -> list[DriftFinding]:
+        return [finding for finding in self.findings if finding.check.kind in kinds]
+
+    @property
+    def accepted(self) -> bool:
+        return any(finding.verdict is Move.ACCEPTED for finding in self.branch)
+
+    def _verdict_of(self, check: MetricCheck) -> Verdict | Move:
+        if check.kind is not Kind.BRANCH:
+            return check.verdict
+        if check.moved:
+            return Move.ACCEPTED if self.verdict is Verdict.PASS else Move.MOVED
+        return Move.SAME if check.identical else Move.UNDECIDED
+
+    def _ref_of(self, kind: Kind) -> str | None:
+        if kind is Kind.ANCHOR and self.anchoring:
+            return self.anchoring.ref
+        if self.base and kind is (Kind.BRANCH if self.base.renewed else Kind.DRIFT):
+            return self.base.ref
+        return None
+
+    def _findings(self, checks: Sequence[Sequence[MetricCheck]]) -> list[DriftFinding]:
         names, places = cell_names(self.rows), Places(map(Scope.of, self.rows))
         return [
             DriftFinding(
                 topic=Topic.DRIFT,
                 about=topic_of(check.metric, rows.game),
-                verdict=check.verdict,
+                verdict=self._verdict_of(check),
                 subject=f"{check.metric} ({name})" if len(names) > 1 else check.metric,
                 metric=check.metric,
                 effect=Point(check.value, *check.interval, check.share),
@@ -90,9 +146,10 @@ class Outcome:
                 cell=cell,
                 rows=rows,
                 where=places.name(Scope.of(rows), counted=True),
+                against=self._ref_of(check.kind),
             )
-            for name, rows, cell in zip(names, self.rows, self.cells, strict=True)
-            for check in cell.checks
+            for name, rows, cell, own in zip(names, self.rows, self.cells, checks, strict=True)
+            for check in own
         ]
 
     @property
@@ -128,18 +185,22 @@ class Outcome:
     def record(self) -> Record:
         keys = ("baseline", "seed", "games", "identical_games", "games_needed", "changes")
         facts = {key: getattr(self, key) for key in keys}
+        facts["against"] = self.base.ref if self.base else None
+        facts["renewed"] = self.base.renewed if self.base else None
+        facts["anchor"] = self.anchoring.ref if self.anchoring else None
         return {"file": self.file, "verdict": self.verdict.value, **facts}
 
     def checks(self) -> Iterator[Record]:
         """`low` and `high` bound what is judged: the difference or, for a limit, the metric."""
-        stopped = self.verdict is Verdict.DRIFT
-        for finding in self.findings:
+        for finding in (*self.branch, *self.findings):
             check = finding.check
+            stopped = self.verdict is Verdict.DRIFT or check.kind is Kind.BRANCH
             yield {
                 "file": self.file,
                 **cell_record(finding.rows),
                 "metric": check.metric,
-                "kind": "limit" if check.tolerance is None else "drift",
+                "kind": check.kind.value,
+                "against": finding.against,
                 "baseline": finite(check.before.value) if check.before else None,
                 "now": finite(check.now.value) if check.now else None,
                 "difference": None if check.tolerance is None else finite(check.value),
@@ -148,7 +209,7 @@ class Outcome:
                 "tolerance": check.tolerance,
                 "min": finite(check.limit[0]),
                 "max": finite(check.limit[1]),
-                "verdict": check.verdict.value,
+                "verdict": str(finding.verdict),
                 "identical": check.identical,
                 "games": finding.cell.games,
                 "games_needed": None if stopped else finding.cell.games_needed(check),

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from simbalance.errors import BaselineError
+from simbalance.errors import BaselineError, InputError
 from simbalance.questions.common.columns import check_expressions
 from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.gate.baseline_file import (
@@ -19,10 +20,12 @@ from simbalance.questions.gate.baseline_file import (
 )
 from simbalance.questions.gate.changes import changes, data_files
 from simbalance.questions.gate.digests import digest, digest_columns
+from simbalance.questions.gate.earlier import Earlier, Today
 from simbalance.questions.gate.judging import FEWEST_BASELINE_BLOCKS, FEWEST_BLOCKS
 from simbalance.questions.gate.outcomes import Outcome, Renewal
 from simbalance.questions.gate.setups import CODE_DIGESTS_BY, paired, setup_of
 from simbalance.questions.gate.watching import Watch, games_lacking, gate_of, watches, z_of
+from simbalance.questions.gate.yardsticks import anchor_of
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
@@ -59,20 +62,40 @@ def record(
         renewal = Renewal.REPLACED if path.exists() else Renewal.NEW
     if renewal is not Renewal.UNCHANGED:
         write_baseline(path, new)
+    found = [
+        watch.checks(cell, was, watch.estimates(cell))
+        for watch, cell, was in zip(watched, new.cells, before, strict=True)
+    ]
+    anchor = _anchor(experiment, file, chosen, Today(new.cells, files, watched, new.cells))
+    if anchor:
+        for index, (watch, cell) in enumerate(zip(watched, new.cells, strict=True)):
+            replayed = watch.checks(cell, watch.estimates(cell), {}).replayed(0)
+            anchored = anchor.checks(index, replayed, new.z)
+            found[index] = replace(found[index], checks=[*found[index].checks, *anchored])
     outcome = Outcome(
         file=str(file),
         baseline=str(path),
         seed=experiment.seed,
         rows=cell_rows(runner.run),
-        cells=[
-            watch.checks(cell, was, watch.estimates(cell))
-            for watch, cell, was in zip(watched, new.cells, before, strict=True)
-        ],
+        cells=found,
         changes=changed,
         baseline_games_needed=games_lacking(watched, new.cells),
         renew=renew,
+        anchoring=anchor.anchoring() if anchor else None,
     )
     return outcome, renewal
+
+
+def _anchor(
+    experiment: Experiment, file: Path, chosen: Path | None, today: Today
+) -> Earlier | None:
+    """A baseline can be recorded without its anchor, as it must be before the first release."""
+    try:
+        anchor = anchor_of(experiment, file, chosen)
+        return Earlier.anchor(anchor, today) if anchor else None
+    except (InputError, BaselineError) as error:
+        notice(f"`simbalance check` will fail on the anchor. {error}")
+        return None
 
 
 def _play(runner: Runner, exactly: bool) -> tuple[Baseline, list[Watch]]:

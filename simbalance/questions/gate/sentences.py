@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from simbalance.questions.gate.judging import MetricCheck, Verdict, difference_interval
+from simbalance.questions.gate.judging import Kind, MetricCheck, Verdict, difference_interval
 from simbalance.questions.gate.outcomes import DriftFinding, Failure, Outcome, Renewal
 from simbalance.questions.gate.setups import CODE_DIGESTS_BY
 from simbalance.reporting import words
@@ -11,8 +11,9 @@ from simbalance.reporting.labels import label
 from simbalance.reporting.lists import carried_on
 from simbalance.reporting.places import player_counts
 from simbalance.reporting.words import Point, capital, count
+from simbalance.shell import shell_command
 
-_MOST_NAMED = 12
+MOST_NAMED = 12
 _RENEWALS = {
     Renewal.NEW: "Wrote {file}: {content}. Commit it.",
     Renewal.UNCHANGED: "{file} is up to date: {content}. Nothing moved.",
@@ -53,7 +54,10 @@ def _passed(outcome: Outcome) -> str:
     else:
         text = f"{count(outcome.games, 'fresh game')} show every metric within its tolerance"
     held = ", and every limit holds" if limits else ""
-    return f"{capital(player_counts(rows.players for rows in outcome.rows))}, {text}{held}."
+    text = f"{capital(player_counts(rows.players for rows in outcome.rows))}, {text}{held}."
+    if outcome.anchoring:
+        text += f" Nothing has drifted from the anchor {outcome.anchoring.ref}."
+    return text
 
 
 def describe(finding: DriftFinding) -> str:
@@ -63,12 +67,15 @@ def describe(finding: DriftFinding) -> str:
         return f"{what} has not been measured."
     if check.tolerance is None or check.before is None:
         return f"{what} is {words.amount(finding.effect)}. The limit is {allowed(check)}."
-    now = words.plain(check.now)
+    now, was = words.plain(check.now), words.plain(check.now, check.before.value)
+    at = f" at {finding.against}" if finding.against else ""
+    if check.kind is Kind.ANCHOR:
+        at = f" at the anchor {finding.against}"
     if check.identical:
-        return f"{what} is still {now}: the games are identical."
+        return f"{what} is still {now}{at and f', as{at}'}: the games are identical."
     return (
-        f"{what} went from {words.plain(check.now, check.before.value)} to {now}. That is "
-        f"{words.change(finding.effect)}, against a tolerance of {allowed(check)}."
+        f"{what} went from {was}{at} to {now}. That is {words.change(finding.effect)}, against a "
+        f"tolerance of {allowed(check)}."
     )
 
 
@@ -83,7 +90,24 @@ def remarks(checked: Outcome | Failure) -> list[str]:
     if isinstance(checked, Failure):
         return []
     unchecked = [f"Not checked: the baseline {fault}." for fault in checked.unmatched[:1]]
-    return list(filter(None, [changed(checked), _advice(checked), *unchecked, too_small(checked)]))
+    said = " ".join(filter(None, [changed(checked), _changed_since_anchor(checked)]))
+    gaps = " ".join(filter(None, [*unchecked, _unanchored(checked), too_small(checked)]))
+    return list(filter(None, [said, _advice(checked), gaps]))
+
+
+def _changed_since_anchor(outcome: Outcome) -> str:
+    anchoring = outcome.anchoring
+    held = all(finding.verdict is Verdict.PASS for finding in outcome.of_kind(Kind.ANCHOR))
+    if anchoring is None or held or anchoring.changes == outcome.changes:
+        return ""
+    return _named(f"Changed since {anchoring.ref}:", anchoring.changes)
+
+
+def _unanchored(outcome: Outcome) -> str:
+    if not outcome.anchoring or not outcome.anchoring.lacking:
+        return ""
+    lacking = words.listed(outcome.anchoring.lacking, most=4)
+    return f"Not held to the anchor, whose baseline has nothing to compare: {lacking}."
 
 
 def _advice(outcome: Outcome) -> str:
@@ -93,15 +117,30 @@ def _advice(outcome: Outcome) -> str:
     accept = f"run `{outcome.renew}` and commit the new baseline"
     if outcome.what_if:
         accept = f"put it in the file, {accept}"
+    anchored = any(check.kind is Kind.ANCHOR for check in checks)
+    if anchored:
+        renewed = all(cell.identical_games for cell in outcome.cells)
+        accept = "tag this commit as a release" if renewed else f"{accept}, tag it as a release"
+        accept += " and move the anchor there"
     if outcome.verdict is Verdict.DRIFT:
-        if all(check.tolerance for check in checks):
-            return f"If that is intended, {accept}."
-        return "A broken limit needs other rules or another limit: a new baseline does not lift it."
+        if not all(check.tolerance for check in checks):
+            return "A broken limit needs other rules or another limit: a new baseline does not lift it."
+        if outcome.base and outcome.base.renewed is None:
+            return ""  # in a bisection there is nothing to accept
+        if anchored:
+            history = shell_command(["simbalance", "history", outcome.file])
+            return (
+                f"A new baseline does not lift the anchor. `{history}` names the commits that "
+                f"moved it. If that is intended, {accept}."
+            )
+        return f"If that is intended, {accept}."
     if games := outcome.games_needed:
         about = words.roughly(games)
         return f"About {about} games are needed: run again with --budget {about.replace(',', '')}."
     if checks[0].hidden_by_cap:
         return "Unfinished games hide its true value, so more games cannot help. Raise max_rounds."
+    if checks[0].kind is Kind.ANCHOR and outcome.anchoring and outcome.anchoring.too_small:
+        return f"The anchor's baseline has too few games for this tolerance. Widen it, or {accept}."
     if checks[0].tolerance is None:
         return "It is too near the limit for more games to settle it. Move the limit or the rules."
     return (
@@ -110,11 +149,16 @@ def _advice(outcome: Outcome) -> str:
     )
 
 
-def changed(outcome: Outcome) -> str:
-    named, more = outcome.changes[:_MOST_NAMED], len(outcome.changes) - _MOST_NAMED
+def _named(opening: str, changes: list[str]) -> str:
+    named, more = changes[:MOST_NAMED], len(changes) - MOST_NAMED
     if more > 0:
         named.append(f"{more} more")
-    text = carried_on("Changed since the baseline:", named, "Also") if named else ""
+    return carried_on(opening, named, "Also") if named else ""
+
+
+def changed(outcome: Outcome) -> str:
+    since = f"against {outcome.base.ref}" if outcome.base else "since the baseline"
+    text = _named(f"Changed {since}:", outcome.changes)
     if outcome.games_differ and outcome.code_digests_by != CODE_DIGESTS_BY:
         return (
             f"{text} The code may have changed too: the baseline was made with "
@@ -150,6 +194,10 @@ def baseline_claims(outcome: Outcome, renewal: Renewal) -> list[Claim]:
         if finding.check.tolerance is None:
             if finding.verdict is Verdict.DRIFT:
                 text = f"`simbalance check` will fail on a limit. {describe(finding)}"
+                broken.append(Claim(finding, text, headline=not broken))
+        elif finding.check.kind is Kind.ANCHOR:
+            if finding.verdict is Verdict.DRIFT:
+                text = f"`simbalance check` will fail on the anchor. {describe(finding)}"
                 broken.append(Claim(finding, text, headline=not broken))
         elif (step := movement(finding.check)) and abs(step.value) > finding.check.tolerance:
             beyond = replace(finding, verdict=Renewal.MOVED, effect=step)

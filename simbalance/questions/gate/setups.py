@@ -56,6 +56,27 @@ def paired(baseline: Baseline, setups: Sequence[Setup], path: str, renew: str) -
     return [stored[setup.key] for setup in setups]
 
 
+def counterparts(
+    baseline: Baseline, setups: Sequence[Setup], *, any_lineup: bool = False
+) -> list[StoredCell | None]:
+    """An earlier baseline's cell for each of today's, where it has one.
+
+    With `any_lineup`, a table's only line-up stands for the only one that it has now.
+    """
+    found: list[StoredCell | None] = []
+    for setup in setups:
+        earlier = [cell for cell in baseline.cells if _table(cell) == _table(setup)]
+        alone = len(earlier) == 1 == [*map(_table, setups)].count(_table(setup))
+        if not (any_lineup and alone):
+            earlier = [c for c in earlier if (c.key, seating(c)) == (setup.key, seating(setup))]
+        found.append(earlier[0] if earlier else None)
+    return found
+
+
+def _table(setup: Setup) -> tuple[str, str, int]:
+    return setup.game, setup.variant, setup.players
+
+
 def _mismatch(old: Mapping[Any, Setup], new: Mapping[Any, Setup]) -> str:
     for field, what in _QUESTION.items():
         if (was := _values(old, field)) != (now := _values(new, field)):
@@ -64,7 +85,7 @@ def _mismatch(old: Mapping[Any, Setup], new: Mapping[Any, Setup]) -> str:
         before = old.get(key)
         if before is None or before.game != setup.game:
             return f"it has no games of {setup.game} for {setup.variant}, {setup.players} players"
-        if (was_text := _seating(before)) != (now_text := _seating(setup)):
+        if (was_text := seating(before)) != (now_text := seating(setup)):
             return f'its line-up "{setup.lineup}" is {was_text}, not {now_text}'
     return ""
 
@@ -73,7 +94,7 @@ def _values(setups: Mapping[Any, Setup], field: str) -> str:
     return ", ".join(map(str, sorted({getattr(setup, field) for setup in setups.values()})))
 
 
-def _seating(setup: Setup) -> str:
+def seating(setup: Setup) -> str:
     if setup.fixed_seats and len(set(setup.strategies)) > 1:
         return f"{' '.join(setup.strategies)} in fixed seats"
     return " ".join(sorted(setup.strategies))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from simbalance.errors import InputError
@@ -9,9 +10,11 @@ from simbalance.questions.gate.baseline_file import Baseline, StoredCell, signif
 from simbalance.questions.gate.judging import (
     FEWEST_BASELINE_BLOCKS,
     CellChecks,
+    Kind,
     MetricCheck,
     baseline_blocks,
     gate_z,
+    widened,
 )
 from simbalance.runs.spec.experiment import Experiment, Limit
 from simbalance.stats.estimates import Estimate
@@ -38,13 +41,17 @@ class Watch:
     def metrics(self) -> dict[str, Metric]:
         return self.drifting | {metric.name: metric for metric, _ in self.limits}
 
-    def estimates(self, stored: StoredCell) -> dict[str, Estimate]:
-        """Those of these metrics that a baseline holds."""
-        return {
+    def estimates(self, stored: StoredCell, z_ratio: float | None = None) -> dict[str, Estimate]:
+        """Those of these metrics that a baseline holds.
+
+        More checks than the baseline foresaw must each be surer, which `z_ratio` allows for.
+        """
+        found = {
             name: stored.metrics[name].restored(name, metric.share, stored.blocks)
             for name, metric in self.metrics.items()
             if name in stored.metrics
         }
+        return {name: widened(was, z_ratio) for name, was in found.items()} if z_ratio else found
 
     def tolerances(self, stored: StoredCell) -> dict[str, float]:
         found = self.estimates(stored)
@@ -72,6 +79,7 @@ class Watch:
         checks = [
             MetricCheck(
                 metric=metric.name,
+                kind=Kind.LIMIT if tolerance is None else Kind.DRIFT,
                 statistic=metric.statistic,
                 share=metric.share,
                 tolerance=tolerance,
@@ -85,9 +93,18 @@ class Watch:
             checks=checks, baseline_blocks=stored.blocks, block_size=stored.block_size
         )
 
+    def within(self, earlier: StoredCell) -> "Watch":
+        """The metrics that an earlier baseline has too, where their tolerances mean something."""
+        found, drifting = self.estimates(earlier), {}
+        for name, metric in self.drifting.items():
+            with suppress(KeyError, InputError):
+                _tolerance(self.experiment, self.gate, metric, found[name])
+                drifting[name] = metric
+        return Watch(self.experiment, self.gate, drifting)
 
-def z_of(watched: Sequence[Watch]) -> float:
-    return gate_z(sum(len(watch.drifting) + len(watch.limits) for watch in watched))
+
+def z_of(watched: Sequence[Watch], more: int = 0) -> float:
+    return gate_z(more + sum(len(watch.drifting) + len(watch.limits) for watch in watched))
 
 
 def games_lacking(watched: Sequence[Watch], stored: Sequence[StoredCell]) -> int:

@@ -128,6 +128,8 @@ class Experiment(BaseModel):
     columns: Annotated[dict[str, str], BeforeValidator(_assignments("NAME=EXPRESSION"))] = {}
     gate: dict[str, Real | str] = {}
     limits: list[Limit] = []
+    against: str | None = None
+    anchor: str | None = None
     max_rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] = 1_000
     seconds_per_turn: Annotated[Real, Field(gt=0, le=86_400)] | None = None
     within: Annotated[list[Annotated[float, Field(gt=0)]], BeforeValidator(_numbers)] = []
