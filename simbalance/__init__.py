@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from simbalance.questions.authoring.new import new
     from simbalance.questions.common.result import Result
     from simbalance.questions.compare.api import compare
-    from simbalance.questions.gate.api import assert_no_drift, baseline, check
+    from simbalance.questions.gate.api import assert_no_drift, baseline, check, history
     from simbalance.questions.length.api import length
     from simbalance.questions.replay.api import replay
     from simbalance.questions.run.api import run
@@ -44,6 +44,7 @@ __all__ = [
     "compare",
     "describe",
     "export",
+    "history",
     "length",
     "load",
     "new",
@@ -67,6 +68,7 @@ _MODULES = {
     "compare": "compare.api",
     "describe": "authoring.describe",
     "export": "stored.export",
+    "history": "gate.api",
     "length": "length.api",
     "load": "stored.load",
     "new": "authoring.new",

@@ -20,11 +20,13 @@ import simbalance
 import simbalance.kit
 from simbalance.cli.main import app
 from simbalance.games.classic import pig
+from tests.questions.gate.files import commit, git
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 
 NAMES = """BaselineError InputError Result RunError SimbalanceError assert_no_drift audit baseline
-    check compare describe export length load new replay report run sweep tournament tune verify"""
+    check compare describe export length load new replay report run sweep tournament tune verify
+    history"""
 KIT = """AUTO MAX_MOVES MAX_PLAYERS NOBODY SEATS Array Counter Deck Game GameState Ints Long Moves
     PerSeat Pile Player Playthrough Record RememberingPlayer Restarts Roles Rows Settings Size
     Stream clone count_bits default_move each_bit evaluate has_default imagine is_secret lead
@@ -36,11 +38,12 @@ MEMBERS = """differences estimate estimates exit_code figures findings games out
 ARGUMENTS = {
     "assert_no_drift": ("files", "baseline options"),
     "audit": ("target", "options"),
-    "baseline": ("file", "baseline options"),
-    "check": ("files", "baseline junit markdown options"),
+    "baseline": ("file", "baseline markdown options"),
+    "check": ("files", "baseline junit markdown bisect options"),
     "compare": ("target others", "options"),
     "describe": ("game", ""),
     "export": ("folder", "format out"),
+    "history": ("file", "baseline options"),
     "length": ("target", "options"),
     "load": ("folder", ""),
     "new": ("kind name", "game"),
@@ -69,8 +72,10 @@ FLAGS = {
     "tournament": f"{_STORED} {_COUNTED} --vary",
     "audit": f"{_STORED} --budget",
     "tune": f"{_STORED} {_SEATED} --budget --vary --goal --column",
-    "baseline": f"{_WORK} {_SEATED} -n --games --baseline --column",
-    "check": f"{_WORK} {_SEATED} --budget --baseline --junit --markdown -o --out --no-report",
+    "baseline": f"{_WORK} {_SEATED} -n --games --baseline --column --markdown",
+    "check": f"""{_WORK} {_SEATED} --budget --baseline --junit --markdown -o --out --no-report
+        --against --anchor --bisect""",
+    "history": "--json --baseline --metric -o --out --no-report",
     "report": "--json -o --out --seconds-per-turn --within --metric --column --question --focus",
     "export": "--json -o --out --format",
     "replay": "--json --debug --game -s --strategy",
@@ -161,8 +166,16 @@ JSON = {
         {
             "estimates": f"file {_ESTIMATE}",
             "checks": f"""file {_CELL} metric kind baseline now difference low high tolerance min
-                max verdict identical games games_needed""",
-            "files": "file verdict baseline seed games identical_games games_needed changes",
+                max verdict identical games games_needed against""",
+            "files": """file verdict baseline seed games identical_games games_needed changes
+                against renewed anchor""",
+        },
+    ),
+    "history gate.toml --no-report": (
+        "",
+        {
+            "history": f"commit date {_CELL} metric {_RANGE} change moved",
+            "commits": "commit date subject baseline changes",
         },
     ),
     "export old": ("files", _COMPARED),
@@ -196,6 +209,8 @@ jobs = 1
 out = "from-file"
 overwrite = true
 report = false
+against = "main"
+anchor = "v1"
 settings.target = 20
 variants.a = {}
 vary."head_start.2" = [0, 2]
@@ -307,8 +322,10 @@ def test_columns_with_their_types_and_metrics():
 
 @pytest.mark.parametrize("line", JSON)
 def test_json_keys(line):
-    if line.startswith("check"):
+    if line.startswith(("check", "history")):
         simbalance.baseline("gate.toml")
+        git("init")
+        commit("Add the gate")
     done = command(f"{line} --json")
     assert done.exit_code == 0, done.stderr
     data, (own, inner) = json.loads(done.stdout), JSON[line]

@@ -1,4 +1,4 @@
-"""`simbalance baseline` and `simbalance check`."""
+"""`simbalance baseline`, `check` and `history`."""
 
 from typing import Annotated, Any
 
@@ -58,3 +58,26 @@ def check(
     """
     options |= {"baseline": baseline, "junit": junit, "markdown": markdown, "out": out}
     show(lambda: simbalance.check(*files, bisect=bisect, **options), as_json)
+
+
+@with_flags
+def history(
+    file: Annotated[str, typer.Argument(help="An experiment's .toml file.")],
+    baseline: Baseline = None,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option("--metric", metavar="NAME", help="Only this metric; * is any text."),
+    ] = None,
+    out: Annotated[
+        str | None,
+        typer.Option("--out", "-o", metavar="DIR", help="For the plots. Default: runs/history."),
+    ] = None,
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """When did the balance move? It reads the baseline's commits, and plays nothing.
+
+    Example: simbalance history balance.toml --metric "win.*"
+    """
+    options |= {"baseline": baseline, "metrics": metrics, "out": out}
+    show(lambda: simbalance.history(file, **options), as_json)

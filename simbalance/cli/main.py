@@ -91,7 +91,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 COMMANDS = {
     "Ask": (run.describe, run.run, questions.length, questions.compare, questions.sweep),
     "Improve": (train.train, tournament.tournament, advising.audit, advising.tune),
-    "Guard": (gate.baseline, gate.check),
+    "Guard": (gate.baseline, gate.check, gate.history),
     "Read a stored run": (questions.report, questions.export, designing.replay),
     "Write your own": (designing.verify,),
 }

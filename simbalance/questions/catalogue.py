@@ -4,7 +4,7 @@ from simbalance.questions.audit import AUDIT
 from simbalance.questions.common.options import READING
 from simbalance.questions.common.question import Question
 from simbalance.questions.compare import COMPARE
-from simbalance.questions.gate import BASELINE, CHECK
+from simbalance.questions.gate import BASELINE, CHECK, HISTORY
 from simbalance.questions.length import LENGTH
 from simbalance.questions.run import RUN
 from simbalance.questions.sweep import SWEEP
@@ -26,6 +26,7 @@ _ALL = (
     TUNE,
     BASELINE,
     CHECK,
+    HISTORY,
     VERIFY,
     REPORT,
 )

@@ -148,6 +148,17 @@ def resolve(cell: CellRows, patterns: Iterable[str]) -> dict[str, Metric]:
     return found
 
 
+def is_share(name: str) -> bool:
+    """As far as its name tells: only the game knows which of its counters are yes or no."""
+    name = split_condition(name)[0]
+    key = key_of(name)
+    if key.is_wins or key.is_spread or key.quantity == "outcome" or key.statistic == "within":
+        return True
+    if key == Key(name):
+        return name != "options_per_choice"
+    return key.quantity in SHARE_COLUMNS and key.statistic in ("", "mean")
+
+
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
     """The names that fit a pattern. Only `*` is special: labels may hold brackets.
 

@@ -1,4 +1,4 @@
-"""`baseline` and `check`: has the balance moved?"""
+"""`baseline`, `check` and `history`: has the balance moved, and when?"""
 
 from simbalance.questions.common.options import SEATING, WORKING
 from simbalance.questions.common.question import Question
@@ -7,3 +7,4 @@ BASELINE = Question("baseline", (*WORKING, *SEATING, "games", "columns"))
 CHECK = Question(
     "check", (*WORKING, *SEATING, "budget", "against", "anchor", "out", "report", "columns")
 )
+HISTORY = Question("history", ("metrics", "out", "report"))

@@ -1,6 +1,7 @@
-"""`baseline` records the balance, and `check` says whether it has moved."""
+"""`baseline` records the balance, `check` says whether it has moved, and `history` when."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any, Unpack
@@ -10,15 +11,19 @@ import polars as pl
 from simbalance.errors import InputError, RunError, SimbalanceError
 from simbalance.questions.common.options import Options, command_line
 from simbalance.questions.common.pipeline import experiment_for
+from simbalance.questions.common.question import Question
 from simbalance.questions.common.result import Answer, Result
-from simbalance.questions.gate import BASELINE, CHECK, ci_files
+from simbalance.questions.gate import BASELINE, CHECK, HISTORY, ci_files
 from simbalance.questions.gate.baseline_file import SUFFIX, baseline_path, gate_file, is_foreign
 from simbalance.questions.gate.checking import check_file
 from simbalance.questions.gate.document import baseline_document, check_document
 from simbalance.questions.gate.git import Repository
+from simbalance.questions.gate.history import read_history
+from simbalance.questions.gate.history_document import history_document
 from simbalance.questions.gate.judging import Verdict, gravest
 from simbalance.questions.gate.outcomes import Failure, Outcome, Renewal
 from simbalance.questions.gate.recording import record
+from simbalance.questions.gate.yardsticks import Archive
 from simbalance.reporting.files import HTML, foreign_report, remove_report, write_report
 from simbalance.runs.notices import notice
 from simbalance.runs.store.manifest import MANIFEST
@@ -26,7 +31,6 @@ from simbalance.runs.store.manifest import MANIFEST
 # Over several files, the first of these exit codes that occurs.
 _PRECEDENCE = (2, 5, 4, 1, 3, 0)
 _SKIP = 125  # to `git bisect run`
-_USUAL_FOLDER = Path("runs", "check")
 
 
 def baseline(
@@ -104,7 +108,7 @@ def check(
     chosen = Path(baseline).expanduser() if baseline else None
     if bisect and options.get("report") is None:
         options["report"] = bool(options.get("out"))
-    folder = _report_folder(options)
+    folder = _report_folder(options, CHECK)
     _clear(junit, markdown)
     if bisect and (ref := options.get("against")) is not None:
         # No other commit would fare better, so this must end the bisection.
@@ -133,13 +137,12 @@ def check(
     result = CheckResult(None, Answer(document, _data(results), code))
     if folder:
         played = any(isinstance(checked, Outcome) and checked.games for checked in results)
-        try:
-            if options.get("out") or options.get("report") or played or code:
-                result.report = write_report(document, folder, notice)
-            else:
+        accepted = any(isinstance(checked, Outcome) and checked.accepted for checked in results)
+        if options.get("out") or options.get("report") or played or accepted or code:
+            result.report = _write_report(result, folder)
+        else:
+            with suppress(OSError):
                 remove_report(folder)
-        except OSError as error:
-            notice(f"Cannot write {folder / HTML} ({error.strerror}). The verdict stands.")
     return result
 
 
@@ -161,6 +164,40 @@ def assert_no_drift(
 
         raise AssertionError(plain_text(result._answer.document))
     return result
+
+
+def history(
+    file: str | Path, *, baseline: str | Path | None = None, **options: Unpack[Options]
+) -> Result:
+    """Each metric in every committed version of the file's baseline, and the commits that moved it.
+
+    >>> history("balance.toml", metrics=["win.*"]).scan("history").collect()
+
+    Nothing is played, and none of the game's code is run. `metrics` are patterns to keep. The
+    result has the frames `history` and `commits`, and the plots in `.figures`.
+    """
+    path = gate_file(file)
+    chosen = Path(baseline).expanduser() if baseline else None
+    patterns = experiment_for(HISTORY, None, options).metrics
+    folder = _report_folder(options, HISTORY)
+    archive = Archive(path, chosen)
+    if not path.exists() and not archive.repository.commits(archive.names):
+        raise InputError(f"There is no file {path}. Check its name and its folder.")
+    found = read_history(archive, patterns)
+    command = command_line("history", [file], {"baseline": chosen, **options})
+    data = {"history": found.records(), "commits": found.commit_records()}
+    result = Result(None, Answer(history_document(found, command), data))
+    if folder:
+        result.report = _write_report(result, folder)
+    return result
+
+
+def _write_report(result: Result, folder: Path) -> Path | None:
+    try:
+        return write_report(result._answer.document, folder, notice)
+    except OSError as error:
+        notice(f"Cannot write {folder / HTML} ({error.strerror}). The answer stands.")
+        return None
 
 
 def _for_bisection(results: Sequence[Outcome | Failure]) -> int:
@@ -200,11 +237,11 @@ def _data(results: Sequence[Outcome | Failure]) -> dict[str, Any]:
     }
 
 
-def _report_folder(options: Options) -> Path | None:
+def _report_folder(options: Options, question: Question) -> Path | None:
     """The `out` of an experiment file is where its run goes, so only the argument counts."""
     if options.get("report") is False:
         return None
-    folder = Path(options.get("out") or _USUAL_FOLDER).expanduser()
+    folder = Path(options.get("out") or Path("runs", question.name)).expanduser()
     if (folder / MANIFEST).exists() or foreign_report(folder):
         raise InputError(f"{folder} holds another report. Choose another folder with --out.")
     return folder

@@ -64,7 +64,11 @@ def junit(results: Sequence[Outcome | Failure], seconds: Sequence[float]) -> str
 
 
 def _case_of_move(finding: DriftFinding) -> Element:
-    case = Element("testcase", name=_xml(f"{finding.subject} against the base"))
+    return _passed(f"{finding.subject} against the base", finding)
+
+
+def _passed(name: str, finding: DriftFinding) -> Element:
+    case = Element("testcase", name=_xml(name))
     SubElement(case, "system-out").text = _xml(describe(finding))
     return case
 
@@ -75,7 +79,7 @@ def _case_of(finding: DriftFinding, outcome: Outcome) -> Element:
     if check.kind is Kind.ANCHOR:
         name += " against the anchor"
     if check.verdict is Verdict.PASS:
-        return Element("testcase", name=_xml(name))
+        return _passed(name, finding)
     if check.verdict is not outcome.verdict:
         return _case(name, "skipped", check.verdict, f"{text} The gate stopped at the first drift.")
     return _case(name, "failure", check.verdict, text, *remarks(outcome))

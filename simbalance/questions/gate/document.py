@@ -96,7 +96,8 @@ def _basis(outcomes: Sequence[Outcome]) -> Iterator[str]:
     if len(outcomes) == 1:
         (outcome,) = outcomes
         fresh = f"; fresh games: {outcome.games:,}, seed {outcome.seed}" if outcome.games else ""
-        yield f"Baseline: {outcome.baseline_games:,} games in {outcome.baseline}{fresh}."
+        at = f" at {outcome.base.ref}" if outcome.base and not outcome.base.renewed else ""
+        yield f"Baseline: {outcome.baseline_games:,} games in {outcome.baseline}{at}{fresh}."
     for outcome in outcomes:
         yield from variants(outcome.rows)
     if any(outcome.identical_games for outcome in outcomes):

@@ -75,9 +75,7 @@ class Repository:
     def commit(self, ref: str) -> str:
         """The id of the commit that a branch, a tag or any other revision stands for."""
         if not ref.strip():
-            raise InputError(
-                "The git ref is empty. Name a branch, a tag or a commit, such as main."
-            )
+            raise InputError("The git ref is empty. Name a branch, a tag or a commit.")
         if found := self._find(ref):
             return found
         if self._find(f"origin/{ref}"):

@@ -71,7 +71,7 @@ class DriftFinding(Finding):
         """For sorting, the worst first."""
         check = self.check
         moved = abs(check.value) / check.tolerance if check.tolerance else math.inf
-        return check.verdict.rank, 0 if math.isnan(moved) else -moved
+        return check.verdict.rank, 0 if math.isnan(moved) else -round(moved, 9)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ from simbalance.reporting.words import Point, capital, count
 from simbalance.shell import shell_command
 
 MOST_NAMED = 12
+_BROKEN_LIMIT = "A broken limit needs other rules or a new limit: a new baseline does not lift it."
 _RENEWALS = {
     Renewal.NEW: "Wrote {file}: {content}. Commit it.",
     Renewal.UNCHANGED: "{file} is up to date: {content}. Nothing moved.",
@@ -100,7 +101,7 @@ def _changed_since_anchor(outcome: Outcome) -> str:
     held = all(finding.verdict is Verdict.PASS for finding in outcome.of_kind(Kind.ANCHOR))
     if anchoring is None or held or anchoring.changes == outcome.changes:
         return ""
-    return _named(f"Changed since {anchoring.ref}:", anchoring.changes)
+    return named(f"Changed since {anchoring.ref}:", anchoring.changes)
 
 
 def _unanchored(outcome: Outcome) -> str:
@@ -124,7 +125,7 @@ def _advice(outcome: Outcome) -> str:
         accept += " and move the anchor there"
     if outcome.verdict is Verdict.DRIFT:
         if not all(check.tolerance for check in checks):
-            return "A broken limit needs other rules or another limit: a new baseline does not lift it."
+            return _BROKEN_LIMIT
         if outcome.base and outcome.base.renewed is None:
             return ""  # in a bisection there is nothing to accept
         if anchored:
@@ -149,16 +150,16 @@ def _advice(outcome: Outcome) -> str:
     )
 
 
-def _named(opening: str, changes: list[str]) -> str:
-    named, more = changes[:MOST_NAMED], len(changes) - MOST_NAMED
-    if more > 0:
-        named.append(f"{more} more")
-    return carried_on(opening, named, "Also") if named else ""
+def named(opening: str, changes: list[str], most: int = MOST_NAMED) -> str:
+    shown = changes[:most]
+    if len(changes) > most:
+        shown.append(f"{len(changes) - most} more")
+    return carried_on(opening, shown, "Also") if shown else ""
 
 
 def changed(outcome: Outcome) -> str:
     since = f"against {outcome.base.ref}" if outcome.base else "since the baseline"
-    text = _named(f"Changed {since}:", outcome.changes)
+    text = named(f"Changed {since}:", outcome.changes)
     if outcome.games_differ and outcome.code_digests_by != CODE_DIGESTS_BY:
         return (
             f"{text} The code may have changed too: the baseline was made with "

@@ -1,5 +1,6 @@
 """Small gates on Pig, in the current folder."""
 
+import subprocess
 from pathlib import Path
 
 from typer.testing import CliRunner
@@ -35,3 +36,33 @@ def command(line):
 
 def claims(result):
     return result.to_json()["claims"]
+
+
+def told(result):
+    return " ".join(result.findings)
+
+
+def git(*words):
+    done = subprocess.run(["git", *words], check=True, capture_output=True, encoding="utf-8")
+    return done.stdout.strip()
+
+
+def commit(subject):
+    """Of everything that is there. It returns the commit's id."""
+    git("add", "--all")
+    git("commit", "--allow-empty", "--message", subject)
+    return git("rev-parse", "HEAD")
+
+
+def released(tables=SEATS, top=""):
+    """A repository whose branch main has the gate and its baseline, tagged v1."""
+    git("init", "--initial-branch", "main")
+    file = recorded(tables, top)
+    commit("Add the gate")
+    git("tag", "v1")
+    return file
+
+
+def head_start(points):
+    """For the top of the file."""
+    return f"settings.head_start = [{points}, 0, 0, 0]\n"

@@ -43,11 +43,11 @@ def changes(**options):
 def test_a_changed_data_file_is_named_with_its_rows():
     assert changes(settings={"cards.Hut.cost": 4}) == ["cards.Hut.cost from 2 to 4"]
     Path("other.csv").write_text("name,cost\nGoat,3\nHut,2\n")
-    assert changes(settings={"cards": "@other.csv"}) == ["cards in other.csv"]
+    assert changes(settings={"cards": "@other.csv"}) == ["the order of cards in other.csv"]
     Path("cards.csv").write_text("name,cost\nWell,1\nHut,2\nGoat,4\n")
     assert changes() == [
         "cards.Goat.cost from 3 to 4 in cards.csv",
-        "cards.Well (new) in cards.csv",
+        "cards.Well (new: cost=1) in cards.csv",
     ]
 
 

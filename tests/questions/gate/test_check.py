@@ -7,14 +7,10 @@ import pytest
 import simbalance
 from simbalance import BaselineError, InputError
 from simbalance.runs.workers.runner import Runner
-from tests.questions.gate.files import SEATS, check, claims, command, limit, recorded, write
+from tests.questions.gate.files import SEATS, check, claims, command, limit, recorded, told, write
 from tests.questions.gate.test_error_rates import first_seat_wins, shift
 
 HEAD_START = {"head_start.1": 8}
-
-
-def told(result):
-    return " ".join(result.findings)
 
 
 def counts(result):
@@ -250,3 +246,28 @@ def test_each_junit_case_begins_with_its_own_sentence_and_has_a_time():
         assert "head_start" in others[0]
     times = [float(case.get("time")) for case in root.iter("testcase")]
     assert 0 < sum(times) == pytest.approx(float(root.get("time")), abs=0.002)
+
+
+# From junit-10.xsd of Jenkins' xUnit plugin: the attributes needed and allowed, and the children.
+JENKINS = {
+    "testsuites": ("", "name time tests failures errors", "testsuite"),
+    "testsuite": ("name tests failures errors", "time skipped", "testcase"),
+    "testcase": ("name", "time classname", "failure error skipped system-out"),
+    "failure": ("", "type message", ""),
+    "error": ("", "type message", ""),
+    "skipped": ("", "type message", ""),
+    "system-out": ("", "", ""),
+}
+
+
+def test_junit_keeps_to_jenkins_schema_and_no_two_cases_read_alike():
+    gate = SEATS + '"turns.mean" = 0.5\n' + limit("turns.p95", max=30)
+    check(recorded(gate), "missing.toml", settings=HEAD_START, junit="j.xml")
+    root = ElementTree.parse("j.xml").getroot()
+    assert {element.tag for element in root.iter()} == set(JENKINS)
+    for element in root.iter():
+        needed, allowed, children = (set(names.split()) for names in JENKINS[element.tag])
+        assert needed <= set(element.attrib) <= needed | allowed
+        assert {child.tag for child in element} <= children
+    openings = [body.text.splitlines()[0] for (body,) in root.iter("testcase")]
+    assert len(set(openings)) == 5

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from simbalance.games.classic import pig
+from tests.questions.gate.files import git
 
 GATE = """
 game = "dice.py"
@@ -20,11 +21,6 @@ target = 20
 "b*.mean" = 0.2
 """
 RULE = "        if die > 1:\n"
-
-
-def git(*words):
-    name = ["-c", "user.name=Team", "-c", "user.email=team@example.org"]
-    return subprocess.run(["git", *name, *words], check=True, capture_output=True, text=True).stdout
 
 
 def simbalance(command):

@@ -1,0 +1,211 @@
+"""Every committed version of a baseline, and each metric's course through them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from simbalance.errors import BaselineError, InputError, suggest
+from simbalance.questions.gate.baseline_file import Baseline, StoredCell, renew_command
+from simbalance.questions.gate.changes import changes
+from simbalance.questions.gate.git import DEEPEN, Commit
+from simbalance.questions.gate.judging import difference_interval
+from simbalance.questions.gate.yardsticks import Archive
+from simbalance.reporting.finding import Scope
+from simbalance.reporting.words import Point
+from simbalance.stats.estimates import Estimate
+from simbalance.stats.metrics import is_share, matching
+from simbalance.stats.records import Record, finite
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    number: int
+    commit: Commit
+    name: str
+    baseline: Baseline
+    before: Baseline | None
+    """What the commit replaced. Where branches ran side by side, that is not the last version."""
+
+    @cached_property
+    def changes(self) -> list[str]:
+        old, new = self.before, self.baseline
+        if old is None:
+            return []
+        found = changes(old, new.cells, [{}] * len(new.cells), new.gate, new.code_digests_by)
+        return found + ([f"seed from {old.seed} to {new.seed}"] if old.seed != new.seed else [])
+
+    def changed_play(self, old: StoredCell, new: StoredCell) -> bool:
+        """False where other estimates come just from another seed or another number of games."""
+        assert self.before
+        if (self.before.seed, old.digest_columns) == (self.baseline.seed, new.digest_columns):
+            alike = {digest.blocks for digest in old.digests} & {d.blocks for d in new.digests}
+            if any(digest not in old.digests for digest in new.digests if digest.blocks in alike):
+                return True
+            if old.blocks == new.blocks:
+                return not new.has_games_of(old)
+        facts = {"settings", "code", "max_rounds", "seconds_per_turn"}
+        return old.model_dump(include=facts) != new.model_dump(include=facts)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One metric of one cell in one version."""
+
+    version: Version
+    estimate: Estimate
+    tolerance: float | None
+    step: Point | None
+    """From the baseline that the commit replaced."""
+    changed_play: bool
+
+    @property
+    def moved(self) -> bool:
+        return self.step is not None and is_clear(self.step)
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """One metric of one cell, the oldest reading first."""
+
+    scope: Scope
+    metric: str
+    readings: list[Reading]
+
+    @property
+    def total(self) -> Point:
+        return _difference(self.readings[0].estimate, self.readings[-1].estimate)
+
+    @property
+    def moved(self) -> bool:
+        return is_clear(self.total) or any(reading.moved for reading in self.readings)
+
+    @property
+    def crept(self) -> list[Reading]:
+        """The steps that are each within luck, if together they are not."""
+        small = [r for r in self.readings if r.step and r.changed_play and not r.moved]
+        total = self.total
+        clear = sum(r.step.value for r in self.readings if r.step and r.moved)
+        if not is_clear(Point(total.value - clear, total.low - clear, total.high - clear)):
+            return []
+        return [r for r in small if r.step and r.step.value * (total.value - clear) > 0]
+
+    def size(self, change: Point) -> float:
+        """In tolerances, or for a metric that has only a limit, in what a tolerance would be."""
+        last = self.readings[-1]
+        return abs(change.value) / (last.tolerance or 3 * last.estimate.half_width or 1)
+
+    @property
+    def reach(self) -> float:
+        return max(map(self.size, [self.total, *(r.step for r in self.readings if r.step)]))
+
+
+@dataclass(frozen=True)
+class History:
+    file: str
+    baseline: str
+    versions: list[Version]
+    courses: list[Course]
+    unread: list[tuple[Commit, str]]
+    """The versions that are damaged or too new, each with its error."""
+
+    def records(self) -> list[Record]:
+        found = [(course, reading) for course in self.courses for reading in course.readings]
+        found.sort(key=lambda pair: pair[1].version.number)
+        return [
+            {
+                "commit": reading.version.commit.id,
+                "date": reading.version.commit.date,
+                **vars(course.scope),
+                "metric": course.metric,
+                "estimate": reading.estimate.value,
+                "low": finite(reading.estimate.low),
+                "high": finite(reading.estimate.high),
+                "change": reading.step.value if reading.step else None,
+                "moved": reading.moved,
+            }
+            for course, reading in found
+        ]
+
+    def commit_records(self) -> list[Record]:
+        return [
+            {
+                "commit": version.commit.id,
+                "date": version.commit.date,
+                "subject": version.commit.subject,
+                "baseline": version.name,
+                "changes": version.changes,
+            }
+            for version in self.versions
+        ]
+
+
+def is_clear(change: Point) -> bool:
+    return not change.low <= 0 <= change.high
+
+
+def read_history(archive: Archive, patterns: Sequence[str]) -> History:
+    """Of the metrics that fit the patterns, or of all."""
+    if archive.repository.is_shallow:
+        raise InputError(f"This is a shallow clone, which lacks the earlier commits. {DEEPEN}")
+    unread: list[tuple[Commit, str]] = []
+    versions = list(_versions(archive, unread))
+    if not versions:
+        renew = renew_command(archive.file, archive.chosen)
+        cause = unread[-1][1] if unread else f"No commit has {archive.path}."
+        raise BaselineError(f"{cause} Run `{renew}`, and commit the file.")
+    courses = _courses(versions)
+    known = list(dict.fromkeys(course.metric for course in courses))
+    for pattern in patterns:
+        if not matching(pattern, known):
+            raise InputError(f'No baseline has a metric "{pattern}". {suggest(pattern, known)}')
+    wanted = {name for pattern in patterns or ["*"] for name in matching(pattern, known)}
+    courses = [course for course in courses if course.metric in wanted]
+    return History(str(archive.file), str(archive.path), versions, courses, unread)
+
+
+def _versions(archive: Archive, unread: list[tuple[Commit, str]]) -> Iterator[Version]:
+    """A commit that only renames the file, or that merges one side's, makes no new version."""
+    blob_at = cache(archive.blob)
+    read: dict[str, Baseline] = {}
+    last, number = None, 0
+    for commit in archive.repository.commits(archive.names):
+        blob = blob_at(commit.id)
+        inherited = [old.id for old in map(blob_at, commit.parents) if old]
+        if blob is None or blob.id in inherited:
+            continue
+        try:
+            read[blob.id] = archive.read(blob, commit.short, "")
+        except BaselineError as error:
+            unread.append((commit, str(error).strip()))
+            continue
+        before = next((read[old] for old in inherited if old in read), last)
+        number, last = number + 1, read[blob.id]
+        yield Version(number, commit, blob.name, last, before)
+
+
+def _courses(versions: Sequence[Version]) -> list[Course]:
+    readings: dict[tuple[str, Scope, str], list[Reading]] = {}
+    for version in versions:
+        earlier = version.before.cells if version.before else []
+        cells = {(cell.game, cell.key): cell for cell in earlier}
+        for cell in version.baseline.cells:
+            old = cells.get((cell.game, cell.key))
+            changed_play = old is not None and version.changed_play(old, cell)
+            for metric, stored in cell.metrics.items():
+                now = _estimate(cell, metric)
+                step = None
+                if old and metric in old.metrics:
+                    step = _difference(_estimate(old, metric), now)
+                reading = Reading(version, now, stored.tolerance, step, changed_play)
+                readings.setdefault((cell.game, Scope(*cell.key), metric), []).append(reading)
+    return [Course(scope, metric, found) for (_, scope, metric), found in readings.items()]
+
+
+def _estimate(cell: StoredCell, metric: str) -> Estimate:
+    return cell.metrics[metric].restored(metric, is_share(metric), cell.blocks)
+
+
+def _difference(before: Estimate, now: Estimate) -> Point:
+    """Two baselines share their luck, and only the ends' sums hold whatever that does."""
+    ends = difference_interval(before, now, add_ends=True)
+    return Point(now.value - before.value, *ends, now.share)
