@@ -49,9 +49,9 @@ def basis(
         who = [players or _players(cells), *source.strategy_notes]
         warnings.insert(0, " The players are programs, and people may play otherwise.")
     paces = (
-        f"Minutes assume {words.count(game.seconds_per_turn, 'second')} a turn. {game.pace_basis}"
+        f"Minutes assume {words.pace(game)}. {game.pace_basis}"
         for game in games
-        if pace
+        if pace and not game.fit
     )
     return [
         f"{_played(cells)}; seed {source.seed}.{''.join(warnings)}",

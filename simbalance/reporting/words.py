@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from simbalance.errors import harmless
-from simbalance.stats.rows import CellRows
+from simbalance.stats.rows import CellRows, GameFacts
 
 POINTS = " percentage points"
 """In a sentence, since to a designer plain "points" are a score."""
@@ -110,6 +110,18 @@ def durations(shortest: float, longest: float) -> str:
         return f"about {first}"
     same_unit = (shortest < 1.5) == (longest < 1.5)
     return f"{first.split()[0] if same_unit else first} to {second}"
+
+
+def pace(game: GameFacts) -> str:
+    """Such as "20 seconds a turn and 5 minutes to set up"."""
+    if game.fit:
+        return f"the pace of {count(game.fit.plays, 'real play')}"
+    times = (
+        (game.seconds_per_turn, "second", "a turn"),
+        (game.seconds_per_decision, "second", "a decision"),
+        (game.setup_minutes, "minute", "to set up"),
+    )
+    return listed(f"{count(time, unit)} {what}" for time, unit, what in times if time)
 
 
 def spelled(whole: int) -> str:

@@ -11,6 +11,7 @@ from simbalance.stats import intervals
 from simbalance.stats.estimates import Estimate, Measurement
 from simbalance.stats.intervals import Z95, Interval, bonferroni
 from simbalance.stats.keys import Key, key_of
+from simbalance.stats.pace import Fitted
 from simbalance.stats.rows import WINDOW_GAMES
 from simbalance.stats.tally import ROUNDING, Floats, read_windows
 from simbalance.stats.tolerances import Tolerances, default_margin, tolerance_for
@@ -59,11 +60,14 @@ class Difference:
 def comparable_metrics(cells: Iterable[Measurement], *, means_only: bool = False) -> list[str]:
     """The metrics that every cell defines, and whose differences can be bounded."""
     first, *others = cells
-    statistics = ("mean",) if means_only else ("mean", "sd", "quantile", "spread")
+    statistics = (
+        ("mean", "fitted") if means_only else ("mean", "sd", "quantile", "spread", "fitted")
+    )
     return [
         name
         for name in first.estimates
         if first.metrics[name].statistic in statistics
+        and not (means_only and (first.metrics[name].q or key_of(name).statistic == "sd"))
         and all(name in other for other in others)
         and not (_is_strategy_share(key_of(name)) and len(first.cell.labels) == 1)
     ]
@@ -113,7 +117,7 @@ def _paired_errors(
     """
     cells = list(dict.fromkeys(measured for contrast in contrasts for measured in contrast))
     smooth = [
-        [name for name in shared if next(iter(contrast)).metrics[name].statistic in ("mean", "sd")]
+        [name for name in shared if all(_is_smooth(measured, name) for measured in contrast)]
         for contrast, shared in zip(contrasts, names, strict=True)
     ]
     rows = {name: row for row, name in enumerate(dict.fromkeys(n for s in smooth for n in s))}
@@ -146,9 +150,13 @@ def _paired_errors(
     ]
 
 
+def _is_smooth(measured: Measurement, name: str) -> bool:
+    return name in measured and measured.metrics[name].statistic in ("mean", "sd")
+
+
 def _influences(measured: Measurement, rows: Mapping[str, int], start: int, stop: int) -> Floats:
     influence = np.zeros((len(rows), stop - start))
-    sources = {name: measured.metrics[name].source for name in rows if name in measured}
+    sources = {name: measured.metrics[name].source for name in rows if _is_smooth(measured, name)}
     for source, window in read_windows(measured.cell, sources.values(), [(start, stop)]):
         for name in sources:
             if sources[name] == source:
@@ -169,6 +177,9 @@ def _difference(
     after = math.fsum(weight * part.value for weight, part in parts if weight > 0)
     before = -math.fsum(weight * part.value for weight, part in parts if weight < 0)
     low, high = _interval(parts, after - before, error, z, reach)
+    is_fitted = any(measured.metrics[name].statistic == "fitted" for measured in contrast)
+    if is_fitted and (paired := _at_one_pace(contrast, name)):
+        low, high = paired.interval(z)
 
     reference = next(part for weight, part in parts if weight < 0)
     margin = tolerance_for(reference, tolerances)
@@ -182,7 +193,7 @@ def _difference(
     highest = math.inf if any(weight > 0 for weight in hidden) else high
     verdict = judge(lowest, highest, margin)
     games = min(measured.cell.games for measured in contrast)
-    undecided = verdict == "undecided" and not hidden
+    undecided = verdict == "undecided" and not hidden and not is_fitted
     unpaired = sum((weight * part.se) ** 2 for weight, part in parts)
     distance = max(lowest, -highest, 0.0)
 
@@ -211,6 +222,19 @@ def _difference(
         games_needed=_games_needed(games, width_after, margin) if undecided else None,
         gain=unpaired / error.se**2 if error and error.se**2 else None,
     )
+
+
+def _at_one_pace(contrast: Contrast, name: str) -> Fitted | None:
+    """If the cells rest on the same real plays, most of the doubt about the pace cancels."""
+    fit = next(iter(contrast)).cell.game.fit
+    value, draws, variance = 0.0, np.zeros(1), 0.0
+    for measured, weight in contrast.items():
+        found = measured.fitted(name) if fit and measured.cell.game.fit == fit else None
+        if found is None:
+            return None
+        value, draws = value + weight * found.value, draws + weight * found.draws
+        variance += (weight * found.error) ** 2
+    return Fitted(value, draws, math.sqrt(variance))
 
 
 def _interval(

@@ -12,6 +12,7 @@ from simbalance.stats.histogram import Histogram
 from simbalance.stats.intervals import UNBOUNDED, Z95, Interval, bonferroni
 from simbalance.stats.keys import Key, key_of
 from simbalance.stats.metrics import Metric, Source, reported_metrics, resolve
+from simbalance.stats.pace import Fitted, TableTimes
 from simbalance.stats.rows import CellRows
 from simbalance.stats.tally import Floats, Tally, Window, dot, read_windows
 
@@ -29,7 +30,10 @@ class Estimate:
     low: float
     high: float
     se: float
-    """The standard error. For quantiles and the seat spread, the half-width over z."""
+    """The standard error. For quantiles and the seat spread, the half-width over z.
+
+    For minutes that rest on real plays, just the part that more simulated games would shrink.
+    """
     sd: float
     """The standard deviation of a single game or seat, in the metric's unit."""
     share: bool
@@ -77,6 +81,8 @@ class Measurement:
         self.metrics = resolve(cell, reported_metrics(cell) if metrics is None else metrics)
         self._tallies = _tally(cell, list(self.metrics.values()))
         self._design_effects = self._measure_design_effects()
+        self._table_times: dict[Source, TableTimes] = {}
+        self._fitted: dict[str, Fitted | None] = {}
 
     @cached_property
     def estimates(self) -> Mapping[str, Estimate]:
@@ -90,21 +96,87 @@ class Measurement:
         return name in self.estimates
 
     def histogram(self, name: str) -> Histogram:
-        """The counts behind a quantile metric. For minutes they are counts of turns."""
+        """The counts behind a quantile metric. The metric's `scale` gives them its unit."""
         histogram = self._tallies[self.metrics[name].source].histogram
         assert histogram is not None, f"{name} is not a quantile"
         return histogram
 
-    def share_over_within(self, turns: float) -> float:
-        """The share of games that finished within that many turns, without another reading."""
-        stopped = self.metrics["turns.p50"].capped
-        assert stopped is not None
+    def share_over_within(self, minutes: float) -> tuple[float, Interval]:
+        """The share of games that finished within that time, without another reading."""
+        metric, blocks = self.metrics["minutes.p50"], self.cell.blocks
+        if metric.statistic == "fitted":
+            found = self._fitted_within(metric, minutes)
+            low, high = found.interval(Z95)
+            return found.value, (max(low, 0.0), min(high, 1.0))
+        assert metric.capped is not None
         over = 0
-        for sign, source in ((1, self.metrics["turns.p50"].source), (-1, stopped)):
+        for sign, source in ((1, metric.source), (-1, metric.capped)):
             histogram = self._tallies[source].histogram
             assert histogram is not None
-            over += sign * histogram.count_up_to(turns)
-        return over / self.cell.games
+            over += sign * histogram.count_up_to(minutes / metric.scale)
+        share = over / self.cell.games
+        # Each block counts as a single game, which can only widen the interval.
+        error = math.sqrt(share * (1 - share) / blocks)
+        return share, intervals.share_interval(share, error, blocks, Z95)
+
+    def fitted(self, name: str) -> Fitted | None:
+        """A metric of minutes that rest on real plays. Those have no least and no most."""
+        if name not in self._fitted:
+            metric, found = self.metrics[name], None
+            times, statistic = self._times(metric.source, metric.scale), key_of(name).statistic
+            if metric.limit is not None:
+                found = self._fitted_within(metric, metric.limit)
+            elif metric.q:
+                found = times.quantile(metric.q)
+            elif statistic in ("mean", "sd"):
+                found = times.mean if statistic == "mean" else times.sd
+            self._fitted[name] = found
+        return self._fitted[name]
+
+    def _times(self, source: Source, scale: float) -> TableTimes:
+        if source not in self._table_times:
+            fit, tally = self.cell.game.fit, self._tallies[source]
+            assert fit is not None and tally.histogram is not None
+            work, counts = scale * tally.histogram.values, tally.histogram.counts
+            self._table_times[source] = TableTimes(
+                fit, self.cell.players, work, counts, tally.blocks
+            )
+        return self._table_times[source]
+
+    def _fitted_within(self, metric: Metric, minutes: float) -> Fitted:
+        """An unfinished game is never over."""
+        assert metric.capped is not None
+        found = self._times(metric.source, metric.scale).within(minutes)
+        if stopped := self._tallies[metric.capped].count / self._tallies[metric.source].count:
+            less = self._times(metric.capped, metric.scale).within(minutes)
+            draws = np.maximum(found.draws - stopped * less.draws, 0)
+            return replace(found, value=float(draws.mean()), draws=draws)
+        return found
+
+    def _fitted_estimate(self, blank: Estimate, z: float) -> Estimate:
+        metric, found = self.metrics[blank.metric], self.fitted(blank.metric)
+        if found is None:
+            return blank
+        assert metric.capped is not None
+        low, high = found.interval(z)
+        sd = self._times(metric.source, metric.scale).sd.value
+        capped = self._tallies[metric.capped].count > 0
+        if metric.share:
+            high, sd = min(high, 1.0), math.sqrt(max(found.value * (1 - found.value), 0))
+        if capped and (metric.share or metric.q):
+            # It is, if some of the games that were stopped would count as over by then.
+            time = high if metric.limit is None else metric.limit
+            capped = self._times(metric.capped, metric.scale).within(time).value > 0.01
+        return replace(
+            blank,
+            value=found.value,
+            low=max(low, 0.0),
+            high=high,
+            se=found.error,
+            sd=sd,
+            step=0.0,
+            capped=capped,
+        )
 
     def game_id(self, name: str) -> int:
         """The first game in which the value of a whole column's `.min` or `.max` occurred."""
@@ -131,6 +203,8 @@ class Measurement:
         )
         if not tally.count:
             return blank
+        if metric.statistic == "fitted":
+            return self._fitted_estimate(blank, z)
         step = blank.step
         if metric.statistic == "quantile":
             histogram = self.histogram(name)
@@ -235,10 +309,9 @@ def _tally(cell: CellRows, metrics: list[Metric]) -> dict[Source, Tally]:
     sources += [metric.unconditional for metric in metrics if metric.unconditional]
     asked = {(metric.source, metric.statistic) for metric in metrics}
     asked |= {(metric.capped, metric.statistic) for metric in metrics if metric.capped}
+    counted = {source for source, statistic in asked if statistic in ("quantile", "fitted")}
     tallies = {
-        source: Tally(
-            source, histogram=(source, "quantile") in asked, squares=(source, "sd") in asked
-        )
+        source: Tally(source, histogram=source in counted, squares=(source, "sd") in asked)
         for source in dict.fromkeys(sources)
     }
     for source, window in read_windows(cell, tallies, cell.windows()):

@@ -13,7 +13,7 @@ from simbalance.stats.formulas import BadExpression, condition_column
 from simbalance.stats.keys import GROUPS, Key, key_of, split_condition, with_condition
 from simbalance.stats.rows import CellRows, TableName
 
-Statistic = Literal["mean", "sd", "min", "max", "quantile", "spread"]
+Statistic = Literal["mean", "sd", "min", "max", "quantile", "spread", "fitted"]
 
 OUTCOMES = ("sole", "shared", "none", "unfinished")
 LEADER_STAGES = (10, 25, 50, 75, 90)
@@ -92,6 +92,8 @@ class Metric:
     """The lengths of the unfinished games that make this metric a lower bound."""
     unconditional: Source | None = None
     """For a mean under a condition, the same values in all the rows."""
+    limit: float | None = None
+    """Of a fitted metric that is the share of games over within so many minutes."""
     restates: bool = False
     """It says what another metric says, so it adds nothing to a correction for many tests."""
 
@@ -101,6 +103,8 @@ class Metric:
 
     @property
     def share(self) -> bool:
+        if self.statistic == "fitted":
+            return self.limit is not None
         return self.source.share and self.statistic in ("mean", "spread")
 
 
@@ -195,16 +199,33 @@ def parse(cell: CellRows, name: str) -> Metric | None:
         return _group_mean(cell, key)
     if column not in _columns(cell):
         return None
-    stored, scale = column, 1.0
-    if column == "minutes":
-        stored, scale = "turns", cell.game.seconds_per_turn / 60
+    source, scale = minutes_source(cell) if column == "minutes" else (_column(cell, column), 1.0)
+    capped = _capped(source) if column in LENGTHS else None
+    metric = Metric(name, "mean", (source,), scale=scale, capped=capped)
+    is_fitted = column == "minutes" and cell.game.fit is not None
     if key.statistic == "within":
-        if column in LENGTHS and re.fullmatch(r"\d+(\.\d+)?", key.member):
-            return _over_within(name, stored, float(key.member) / scale)
-        return None
-    capped = _capped(stored) if column in LENGTHS else None
-    metric = Metric(name, "mean", (_column(cell, stored),), scale=scale, capped=capped)
-    return _with_statistic(metric, key.statistic)
+        if column not in LENGTHS or not re.fullmatch(r"\d+(\.\d+)?", key.member):
+            return None
+        if is_fitted:
+            return replace(metric, statistic="fitted", limit=float(key.member))
+        return _over_within(name, source, float(key.member) / scale)
+    found = _with_statistic(metric, key.statistic)
+    return replace(found, statistic="fitted") if found and is_fitted else found
+
+
+def minutes_source(cell: CellRows) -> tuple[Source, float]:
+    """Each game's time at the declared pace, and the minutes in one unit of it.
+
+    A fitted pace has its own time for setting up, so the declared one is then left out.
+    """
+    game = cell.game
+    setup = 0.0 if game.fit else game.setup_minutes
+    if not setup and not game.seconds_per_decision:
+        return _column(cell, "turns"), game.seconds_per_turn / 60
+    seconds = pl.col("turns").cast(pl.Float64) * game.seconds_per_turn
+    seconds += pl.col("decisions").cast(pl.Float64) * game.seconds_per_decision
+    # Rounding keeps equal times equal, however they add up.
+    return Source("table seconds", "games", (seconds + 60 * setup).round(6)), 1 / 60
 
 
 def _conditional(cell: CellRows, name: str) -> Metric | None:
@@ -289,15 +310,15 @@ def _column(cell: CellRows, column: str) -> Source:
     return Source(column, table, values, share=share)
 
 
-def _capped(column: str, below: float = float("inf")) -> Source:
-    cut_short = _UNFINISHED & (pl.col(column) < below)
-    return Source(f"capped {column} {below}", "games", pl.when(cut_short).then(pl.col(column)))
+def _capped(length: Source, below: float = float("inf")) -> Source:
+    cut_short = _UNFINISHED & (length.values < below)
+    return Source(f"capped {length.key} {below}", "games", pl.when(cut_short).then(length.values))
 
 
-def _over_within(name: str, column: str, limit: float) -> Metric:
+def _over_within(name: str, length: Source, limit: float) -> Metric:
     # A game of exactly the limit is within it, whatever dividing by the pace did to the last bit.
-    over = ~_UNFINISHED & (pl.col(column) <= limit * (1 + 1e-12))
-    return replace(_mean(Source(name, "games", over, share=True)), capped=_capped(column, limit))
+    over = ~_UNFINISHED & (length.values <= limit * (1 + 1e-12))
+    return replace(_mean(Source(name, "games", over, share=True)), capped=_capped(length, limit))
 
 
 def _group_mean(cell: CellRows, key: Key) -> Metric | None:

@@ -8,6 +8,7 @@ from typing import Literal, Protocol, Self
 import polars as pl
 
 from simbalance.stats.formulas import Formulas, collected
+from simbalance.stats.pace import PaceFit
 
 TableName = Literal["games", "seats"]
 TABLES: tuple[TableName, ...] = ("games", "seats")
@@ -28,8 +29,12 @@ class GameFacts:
     score_name: str = "score"
     score_matters: bool = True
     seconds_per_turn: float
+    seconds_per_decision: float = 0.0
+    setup_minutes: float = 0.0
     pace_basis: str
     """A sentence that says where the pace comes from."""
+    fit: PaceFit | None = None
+    """What real plays made of that pace. It then decides every figure in minutes."""
     max_rounds: int
     counters: Mapping[str, str] = field(default_factory=dict)
     """The game's own columns, in either table, each with its description."""

@@ -137,4 +137,4 @@ def test_the_time_to_play_follows_the_pace_too():
     stored("quick", seconds_per_turn=10)
     stored("slow", seconds_per_turn=30, settings={"target": 50})
     findings = " ".join(simbalance.compare("quick", "slow", report=False).findings)
-    assert "gets shorter by" in findings and "minutes more." in findings
+    assert "gets shorter by" in findings and "minutes more, at a guessed pace." in findings

@@ -9,6 +9,7 @@ from simbalance.reporting.basis import Provenance
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.store.manifest import CellRecord, StrategyRecord
+from simbalance.stats.pace import PaceFit
 from simbalance.stats.rows import CellRows, GameFacts, Side
 
 _LONGEST_VALUE = 60
@@ -16,10 +17,12 @@ _LONGEST_VALUE = 60
 
 def cell_rows(run: Run) -> list[CellRows]:
     """One for each cell of the run, with the blocks that it has now."""
-    return [_rows(run, index) for index in range(len(run.cells))]
+    fitted = run.manifest.fitted_pace
+    fit = PaceFit.model_validate(fitted) if fitted else None
+    return [_rows(run, index, fit) for index in range(len(run.cells))]
 
 
-def _rows(run: Run, index: int) -> CellRows:
+def _rows(run: Run, index: int, fit: PaceFit | None) -> CellRows:
     cell, pace = run.cells[index], run.manifest.seconds_per_turn
     game = cell.game
     basis = game.pace_basis.rstrip(".")
@@ -34,6 +37,9 @@ def _rows(run: Run, index: int) -> CellRows:
             score_name=game.score_name,
             score_matters=game.score_matters,
             seconds_per_turn=pace or game.seconds_per_turn,
+            seconds_per_decision=0.0 if pace else game.seconds_per_decision,
+            setup_minutes=game.setup_minutes,
+            fit=fit,
             pace_basis="That is the pace that you gave." if pace else f"{basis}.",
             max_rounds=cell.max_rounds,
             counters=game.game_counters | game.seat_counters,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from simbalance.errors import InputError
 from simbalance.questions.common.rows import cell_rows
+from simbalance.reporting import words
 from simbalance.runs.loading.catalog import GENERAL_PARAMETERS
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.chunks import Run
@@ -19,6 +20,7 @@ _KEYS: tuple[Callable[[CellRecord], Hashable], ...] = (
     lambda cell: cell.players,
 )
 _LONGEST_VALUE = 30
+_A_TURN = " seconds a turn"
 
 
 def named_cells(run: Run) -> list[CellRows]:
@@ -58,9 +60,12 @@ def changes_between(run: Run, first: Run, pairs: Sequence[tuple[int, int]]) -> l
     changed = dict.fromkeys(
         text for new, old in pairs for text in _changes(first.cells[old], run.cells[new])
     )
+    paces, first_paces = _paces(run), _paces(first)
     for new, old in pairs:
-        if (before := _pace(first, old)) != (after := _pace(run, new)):
-            changed[f"the pace from {before:g} to {after:g} seconds a turn"] = None
+        if (before := first_paces[old]) != (after := paces[new]):
+            if before.endswith(_A_TURN) and after.endswith(_A_TURN):
+                before = before.removesuffix(_A_TURN)
+            changed[f"the pace from {before} to {after}"] = None
     what = "; ".join(changed) or "nothing in the rules, settings or strategies"
     notes = [f"Changed from {first.folder} to {run.folder}: {what}."]
     if run.manifest.seed != first.manifest.seed:
@@ -71,8 +76,8 @@ def changes_between(run: Run, first: Run, pairs: Sequence[tuple[int, int]]) -> l
     return notes
 
 
-def _pace(run: Run, cell: int) -> float:
-    return run.manifest.seconds_per_turn or run.cells[cell].game.seconds_per_turn
+def _paces(run: Run) -> list[str]:
+    return [words.pace(cell.game).removeprefix("the pace of ") for cell in cell_rows(run)]
 
 
 def _way_of_playing(strategy: StrategyRecord | None) -> object:

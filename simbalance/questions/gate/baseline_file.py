@@ -86,6 +86,8 @@ class Setup(BaseModel):
     fixed_seats: bool
     max_rounds: int
     seconds_per_turn: float
+    seconds_per_decision: float = 0.0
+    setup_minutes: float = 0.0
     settings: dict[str, Any]
     """Every rule setting and strategy parameter, under the name that `--set` takes."""
     code: dict[str, str]
@@ -94,6 +96,10 @@ class Setup(BaseModel):
     @property
     def key(self) -> tuple[str, int, str]:
         return self.variant, self.players, self.lineup
+
+    @property
+    def pace(self) -> tuple[float, float, float]:
+        return self.seconds_per_turn, self.seconds_per_decision, self.setup_minutes
 
 
 class Digest(BaseModel):

@@ -17,6 +17,7 @@ from simbalance.runs.spec.parsing import typed
 _LONGEST_VALUE = 40
 _ABSENT: Any = object()
 _FACTS = {"rules_version", "fixed_seats", "max_rounds", "seconds_per_turn"}
+_FACTS |= {"seconds_per_decision", "setup_minutes"}
 
 
 def changes(

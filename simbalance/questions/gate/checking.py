@@ -53,7 +53,7 @@ def check_file(
     for index, (watch, old, new) in enumerate(zip(watched, stored, setups, strict=True)):
         # The same games take other minutes at another pace.
         timed = any(name.startswith("minutes.") for name in watch.metrics)
-        if timed and old.seconds_per_turn != new.seconds_per_turn:
+        if timed and old.pace != new.pace:
             identical.pop(index, None)
 
     files = [data_files(experiment, cell) for cell in cells]

@@ -41,6 +41,8 @@ def setup_of(cell: CellRecord, seconds_per_turn: float | None) -> Setup:
         fixed_seats=cell.fixed_seats,
         max_rounds=cell.max_rounds,
         seconds_per_turn=seconds_per_turn or cell.game.seconds_per_turn,
+        seconds_per_decision=0.0 if seconds_per_turn else cell.game.seconds_per_decision,
+        setup_minutes=cell.game.setup_minutes,
         settings=settings,
         code=code,
     )

@@ -92,7 +92,8 @@ def _telling_limits(cells: Sequence[Measurement]) -> list[float]:
 
 def _spread_claims(cells: Sequence[Measurement]) -> list[Claim]:
     """The usual range and the long tail, where the game is at its slowest."""
-    varying = [measured for measured in cells if varies(measured)]
+    # With real plays, the first finding has the range; and a few plays say little of the tail.
+    varying = [measured for measured in cells if varies(measured) and not measured.cell.game.fit]
     if not varying:
         return []
     places = Places(Scope.of(measured.cell) for measured in cells)

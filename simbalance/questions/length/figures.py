@@ -13,7 +13,6 @@ from simbalance.reporting.charts import Reference, line_chart
 from simbalance.reporting.document import Figure
 from simbalance.reporting.finding import Topic
 from simbalance.stats.estimates import Measurement
-from simbalance.stats.intervals import Z95, share_interval
 
 CURVE_POINTS = 120
 
@@ -27,7 +26,7 @@ def _over_curve(cells: Sequence[Measurement], within: Sequence[float]) -> list[F
     layout = Layout(cells)
     if layout.is_crowded or all(length(measured).verdict == Length.FIXED for measured in cells):
         return []
-    start = min(measured["minutes.min"].value for measured in cells)
+    start = min(_start(measured) for measured in cells)
     end = max(measured["minutes.p99"].value for measured in cells)
     times = np.linspace(0.9 * start, 1.1 * end, CURVE_POINTS).tolist()
     slowest = max((measured["minutes.p95"] for measured in cells), key=lambda long: long.value)
@@ -51,9 +50,12 @@ def _over_curve(cells: Sequence[Measurement], within: Sequence[float]) -> list[F
     return [figure]
 
 
+def _start(measured: Measurement) -> float:
+    if "minutes.min" in measured:
+        return measured["minutes.min"].value
+    return measured["minutes.p05"].low
+
+
 def _over_by(measured: Measurement, time: float) -> words.Point:
-    cell = measured.cell
-    share = measured.share_over_within(time * 60 / cell.game.seconds_per_turn)
-    # Each block counts as a single game, which can only widen the interval.
-    error = (share * (1 - share) / cell.blocks) ** 0.5
-    return words.Point(share, *share_interval(share, error, cell.blocks, Z95), share=True)
+    share, interval = measured.share_over_within(time)
+    return words.Point(share, *interval, share=True)

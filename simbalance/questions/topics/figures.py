@@ -150,7 +150,8 @@ def lengths(cells: Sequence[Measurement]) -> list[Figure]:
     if any(measured["outcome.unfinished"].value for measured in cells):
         note = " Unfinished games count as ending when they were stopped."
     axis, metrics = minutes_axis(cells), [length.METRIC, "turns.mean"]
-    if layout.has_series or length.Length.FIXED in verdicts:
+    is_fitted = any(measured.cell.game.fit for measured in cells)
+    if layout.has_series or is_fitted or length.Length.FIXED in verdicts:
         shown, cut = extremes(cells, lambda measured: measured[length.METRIC].value)
         marks = []
         for measured in shown:
@@ -164,8 +165,8 @@ def lengths(cells: Sequence[Measurement]) -> list[Figure]:
         ]
     distributions, medians_drawn = [], []
     for measured in cells:
-        panel, pace = layout.panel(measured.cell), measured.cell.game.seconds_per_turn / 60
-        distributions.append(Distribution(measured.histogram("turns.p50"), panel=panel, unit=pace))
+        panel, unit = layout.panel(measured.cell), measured.metrics[length.METRIC].scale
+        distributions.append(Distribution(measured.histogram(length.METRIC), panel, unit))
         medians_drawn.append(Reference(measured[length.METRIC].value, "Median game", panel=panel))
     return [
         histogram_chart(

@@ -157,10 +157,14 @@ def _open(what: str, change: Difference) -> str:
 
 def in_minutes(shift: Shift, change: Difference) -> str:
     """What a change in the number of turns comes to at the table."""
+    is_guess = not shift.table.game.fit
+    if change.key.quantity == "minutes" and is_guess:
+        return "The minutes are a guess."
     if change.metric != "turns.mean" or not position(change).is_off:
         return ""
     longer = shift.differences["minutes.mean"].value  # two stored runs may differ in pace too
-    return f"That is about {words.duration(abs(longer))} {'more' if longer > 0 else 'less'}."
+    text = f"That is about {words.duration(abs(longer))} {'more' if longer > 0 else 'less'}"
+    return f"{text}, at a guessed pace." if is_guess else f"{text}."
 
 
 def verdict_text(change: Difference) -> str:

@@ -59,13 +59,19 @@ class Shift:
             is_mean = key.statistic == "mean" and (
                 topic == Topic.MEASURE or is_points(key.quantity)
             )
-            summary = metric in _SUMMARIES and (metric != "outcome.sole" or topic == Topic.WINNING)
+            summary = self._sums_up(metric) and (metric != "outcome.sole" or topic == Topic.WINNING)
             told = summary or is_mean or key.is_wins or metric in _ALSO_TOLD
             told = told and not key.condition
             if told and has_meaning(metric, self.table) and not self._mirrors(change):
                 by_role = key.quantity == "win" and key.group == "role"
                 found.setdefault((topic, "role" if by_role else ""), []).append(change)
         return found
+
+    def _sums_up(self, metric: str) -> bool:
+        """Where decisions take time, a game can grow longer without more turns."""
+        if metric == "minutes.mean":
+            return self.table.game.seconds_per_decision > 0
+        return metric in _SUMMARIES
 
     def _mirrors(self, change: Difference) -> bool:
         """Whether it only follows from a change in how many games are won at all."""
@@ -81,7 +87,7 @@ class Shift:
             for (topic, _), changes in self.subjects.items()
             for change in changes
             if topic != Topic.CHOICES
-            and (change.metric in _SUMMARIES or change.key.is_wins or _ends_games(change))
+            and (self._sums_up(change.metric) or change.key.is_wins or _ends_games(change))
         ]
 
     def plain_measures(self) -> list[Difference]:

@@ -34,6 +34,8 @@ def description_of(found: FoundGame) -> dict[str, Any]:
         "usual_players": game.usual_players,
         "games": game.games,
         "seconds_per_turn": game.seconds_per_turn,
+        "seconds_per_decision": game.seconds_per_decision,
+        "setup_minutes": game.setup_minutes,
         "pace_basis": game.pace_basis,
         "roles": list(game.roles.names) if game.roles else [],
         "options": list(game.options),

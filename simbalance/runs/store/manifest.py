@@ -37,6 +37,8 @@ class GameRecord(BaseModel):
     score_name: str = "score"
     score_matters: bool = True
     seconds_per_turn: float
+    seconds_per_decision: float = 0.0
+    setup_minutes: float = 0.0
     pace_basis: str
     whole_scores: bool = True
     game_counters: dict[str, str] = {}
@@ -104,6 +106,8 @@ class Manifest(BaseModel):
     """The user's pace, in place of the game's."""
     columns: dict[str, str] = {}
     """The expression of each derived column. They are worked out on reading."""
+    fitted_pace: dict[str, Any] | None = None
+    """What real plays made of the game's pace: a `stats.pace.PaceFit`."""
     versions: dict[str, str] = {}
     cells: list[CellRecord] = Field(min_length=1)
 
@@ -150,6 +154,8 @@ def record_of(cell: "Cell") -> CellRecord:
             score_name=game.score_name,
             score_matters=game.score_matters,
             seconds_per_turn=game.seconds_per_turn,
+            seconds_per_decision=game.seconds_per_decision or 0,
+            setup_minutes=game.setup_minutes or 0,
             pace_basis=game.pace_basis,
             whole_scores=game.whole_scores,
             game_counters={each.name: each.description for each in counters if not each.per_seat},
@@ -190,7 +196,7 @@ def _strategy_record(contender: "Contender") -> StrategyRecord:
 def identity(cells: Sequence[CellRecord]) -> str:
     """A digest of all that decides the rows, and of nothing else."""
     wording = {"title", "file", "caveat", "seconds_per_turn", "pace_basis"}
-    wording |= {"has_teams", "score_name", "score_matters"}
+    wording |= {"has_teams", "score_name", "score_matters", "seconds_per_decision", "setup_minutes"}
     left_out: Any = {
         **dict.fromkeys(FOUND_IN_PLAY, True),
         "game": wording | {"game_counters", "seat_counters", "yes_or_no_counters"},

@@ -1,0 +1,141 @@
+"""Fitting the parameters of `pace.py` to real plays, by Bayes' rule on a grid.
+
+The logarithm of a play's minutes is taken to be normal. Its variance is the spread between tables
+and, where nobody counted the turns, that of the game's own length. The overall level has a flat
+prior and is integrated out exactly; the set-up, the spread and the slope lie on the grid.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simbalance.stats.pace import Floats, PaceFit
+
+DRAWS = 600
+# The priors. Each is wide, and most matter only until there are about five plays.
+USUAL_SPREAD, SPREAD_DOUBT = 0.25, 1.0  # the median, and the sd of the logarithm
+CHANCE_OF_NO_SETUP = 0.25  # many groups start the clock once the game is laid out
+CHANCE_OF_A_SLOPE, USUAL_SLOPE = 0.2, 0.2
+CHANCE_OF_A_STRETCH, USUAL_STRETCH = 0.5, 0.2
+
+_SETUP_SHARES = np.linspace(0, 0.8, 41)  # of the time of a usual play
+_SPREADS = np.geomspace(0.01, 1.5, 48)
+_SLOPES = np.linspace(-1.5, 1.5, 61)
+
+
+@dataclass(frozen=True)
+class Timed:
+    """One real play, beside the simulation of its rules and player count."""
+
+    minutes: float
+    players: int
+    work: Floats
+    """Equally likely amounts of work, given what was counted of it."""
+    excess: float | None = None
+    """The logarithm of its turns or rounds less the simulated mean of that, if they are known."""
+    excess_variance: float = 0.0
+    """Of the same in simulated games."""
+
+
+def fit_pace(plays: Sequence[Timed], declared_setup: float = 0.0) -> PaceFit:
+    from scipy.special import ndtri
+
+    for_level, for_grid, for_stretch = _even_numbers()
+    stretches = _log_stretches(plays, for_stretch)
+    works = [
+        play.work * math.exp(stretches.mean()) if play.excess is None else play.work
+        for play in plays
+    ]
+    usual_work = float(np.mean([work.mean() for work in works]))
+    minutes = np.log([play.minutes for play in plays])
+    players = np.log([play.players for play in plays])
+    crowd = players - players.mean()
+
+    # The axes are the set-up's share, the spread, and then the play or the slope.
+    shares = _SETUP_SHARES[:, None]
+    shapes = [np.log(shares + (1 - shares) * work / usual_work) for work in works]
+    levels = (minutes - np.array([shape.mean(axis=1) for shape in shapes]).T)[:, None]
+    unknown = np.array([shape.var(axis=1) for shape in shapes]).T[:, None]
+    weights = 1 / (_SPREADS[:, None] ** 2 + unknown)
+
+    def total(terms: Floats | float) -> Floats:
+        sums: Floats = (weights * terms).sum(axis=2, keepdims=True)
+        return sums
+
+    precision = total(1.0)
+    level = (total(levels) - _SLOPES * total(crowd)) / precision
+    squares = total(levels**2) - 2 * _SLOPES * total(levels * crowd) + _SLOPES**2 * total(crowd**2)
+    squares -= precision * level**2
+    belief = (np.log(weights).sum(axis=2, keepdims=True) - np.log(precision) - squares) / 2
+    belief += np.log(_setup_prior(declared_setup / math.exp(minutes.mean())))[:, None, None]
+    belief -= (np.log(_SPREADS / USUAL_SPREAD)[:, None] / SPREAD_DOUBT) ** 2 / 2
+    belief += np.log(_slope_prior())
+
+    share, spread, slope = np.unravel_index(_drawn(belief.ravel(), for_grid), belief.shape)
+    usual = np.exp(
+        level[share, spread, slope] + ndtri(for_level) / np.sqrt(precision[share, spread, 0])
+    )
+    return PaceFit(
+        plays=len(plays),
+        players=math.exp(players.mean()),
+        setup=_short(usual * _SETUP_SHARES[share]),
+        pace=_short(usual * (1 - _SETUP_SHARES[share]) / usual_work),
+        stretch=_short(np.exp(stretches)),
+        slope=_short(_SLOPES[slope].round(9)),
+        spread=_short(_SPREADS[spread]),
+    )
+
+
+def _log_stretches(plays: Sequence[Timed], numbers: Floats) -> Floats:
+    """People may need more turns than programs do. The minutes must then follow the people."""
+    counted = [play for play in plays if play.excess is not None]
+    if not counted:
+        return np.zeros(DRAWS)  # the pace takes it up
+    excess = sum(play.excess or 0.0 for play in counted) / len(counted)
+    error = max(math.sqrt(sum(play.excess_variance for play in counted)) / len(counted), 0.002)
+    grid, step = np.linspace(excess - 5 * error, excess + 5 * error, 201, retstep=True)
+    prior = (
+        CHANCE_OF_A_STRETCH * step / (math.pi * USUAL_STRETCH * (1 + (grid / USUAL_STRETCH) ** 2))
+    )
+    grid, prior = np.append(grid, 0.0), np.append(prior, 1 - CHANCE_OF_A_STRETCH)
+    draws = grid[_drawn(np.log(prior) - ((grid - excess) / error) ** 2 / 2, numbers)]
+    # The other plays measure pace and stretch together, so their part of the doubt is in the pace.
+    stretches: Floats = draws.mean() + (draws - draws.mean()) * len(counted) / len(plays)
+    return stretches
+
+
+def _setup_prior(declared_share: float) -> Floats:
+    """Mostly under a third of the time. Half of the belief goes to what the game declares."""
+    some = (1 - _SETUP_SHARES[1:]) ** 3
+    some /= some.sum()
+    if _SETUP_SHARES[1] <= declared_share <= _SETUP_SHARES[-1]:
+        near = np.exp(-((np.log(_SETUP_SHARES[1:] / declared_share) / 0.3) ** 2) / 2)
+        some = (some + near / near.sum()) / 2
+    return np.append(CHANCE_OF_NO_SETUP, (1 - CHANCE_OF_NO_SETUP) * some)
+
+
+def _slope_prior() -> Floats:
+    """Most likely a turn takes as long at any player count. If not, Cauchy's wide curve holds."""
+    prior = 1 / (1 + (_SLOPES / USUAL_SLOPE) ** 2)
+    prior *= CHANCE_OF_A_SLOPE / prior.sum()
+    prior[len(_SLOPES) // 2] += 1 - CHANCE_OF_A_SLOPE
+    return prior
+
+
+def _drawn(log_belief: Floats, numbers: Floats) -> NDArray[np.intp]:
+    running = np.cumsum(np.exp(log_belief - log_belief.max()))
+    places: NDArray[np.intp] = np.searchsorted(running, numbers * running[-1])
+    return places
+
+
+def _even_numbers() -> tuple[Floats, Floats, Floats]:
+    """Points that fill the unit cube more evenly than random ones, and the same each time."""
+    index = np.arange(DRAWS) + 0.5
+    return index / DRAWS, index * math.sqrt(2) % 1, index * math.sqrt(3) % 1
+
+
+def _short(values: Floats) -> list[float]:
+    return [float(f"{value:.5g}") + 0.0 for value in values]
