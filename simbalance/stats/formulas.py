@@ -42,13 +42,17 @@ class Formulas:
     """All the columns that can be read with a table's rows: its own, its game's, and derived."""
 
     def __init__(
-        self, schemas: Mapping[str, pl.Schema], definitions: Mapping[str, str], pace: float
+        self,
+        schemas: Mapping[str, pl.Schema],
+        definitions: Mapping[str, str],
+        minutes: pl.Expr | None,
     ) -> None:
+        """`minutes` is None if they rest on real plays, since one game then has many."""
         self._schemas = schemas
         self._known: dict[str, Formula] = {}
         self.derived: dict[str, Formula] = {}
-        if "turns" in schemas["games"] and not self.home("minutes"):
-            self._known["minutes"] = Formula(pl.col("turns") * pace / 60, "games", pl.Float64())
+        if minutes is not None and "turns" in schemas["games"] and not self.home("minutes"):
+            self._known["minutes"] = Formula(minutes, "games", pl.Float64())
         for name, text in definitions.items():
             self.define(name, text)
 

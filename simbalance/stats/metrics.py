@@ -222,10 +222,8 @@ def minutes_source(cell: CellRows) -> tuple[Source, float]:
     setup = 0.0 if game.fit else game.setup_minutes
     if not setup and not game.seconds_per_decision:
         return _column(cell, "turns"), game.seconds_per_turn / 60
-    seconds = pl.col("turns").cast(pl.Float64) * game.seconds_per_turn
-    seconds += pl.col("decisions").cast(pl.Float64) * game.seconds_per_decision
     # Rounding keeps equal times equal, however they add up.
-    return Source("table seconds", "games", (seconds + 60 * setup).round(6)), 1 / 60
+    return Source("table seconds", "games", (game.seconds_of_play + 60 * setup).round(6)), 1 / 60
 
 
 def _conditional(cell: CellRows, name: str) -> Metric | None:

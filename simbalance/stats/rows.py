@@ -48,6 +48,19 @@ class GameFacts:
         return column.startswith("points_") and column not in self.derived
 
     @property
+    def seconds_of_play(self) -> pl.Expr:
+        """A game's time at the declared pace, without the set-up."""
+        seconds = pl.col("turns").cast(pl.Float64) * self.seconds_per_turn
+        if self.seconds_per_decision:
+            seconds += pl.col("decisions").cast(pl.Float64) * self.seconds_per_decision
+        return seconds
+
+    @property
+    def minutes(self) -> pl.Expr | None:
+        """A game's whole time. With real plays it has none, since that depends on the table."""
+        return None if self.fit else self.setup_minutes + self.seconds_of_play / 60
+
+    @property
     def contested(self) -> bool:
         """Whether the players compete with each other, rather than with the game."""
         return not self.cooperative and not self.solitaire
@@ -135,7 +148,7 @@ class CellRows:
 
     @cached_property
     def formulas(self) -> Formulas:
-        return Formulas(self._schemas, self.game.derived, self.game.seconds_per_turn)
+        return Formulas(self._schemas, self.game.derived, self.game.minutes)
 
     def read_any(
         self, table: TableName, start: int, stop: int, columns: Sequence[str]

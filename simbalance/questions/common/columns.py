@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from simbalance.questions.common.rows import cell_rows
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.store.chunks import Run
@@ -18,8 +19,7 @@ def scanner(run: Run) -> Scan:
 
 def formulas_of(run: Run) -> Formulas:
     schemas = {table: run.scan(table).collect_schema() for table in run.tables}
-    pace = run.manifest.seconds_per_turn or run.cells[0].game.seconds_per_turn
-    return Formulas(schemas, run.manifest.columns, pace)
+    return Formulas(schemas, run.manifest.columns, cell_rows(run)[0].game.minutes)
 
 
 def with_derived(run: Run, table: str) -> pl.LazyFrame:
@@ -38,7 +38,7 @@ def check_expressions(cells: Sequence[Cell], experiment: Experiment) -> None:
     if not conditions and not experiment.columns:
         return
     schemas = {name: pl.DataFrame(table).schema for name, table in empty_tables(cells).items()}
-    formulas = Formulas(schemas, {}, pace=1.0)
+    formulas = Formulas(schemas, {}, minutes=pl.col("turns") * 1.0)
     key: tuple[str, ...] = ()
     try:
         for name, text in experiment.columns.items():
