@@ -94,11 +94,11 @@ def _appraise(
 ) -> None:
     """What each move is worth to `seat`, on average. Every move meets the same worlds."""
     world, future = clone(state), clone(state)
-    hidden = _reimagine(world, seat, me.rng)
+    hidden = reimagine(world, seat, me.rng)
     uncertain, any_uncertain = scratch_ints(len(moves)), False
     for index in range(len(moves)):
         future.copy_from(state)
-        _play_whole_action(future, moves[index], me)
+        play_whole_action(future, moves[index], me)
         values[index] = _worth(future, seat, me)
         if hidden or luck_used(future) != luck_used(state):
             uncertain[index], any_uncertain = 1, True
@@ -106,16 +106,16 @@ def _appraise(
         return
     for number in range(1, WORLDS):
         world.copy_from(state)
-        _reimagine(world, seat, me.rng)
-        _stratify(world, state, number, me.rng)
+        reimagine(world, seat, me.rng)
+        stratify(world, state, number, me.rng)
         for index in range(len(moves)):
             if uncertain[index]:
                 future.copy_from(world)
-                _play_whole_action(future, moves[index], me)
+                play_whole_action(future, moves[index], me)
                 values[index] += (_worth(future, seat, me) - values[index]) / (number + 1)
 
 
-def _reimagine(world: GameState, seat: int, rng: Stream) -> bool:
+def reimagine(world: GameState, seat: int, rng: Stream) -> bool:
     """Redraw what is hidden from the seat, and say if anything is.
 
     That is only done for the seat to decide, since its moves must stay legal.
@@ -127,7 +127,7 @@ def _reimagine(world: GameState, seat: int, rng: Stream) -> bool:
     return rng._draws > draws + len(world._streams)
 
 
-def _stratify(world: GameState, first: GameState, number: int, rng: Stream) -> None:
+def stratify(world: GameState, first: GameState, number: int, rng: Stream) -> None:
     """Give the world luck whose next draws lie `number` sixths on from those of the first world.
 
     So the six worlds show each face of a die once, whether it is thrown now or as the turn passes.
@@ -149,7 +149,7 @@ def _stratum(key: int, counter: int) -> int:
 
 
 @inlined(always=False)
-def _play_whole_action(state: GameState, move: int, me: Me) -> None:
+def play_whole_action(state: GameState, move: int, me: Me) -> None:
     """Make the move and the rest of a split decision, each step as suits whoever takes it."""
     play(state, move)
     moves = Moves()
@@ -179,8 +179,8 @@ def _search(state: GameState, moves: Sequence[int], me: Me, values: Array[float]
         total, worlds = 0.0, 0
         while worlds < WORLDS:
             world = clone(state)
-            hidden = _reimagine(world, me.seat, rng)
-            _play_whole_action(world, moves[index], me)
+            hidden = reimagine(world, me.seat, rng)
+            play_whole_action(world, moves[index], me)
             total += _gain_from_playing_on(world, me)
             worlds += 1
             if worlds == 1 and not hidden and luck_used(world) == luck_used(state):
@@ -211,5 +211,5 @@ def _gain_from_playing_on(world: GameState, me: Me) -> float:
             stream._key = me.rng._bits()
         _appraise(seen, moves, me.seat, me, values)
         gain += values[0] - _worth(world, me.seat, me)
-        _play_whole_action(world, move, me)
+        play_whole_action(world, move, me)
     return gain
