@@ -61,7 +61,8 @@ _WORK = f"{_ANY_PLAY} --seconds-per-turn -j --jobs --scheduler"
 _STORED = f"{_WORK} --question --focus --checkpoints -o --out --overwrite --report --no-report"
 _COUNTED = "-n --games --precision"
 _SEATED = "--lineup --fixed-seats"
-_ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric --column"
+_OPINION = "--second-opinion --no-second-opinion"
+_ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric --column {_OPINION}"
 FLAGS = {
     "": "--version --install-completion --show-completion",
     "describe": "--json",
@@ -122,6 +123,7 @@ JSON = {
     ),
     f"run pig {_FEW}": ("", _MEASURED | {"claims": _CLAIM}),
     f"length pig {_FEW}": ("", _MEASURED),
+    f"length pig {_FEW} --second-opinion": ("", _MEASURED | {"second_opinion": _ESTIMATE}),
     f"compare pig target=20 target=30 {_FEW}": ("", _COMPARED),
     f"sweep pig --vary target=20,30 {_FEW}": (
         "",

@@ -57,6 +57,12 @@ FLAGS = {
     "focus": _flag(_MANY, "--focus", "TOPIC", "Answer this first: a topic, or a metric."),
     "against": _flag(str, "--against", "REF", "Say what this branch changes against a git ref."),
     "anchor": _flag(str, "--anchor", "REF", "Hold the metrics to this git ref's baseline too."),
+    "second_opinion": _flag(
+        bool,
+        "--second-opinion/--no-second-opinion",
+        "",
+        "Ask other kinds of player too. Default: with a report, unless you name strategies.",
+    ),
     "checkpoints": _flag(bool, "--checkpoints", "", "Store the standings of every round.", _HOW),
     "jobs": _flag(str, "--jobs -j", "N", "Workers here. Default: one for each core.", _HOW),
     "scheduler": _flag(str, "--scheduler", "ADDRESS", "Play on this Dask cluster.", _HOW),

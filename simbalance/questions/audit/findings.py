@@ -2,20 +2,14 @@
 
 import math
 from dataclasses import replace
-from enum import StrEnum
 
 from simbalance.questions.audit.diagnosis import DesignCheck, Diagnosis, Status
 from simbalance.questions.audit.probes import Evidence, Probe
 from simbalance.questions.topics import fairness, lead
+from simbalance.questions.topics.players import Player
 from simbalance.reporting.finding import Finding, Position, Scope, Topic
 from simbalance.reporting.reducers import against, holds_across
 from simbalance.stats.estimates import Measurement
-
-
-class Player(StrEnum):
-    WEAK = "weak"
-    SOUND = "sound"
-    UNDECIDED = "undecided"
 
 
 def check_finding(evidence: Evidence, check: DesignCheck, topic: Topic) -> Finding:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from simbalance.questions.audit.diagnosis import DesignCheck, Diagnosis, Status
 from simbalance.questions.audit.findings import (
-    Player,
     check_finding,
     judge_fairness,
     judge_lead,
@@ -16,6 +15,7 @@ from simbalance.questions.audit.probes import Evidence, Probe
 from simbalance.questions.topics import fairness, lead
 from simbalance.questions.topics.endings import unfinished_claims
 from simbalance.questions.topics.fairness import Fairness
+from simbalance.questions.topics.players import Player
 from simbalance.reporting import words
 from simbalance.reporting.document import MOST_FINDINGS
 from simbalance.reporting.finding import Claim, Finding, Holds, Scope, Topic

@@ -12,8 +12,17 @@ from simbalance.questions.common.rows import cell_rows
 from simbalance.reporting.files import foreign_report
 from simbalance.reporting.focus import check_focus, metrics_among
 from simbalance.runs.spec.experiment import make_experiment
-from simbalance.runs.store.chunks import Run
+from simbalance.runs.store.chunks import Run, own_files
 from simbalance.runs.store.manifest import MANIFEST
+
+SECOND_OPINION = "second-opinion"
+"""The results folder, within a run's own, of the games that other kinds of player played."""
+
+
+def second_opinion_files(results_folder: Path) -> list[Path]:
+    folder = results_folder / SECOND_OPINION
+    rows = [path for _, path, _ in own_files(folder)]
+    return [*rows, folder / MANIFEST] if rows and (folder / MANIFEST).is_file() else rows
 
 
 def as_asked(run: Run, options: Mapping[str, Any]) -> Run:

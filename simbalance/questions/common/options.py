@@ -37,6 +37,7 @@ class Options(TypedDict, total=False):
     focus: str | Sequence[str] | None
     against: str | None
     anchor: str | None
+    second_opinion: bool | None
     checkpoints: bool | None
     jobs: int | None
     scheduler: str | None
@@ -50,8 +51,9 @@ PLAYING = ("players", "strategies", "settings", "variants", "seed", "max_rounds"
 SEATING = ("lineups", "fixed_seats")
 WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
 STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
-ASKING = (*STORING, *SEATING, "games", "precision", "vary", "within", "metrics", "columns")
-READING = ("seconds_per_turn", "within", "metrics", "columns", "question", "focus")
+MEASURING = ("within", "metrics", "columns")
+ASKING = (*STORING, *SEATING, *MEASURING, "games", "precision", "vary", "second_opinion")
+READING = ("seconds_per_turn", *MEASURING, "question", "focus")
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}
 _FLAGS |= {"lineups": "--lineup", "goals": "--goal", "metrics": "--metric", "columns": "--column"}
@@ -68,7 +70,9 @@ def command_line(command: str, arguments: Sequence[object], options: Mapping[str
     try:
         words = ["simbalance", command, *map(_word, arguments)]
         for key, value in options.items():
-            if key not in _LEFT_OUT and value is not None and value is not False:
+            if key == "second_opinion" and value is False:
+                words.append("--no-second-opinion")
+            elif key not in _LEFT_OUT and value is not None and value is not False:
                 flag = _FLAGS.get(key, f"--{key.replace('_', '-')}")
                 for each in _values(key, value):
                     words += [flag] if each is True else [flag, each]

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from simbalance.errors import InputError, RunError
 from simbalance.questions.common.exports import exports_in
+from simbalance.questions.common.folders import second_opinion_files
 from simbalance.questions.common.options import Options, Target
 from simbalance.questions.common.playing import play_enough
 from simbalance.questions.common.question import Question
@@ -100,7 +101,7 @@ def ask(question: Question, experiment: Experiment, command: str) -> Result:
 
 
 def _made_from_rows(folder: Path) -> list[Path]:
-    return [*report_files(folder), *exports_in(folder)]
+    return [*report_files(folder), *exports_in(folder), *second_opinion_files(folder)]
 
 
 def details_of(run: Run, kind: type[D]) -> D:

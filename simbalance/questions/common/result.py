@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from rich.console import RenderableType
 
+    from simbalance.stats.estimates import Measurement
+
 _CELL = {"variant": pl.String, "players": pl.Int32, "lineup": pl.String}
 _NUMBERS = {"metric": pl.String, "estimate": pl.Float64, "low": pl.Float64, "high": pl.Float64}
 _EMPTY: dict[str, dict[str, Any]] = {
@@ -37,6 +39,8 @@ class Answer:
     document: Document
     data: Mapping[str, Any] = field(default_factory=dict)
     exit_code: int = 0
+    measured: Sequence["Measurement"] = ()
+    """The estimates behind it, where a second opinion may need them."""
 
 
 class Result:

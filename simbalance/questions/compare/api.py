@@ -24,6 +24,7 @@ from simbalance.questions.common.variants import Variant
 from simbalance.questions.compare import COMPARE
 from simbalance.questions.compare.answer import answer_of_pairs, compare_answer
 from simbalance.questions.compare.stored_runs import changes_between, matches, named_cells
+from simbalance.questions.opinion.method import with_second_opinion
 from simbalance.questions.topics.asking import Asked, measure, plan_for
 from simbalance.runs.spec.experiment import Experiment, lineup_name
 from simbalance.runs.spec.plan import Planner
@@ -148,4 +149,4 @@ def _answer(stored: Run, asked: Asked) -> Answer:
     return compare_answer(cell_rows(stored), asked, provenance(stored))
 
 
-METHOD = Method(Asked, _plan, _answer)
+METHOD = with_second_opinion(Method(Asked, _plan, _answer))

@@ -14,6 +14,7 @@ from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.common.variants import at_every_count
 from simbalance.questions.length import LENGTH
 from simbalance.questions.length.answer import length_answer
+from simbalance.questions.opinion.method import with_second_opinion
 from simbalance.questions.topics.asking import Asked, plan_for
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
@@ -39,4 +40,4 @@ def _answer(stored: Run, asked: Asked) -> Answer:
     return length_answer(cell_rows(stored), asked, provenance(stored))
 
 
-METHOD = Method(Asked, _plan, _answer)
+METHOD = with_second_opinion(Method(Asked, _plan, _answer))

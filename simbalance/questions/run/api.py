@@ -8,9 +8,10 @@ from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.compare.answer import compare_answer
 from simbalance.questions.length.answer import length_answer
+from simbalance.questions.opinion.method import with_second_opinion
 from simbalance.questions.run import RUN
 from simbalance.questions.run.answer import run_answer
-from simbalance.questions.sweep.answer import sweep_answer
+from simbalance.questions.sweep.answer import setting_shifts, sweep_answer
 from simbalance.questions.topics.asking import Asked, plan_for
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
@@ -25,9 +26,9 @@ def run(target: Target, **options: Unpack[Options]) -> Result:
 
     The options are the command's flags: games, precision, players, strategies, lineups,
     fixed_seats, settings, variants, vary, seed, max_rounds, seconds_per_turn, metrics, question,
-    focus, checkpoints, jobs, scheduler, out, overwrite and report. The same call again resumes or
-    extends the run. With `vary` it answers as `sweep` does, with several variants as `compare`,
-    and with `within` as `length`.
+    focus, second_opinion, checkpoints, jobs, scheduler, out, overwrite and report. The same call
+    again resumes or extends the run. With `vary` it answers as `sweep` does, with several variants
+    as `compare`, and with `within` as `length`.
     """
     experiment = experiment_for(RUN, target, options)
     return ask(RUN, experiment, command_line("run", [target], options))
@@ -49,4 +50,4 @@ def _answer(stored: Run, asked: Asked) -> Answer:
     return answer(cell_rows(stored), asked, provenance(stored))
 
 
-METHOD = Method(Asked, _plan, _answer)
+METHOD = with_second_opinion(Method(Asked, _plan, _answer), setting_shifts)

@@ -27,6 +27,7 @@ from simbalance.reporting.finding import Claim, Finding, Scope, Topic
 from simbalance.reporting.labels import has_meaning, label, topic_of
 from simbalance.reporting.places import Places
 from simbalance.stats.comparisons import against_first, compare, tables
+from simbalance.stats.estimates import Measurement
 from simbalance.stats.records import setting_text
 from simbalance.stats.rows import CellRows
 
@@ -75,6 +76,13 @@ def sweep_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) -> 
         shifts = [Shift.of(comparison) for comparison in comparisons]
     more = {"effects": effect_records(found), "standouts": standout_records(best)}
     return answer_from(document, cells, patterns, comparisons, shifts, **more)
+
+
+def setting_shifts(cells: Sequence[Measurement], asked: Asked) -> list[Shift]:
+    """What each varied setting does, averaged over the others."""
+    keys = list(cells[0].cell.settings)
+    found = effects(cells, keys, asked.gate) if keys else []
+    return [_shift(effect) for effect in found if len(effect.changes) == 1]
 
 
 def _shift(effect: Effect) -> Shift:

@@ -11,8 +11,9 @@ from simbalance.questions.common.pipeline import (
 )
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.rows import cell_rows, provenance
+from simbalance.questions.opinion.method import with_second_opinion
 from simbalance.questions.sweep import SWEEP
-from simbalance.questions.sweep.answer import sweep_answer
+from simbalance.questions.sweep.answer import setting_shifts, sweep_answer
 from simbalance.questions.topics.asking import Asked, plan_for
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
@@ -46,4 +47,4 @@ def _answer(stored: Run, asked: Asked) -> Answer:
     return sweep_answer(cell_rows(stored), asked, provenance(stored))
 
 
-METHOD = Method(Asked, _plan, _answer)
+METHOD = with_second_opinion(Method(Asked, _plan, _answer), setting_shifts)

@@ -38,6 +38,8 @@ class Asked(Details):
     gate: dict[str, float | str] = Field(default_factory=dict)
     within: list[float] = Field(default_factory=list)
     metrics: list[str] = Field(default_factory=list)
+    second_opinion: list[int] = Field(default_factory=list)
+    """The blocks that count in each of its cells, if it was asked."""
 
     @property
     def patterns(self) -> list[str]:
@@ -103,7 +105,7 @@ def answer_from(
     data = {"estimates": records.estimate_records(cells)}
     if comparisons:
         data["differences"] = records.difference_records(comparisons)
-    return Answer(document, data | more)
+    return Answer(document, data | more, measured=cells)
 
 
 def _with_variants(claim: Claim, shifts: Sequence[Shift], sets: Mapping[str, str]) -> Claim:

@@ -102,8 +102,16 @@ def _overall(found: Sequence[Finding], group: str) -> Finding | None:
 
     lead = max(found, key=interest)
     verdict = _verdict([member.position for member in found], group)
-    named = [lead, *_opposite(lead, found)] if lead.position.is_off else found
-    return replace(lead, verdict=verdict, holds=holds_for_all(named), evidence=tuple(found))
+    overall = replace(lead, verdict=verdict, evidence=tuple(found))
+    return replace(overall, holds=holds_for_all(named_members(overall)))
+
+
+def named_members(overall: Finding) -> list[Finding]:
+    """The members on which a group's verdict rests."""
+    if not overall.position.is_off:
+        return list(overall.evidence)
+    lead = next(member for member in overall.evidence if member.metric == overall.metric)
+    return [lead, *_opposite(lead, overall.evidence)]
 
 
 def _opposite(lead: Finding, found: Sequence[Finding]) -> list[Finding]:

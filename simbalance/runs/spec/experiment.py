@@ -136,6 +136,7 @@ class Experiment(BaseModel):
     metrics: Annotated[list[str], BeforeValidator(_listed)] = []
     question: str = ""
     focus: Annotated[list[str], BeforeValidator(_listed)] = []
+    second_opinion: bool | None = None
     checkpoints: bool = False
     jobs: Annotated[Whole, Field(ge=1, le=MOST_JOBS)] | None = None
     scheduler: str | None = None

@@ -47,6 +47,11 @@ class Run:
     def cells(self) -> list[CellRecord]:
         return self.manifest.cells
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has all the games that its manifest counts."""
+        return not any(self.missing(index, cell.blocks) for index, cell in enumerate(self.cells))
+
     def add(self, chunk: Chunk, contents: Mapping[str, bytes]) -> None:
         """Each file appears whole or not at all, and `games` appears last."""
         files: dict[str, Path | bytes] = dict(contents)

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from simbalance.errors import InputError
 from simbalance.runs.notices import notice
-from simbalance.runs.store.chunks import PARTIAL, Run, own_files
+from simbalance.runs.store.chunks import PARTIAL, TABLES, Run, own_files
 from simbalance.runs.store.manifest import (
     FOUND_IN_PLAY,
     MANIFEST,
@@ -96,7 +96,7 @@ def stored_manifest(folder: Path, manifest: Manifest, overwrite: bool) -> Manife
                     f"{folder} holds games, but has lost its {MANIFEST}. "
                     "Choose another --out, or replace them with --overwrite."
                 )
-        elif folder.exists() and any(path.name not in _LEFTOVERS for path in folder.iterdir()):
+        elif folder.exists() and not all(map(_is_leftover, folder.iterdir())):
             raise InputError(
                 f"{folder} holds files that simbalance did not write. "
                 "Choose a new or empty folder with --out."
@@ -114,6 +114,12 @@ def stored_manifest(folder: Path, manifest: Manifest, overwrite: bool) -> Manife
             "Choose another --out, or replace it with --overwrite."
         )
     return stored
+
+
+def _is_leftover(path: Path) -> bool:
+    if path.name in TABLES and path.is_dir():
+        return not any(path.iterdir())
+    return path.name in _LEFTOVERS
 
 
 def _difference(stored: Manifest, wanted: Manifest) -> str:
@@ -134,10 +140,8 @@ def _resume(run: Run, folder: Path, stored: Manifest) -> None:
         new.blocks = old.blocks
     for path in run.find_chunks():
         path.unlink()
-    if any(run.missing(index, cell.blocks) for index, cell in enumerate(run.cells)):
+    if not run.is_whole:
         notice(f"Some files in {folder} are gone or damaged; their games will be played again.")
-    elif games := sum(cell.blocks * cell.block_size for cell in run.cells):
-        notice(f"{folder} holds {games:,} games already; --overwrite plays them afresh.")
 
 
 def require_room(run: Run, games: list[int]) -> None:

@@ -49,9 +49,10 @@ class Replacement:
     def settle(self) -> None:
         """Drop what was set aside, by this command or by one that was killed."""
         shutil.rmtree(self._folder / ASIDE, ignore_errors=True)
-        for name in {*TABLES, *(file.parts[0] for file in self._moved)}:
+        emptied = {*map(Path, TABLES), *(up for file in self._moved for up in file.parents[:-1])}
+        for inner in sorted(emptied, reverse=True):  # the deepest first
             with suppress(OSError):  # only an empty folder goes
-                (self._folder / name).rmdir()
+                (self._folder / inner).rmdir()
         self._moved = []
 
 

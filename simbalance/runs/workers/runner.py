@@ -43,11 +43,13 @@ def open_runner(
     *,
     stored: bool = True,
     derived: DerivedFiles | None = None,
+    quiet: bool = False,
     **facts: Any,
 ) -> Iterator["Runner"]:
     """A runner for the experiment's results folder or, unless `stored`, for rows in memory.
 
-    `facts` go into the manifest: `question`, `details` and `command`.
+    `facts` go into the manifest: `question`, `details` and `command`. If `quiet`, no notice says
+    that the folder holds games already.
     """
     facts |= {"seconds_per_turn": experiment.seconds_per_turn, "columns": experiment.columns}
     manifest = manifest_of(cells, **facts)
@@ -56,6 +58,9 @@ def open_runner(
         if stored:
             folder = (experiment.out or default_folder(manifest)).expanduser()
             run = stack.enter_context(writing(folder, manifest, experiment.overwrite, derived))
+            games = sum(cell.blocks * cell.block_size for cell in run.cells)
+            if games and run.is_whole and not quiet:
+                notice(f"{folder} holds {games:,} games already; --overwrite plays them afresh.")
         yield Runner(cells, experiment, run, stack)
 
 

@@ -1,0 +1,105 @@
+"""Giving a question its second opinion."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from simbalance.questions.common.pipeline import Method, Plan
+from simbalance.questions.common.result import Answer
+from simbalance.questions.common.rows import cell_rows
+from simbalance.questions.opinion.checking import Opinion
+from simbalance.questions.opinion.planning import RANDOM, USUAL
+from simbalance.questions.opinion.playing import play_second_opinion, stored_second_opinion
+from simbalance.questions.opinion.telling import kinds, with_opinions
+from simbalance.questions.opinion.weakness import is_outplayed, players_claim
+from simbalance.questions.topics.asking import Asked, measure
+from simbalance.questions.topics.shifts import Shift
+from simbalance.reporting import words
+from simbalance.runs.spec.experiment import Experiment
+from simbalance.runs.store.chunks import Run
+from simbalance.runs.workers.runner import Runner
+from simbalance.stats.comparisons import against_first, compare
+from simbalance.stats.estimates import Measurement
+from simbalance.stats.records import estimate_records
+
+MoreShifts = Callable[[Sequence[Measurement], Asked], list[Shift]]
+
+_WHO = {
+    "casual": "Casual players are default with one move in ten made at random.",
+    "search": "Searching players imagine a few dozen games for each move.",
+}
+
+
+def with_second_opinion(method: Method[Asked], more: MoreShifts | None = None) -> Method[Asked]:
+    """`more` gives the changes that the question judges besides each variant against the first."""
+
+    def plan(experiment: Experiment) -> Plan[Asked]:
+        own = method.plan(experiment)
+
+        def play(runner: Runner) -> Run:
+            run = own.play(runner)
+            play_second_opinion(runner)
+            return run
+
+        return replace(own, play=play) if _is_wanted(experiment) else own
+
+    def answer(run: Run, asked: Asked) -> Answer:
+        first = method.answer(run, asked)
+        other = stored_second_opinion(run, asked.second_opinion)
+        return _reconsidered(first, run, other, asked, more) if other else first
+
+    return Method(method.details, plan, answer)
+
+
+def _is_wanted(experiment: Experiment) -> bool:
+    if experiment.second_opinion is not None:
+        return experiment.second_opinion
+    keys = [*experiment.settings, *experiment.vary]
+    keys += [key for variant in experiment.variants.values() for key in variant]
+    tweaked = any(key.casefold().split(".")[0] == "strategy" for key in keys)
+    return experiment.report and not (experiment.strategies or experiment.lineups or tweaked)
+
+
+def _reconsidered(
+    first: Answer, run: Run, other: Run, asked: Asked, more: MoreShifts | None
+) -> Answer:
+    own, document = first.measured, first.document
+    named = {claim.finding.metric for claim in document.claims if claim.finding.metric}
+    others = [measure(cell, asked, sorted(named)) for cell in cell_rows(other)]
+    setups = len({(measured.cell.variant, measured.cell.players) for measured in own})
+    tables: dict[str, list[Measurement]] = {}
+    for measured in others:
+        if USUAL not in measured.cell.labels and measured.cell.lineup != RANDOM:
+            tables.setdefault(measured.cell.lineup, []).append(measured)
+    verdict = players_claim(own, others, run.cells[0])
+    # A search that the run's own players beat says nothing of better play.
+    is_search_worse = any(is_outplayed("search", claim.finding) for claim in verdict)
+    if is_search_worse:
+        tables.pop("search", None)
+    opinions = []
+    for kind, cells in tables.items():
+        shifts = more(cells, asked) if more and len(cells) == setups else []
+        shifts += map(Shift.of, compare(against_first(cells), asked.gate))
+        opinions.append(Opinion(kind, cells, shifts))
+    claims = [with_opinions(claim, own, opinions) for claim in document.claims]
+    basis = _basis(opinions, setups, is_search_worse)
+    document = replace(
+        document,
+        claims=[*verdict, *claims],
+        basis=[*document.basis[:-1], *basis, *document.basis[-1:]],
+    )
+    data = {**first.data, "second_opinion": estimate_records(others)}
+    return replace(first, document=document, data=data)
+
+
+def _basis(opinions: Sequence[Opinion], setups: int, is_search_worse: bool) -> list[str]:
+    if not opinions:
+        return []
+    played = []
+    for opinion in opinions:
+        games = sum(measured.cell.games for measured in opinion.cells)
+        played.append(f"{words.count(games, 'game')} among {kinds([opinion.kind])}")
+    where = ", in the first set-up only" if len(opinions[0].cells) < setups else ""
+    who = [_WHO[opinion.kind] for opinion in opinions if opinion.kind in _WHO]
+    if is_search_worse:
+        who.append("A small search was left out, since it plays worse than the usual players.")
+    return [" ".join([f"Second opinion: {words.listed(played)}{where}.", *who])]

@@ -1,0 +1,122 @@
+"""Each claim with what the other kinds of player make of it, in its record and in its words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from simbalance.questions.opinion.checking import Echo, Opinion, echo
+from simbalance.questions.topics import shift_words
+from simbalance.questions.topics.fairness import named_members
+from simbalance.reporting import words
+from simbalance.reporting.finding import Claim, Finding, Holds, Position, Scope, Topic
+from simbalance.reporting.labels import label
+from simbalance.reporting.places import Places
+from simbalance.stats.differences import Difference
+from simbalance.stats.estimates import Measurement
+from simbalance.stats.keys import key_of
+
+MOST_TOLD = 2
+
+
+def kinds(names: Sequence[str]) -> str:
+    """Such as "casual and trained players"."""
+    return f"{words.listed('searching' if name == 'search' else name for name in names)} players"
+
+
+def with_opinions(claim: Claim, own: Sequence[Measurement], opinions: Sequence[Opinion]) -> Claim:
+    parts = _parts(claim.finding)
+    verdicts, echoes = {}, []
+    for opinion in opinions:
+        heard = [echo(part, own, opinion) for part in parts]
+        echoes += [found for found in heard if found]
+        holds = {found.holds if found else Holds.UNCHECKED for found in heard}
+        if Holds.DEPENDS in holds:
+            verdicts[opinion.kind] = Holds.DEPENDS
+        elif holds == {Holds.EVERYONE}:
+            verdicts[opinion.kind] = Holds.EVERYONE
+        else:
+            verdicts[opinion.kind] = Holds.UNCHECKED
+    if not echoes or claim.finding.holds == Holds.DEPENDS:
+        return claim
+    agreeing = [kind for kind, verdict in verdicts.items() if verdict == Holds.EVERYONE]
+    if Holds.DEPENDS in verdicts.values():
+        overall = Holds.DEPENDS
+        more = [_dissent(claim.finding, echoes, own), _common_ground(claim.finding, own, opinions)]
+    elif len(agreeing) == len(verdicts):
+        overall, more = Holds.EVERYONE, [f"That holds for {kinds(agreeing)} too."]
+    elif agreeing:
+        unsure = kinds([kind for kind in verdicts if kind not in agreeing])
+        overall = Holds.UNCHECKED
+        more = [f"That holds for {kinds(agreeing)} too; for {unsure} it is not settled."]
+    elif any(part.position == Position.OPEN and part.reference is not None for part in parts):
+        return claim  # it claims nothing that others could bear out
+    else:
+        overall, more = Holds.UNCHECKED, ["Whether that holds for other players is not settled."]
+    return replace(
+        claim,
+        finding=replace(claim.finding, holds=overall),
+        text=" ".join(filter(None, [claim.text, *more])),
+        opening=claim.opening and " ".join(filter(None, [claim.opening, *more])),
+    )
+
+
+def _parts(finding: Finding) -> list[Finding]:
+    """The single figures that a claim's sentence rests on."""
+    if finding.topic == Topic.FAIRNESS and finding.effect and finding.evidence:
+        return named_members(finding)
+    if finding.effect is None:
+        return [part for narrower in finding.evidence for part in _parts(narrower)]
+    return [finding]
+
+
+def _dissent(finding: Finding, echoes: Sequence[Echo], own: Sequence[Measurement]) -> str:
+    """The last kind that disagrees is told, since the strongest is asked last."""
+    against = [found for found in echoes if found.holds == Holds.DEPENDS]
+    kind, scope = against[-1].kind, against[-1].own.scope
+    told = [found for found in against if found.kind == kind and found.own.scope == scope]
+    where = ""
+    if scope != finding.scope:
+        where = Places(Scope.of(measured.cell) for measured in own).name(scope)
+    stories = words.listed(_story(found, own[0]) for found in told[:MOST_TOLD])
+    among = " ".join(filter(None, [f"among {kinds([kind])}", where]))
+    return f"But that depends on who plays: {among}, {stories}."
+
+
+def _story(found: Echo, sample: Measurement) -> str:
+    other, metric = found.other, str(found.other.metric)
+    assert other.effect and found.own.effect
+    if isinstance(other.effect, Difference):
+        return _change(other.effect, other.position, sample)
+    value = words.rough(other.effect, other.reference)
+    if other.topic == Topic.FAIRNESS and other.reference is not None:
+        return f"{other.subject} wins {value}"
+    if other.reference is not None:
+        luck = words.share(other.reference)
+        return f"the half-time leader wins {value}, against {luck} by luck"
+    before = words.rough(found.own.effect, ranged=False)
+    if key_of(metric).quantity == "turns" and other.topic == Topic.LENGTH:
+        which = "a typical game" if metric == "turns.p50" else "a long game"
+        if key_of(metric).statistic in ("p50", "p95", "p99"):
+            return f"{which} takes {words.number(other.effect.value)} turns, not {before}"
+    return f"the {label(metric, sample.cell.game, sample.cell.sides)} is {value}, not {before}"
+
+
+def _change(change: Difference, position: Position, sample: Measurement) -> str:
+    what = f"the {label(change.metric, sample.cell.game, sample.cell.sides)}"
+    if not position.is_off:
+        return f"{what} shows no such change"
+    return f"{what} {'rises' if change.value > 0 else 'falls'} by {shift_words.size(change)}"
+
+
+def _common_ground(
+    finding: Finding, own: Sequence[Measurement], opinions: Sequence[Opinion]
+) -> str:
+    """The seats, roles or sides that gain or lose with every kind of player."""
+    if finding.topic != Topic.FAIRNESS or not finding.effect:
+        return ""
+    stories = []
+    for member in finding.evidence:
+        heard = [echo(member, own, opinion) for opinion in opinions]
+        if member.position.is_off and all(e and e.holds == Holds.EVERYONE for e in heard):
+            verb = "gains" if member.position == Position.ABOVE else "loses"
+            stories.append(f"{member.subject} {verb}")
+    return f"Whoever plays, {words.listed(stories)}." if stories else ""
