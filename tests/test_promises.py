@@ -31,7 +31,8 @@ KIT = """AUTO MAX_MOVES MAX_PLAYERS NOBODY SEATS Array Counter Deck Game GameSta
     PerSeat Pile Player Playthrough Record RememberingPlayer Restarts Roles Rows Settings Size
     Stream clone count_bits default_move each_bit evaluate has_default imagine is_secret lead
     list_moves lowest_bit luck_used mid_action pick_at_random place_of play play_at_random reward
-    score scratch_floats scratch_ints setting shared_prize sole_leader standing team uses_option"""
+    score scratch_floats scratch_ints setting shared_prize sole_leader standing team uses_option
+    Cards Effects Pending SeenBy Steps"""
 MEMBERS = """differences estimate estimates exit_code figures findings games out report scan seats
     seed to_json to_pandas"""
 # Each function's positional arguments in order, and its own keywords.
@@ -46,7 +47,7 @@ ARGUMENTS = {
     "history": ("file", "baseline options"),
     "length": ("target", "options"),
     "load": ("folder", ""),
-    "new": ("kind name", "game"),
+    "new": ("kind name", "game template"),
     "replay": ("folder game_id", "game strategies debug"),
     "report": ("folder", "out seconds_per_turn within metrics"),
     "run": ("target", "options"),
@@ -81,7 +82,7 @@ FLAGS = {
     "export": "--json -o --out --format",
     "replay": "--json --debug --game -s --strategy",
     "verify": f"{_ANY_PLAY} -n --games",
-    "new game": "--json",
+    "new game": "--json --template",
     "new strategy": "--json --game",
 }
 

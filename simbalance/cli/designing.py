@@ -11,13 +11,19 @@ from simbalance.cli.output import show
 
 def new_game(
     name: Annotated[str, typer.Argument(help="The game's name, and that of its file.")],
+    template: Annotated[
+        str | None,
+        typer.Option(
+            "--template", metavar="KIND", help="market (default), or deckbuilder with its sheet."
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Write NAME.py: a small, complete game to bend into your own.
 
     Example: simbalance new game market
     """
-    show(lambda: simbalance.new("game", name), as_json)
+    show(lambda: simbalance.new("game", name, template=template), as_json)
 
 
 def new_strategy(

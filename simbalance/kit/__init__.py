@@ -23,6 +23,7 @@ from simbalance.engine.model.lookahead import (
 )
 from simbalance.engine.model.moves import AUTO, MAX_MOVES, Moves
 from simbalance.engine.model.narration import narrate
+from simbalance.engine.model.piles import SeenBy
 from simbalance.engine.model.records import Array, Pile, Record, clone, scratch_floats, scratch_ints
 from simbalance.engine.model.settings import Settings, setting
 from simbalance.engine.model.state import MAX_PLAYERS, GameState
@@ -36,8 +37,10 @@ from simbalance.engine.model.strategy import (
 from simbalance.engine.model.streams import Restarts, Stream
 from simbalance.engine.model.table_file import TableFile
 from simbalance.engine.play.playthrough import Playthrough
-from simbalance.kit.deck import Deck
+from simbalance.kit.deck import Cards, Deck
+from simbalance.kit.effects import Effects
 from simbalance.kit.ranking import NOBODY, place_of, shared_prize, sole_leader
+from simbalance.kit.steps import Pending, Steps
 
 __all__ = [
     "AUTO",
@@ -46,13 +49,16 @@ __all__ = [
     "NOBODY",
     "SEATS",
     "Array",
+    "Cards",
     "Counter",
     "Deck",
+    "Effects",
     "Game",
     "GameState",
     "Ints",
     "Long",
     "Moves",
+    "Pending",
     "PerSeat",
     "Pile",
     "Player",
@@ -62,8 +68,10 @@ __all__ = [
     "Restarts",
     "Roles",
     "Rows",
+    "SeenBy",
     "Settings",
     "Size",
+    "Steps",
     "Stream",
     "TableFile",
     "clone",

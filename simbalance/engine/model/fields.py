@@ -144,7 +144,10 @@ def _layout_of(
     if isinstance(cls, type) and issubclass(cls, Record):
         inner = Scope(scope.seats, scope.table_limit, sizes)
         return _without_seat_lengths(record_layout(cls, inner), where)
-    if not (isinstance(cls, type) and issubclass(cls, Array) and get_args(hint)):
+    if isinstance(cls, type) and issubclass(cls, Array) and not get_args(hint):
+        hint = getattr(cls, "__orig_bases__", [hint])[0]  # as in `class Steps(Pile[int])`
+    is_array = isinstance(cls, type) and issubclass(cls, Array)
+    if not (is_array and get_args(hint)) or isinstance(get_args(hint)[0], TypeVar):
         raise InputError(
             f"{where} cannot be part of a state. Use int, bool, float, str, Literal[...], "
             "PerSeat[int], Annotated[Ints, Size(n)], Annotated[Pile[int], Size(n)] or a Record."

@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, Generic, TypeVar, get_type_hints
 
-from simbalance.engine.model.columns import counters_of
+from simbalance.engine.model.columns import counters_of, row_labels
+from simbalance.engine.model.fields import Rows
 from simbalance.engine.model.layout import Struct
 from simbalance.engine.model.lookahead import lead
 from simbalance.engine.model.moves import AUTO, Moves
+from simbalance.engine.model.piles import HiddenPiles, own_imagine, visible
 from simbalance.engine.model.seating import Seating
 from simbalance.engine.model.settings import Settings
 from simbalance.engine.model.state import MAX_PLAYERS, STREAM, GameState, state_layout
 from simbalance.engine.model.streams import Stream
-from simbalance.errors import InputError
+from simbalance.errors import InputError, suggest
 
 S = TypeVar("S", bound=GameState)
 _GUESSED_SECONDS, _NO_PACE = 20.0, "a guess, as the game states no pace"
@@ -72,7 +74,7 @@ class Game(Generic[S]):
     cooperative: bool = False
     score_name: str = "score"
     score_matters: bool = True
-    options: Sequence[str] = ()
+    options: Sequence[str] | Rows | Callable[[Any], Sequence[str]] = ()
     variants: Sequence[dict[str, Any]] = ()
     games: int = 100_000
     seconds_per_turn: float = 0.0
@@ -116,7 +118,13 @@ class Game(Generic[S]):
             object.__setattr__(self, name, value)
         if self.usual_players not in counts:
             raise InputError("`usual_players` must be one of `players`.")
+        if isinstance(self.options, Rows) and self.options.table not in settings.model_fields:
+            known = suggest(self.options.table, settings.model_fields)
+            raise InputError(f'options=Rows("{self.options.table}") names no setting. {known}')
         counters_of(self.layout, None)
+        if hidden := HiddenPiles(self.layout):
+            object.__setattr__(self, "imagine", hidden.imagine(own_imagine(self.imagine)))
+            object.__setattr__(self, "visible", self.visible or visible)
         functions.update(self._functions())
 
     def _functions(self) -> dict[str, Callable[..., Any]]:
@@ -166,6 +174,12 @@ class Game(Generic[S]):
     def streams(self) -> tuple[str, ...]:
         """The names of the sources of chance, in the order of `GameState._streams`."""
         return tuple(name for name, each in self.layout.fields.items() if each.layout is STREAM)
+
+    def options_for(self, settings: Settings) -> tuple[str, ...]:
+        """The names of the options, which may follow a table of the settings."""
+        if isinstance(self.options, Rows):
+            return tuple(row_labels(getattr(settings, self.options.table)))
+        return tuple(self.options(settings) if callable(self.options) else self.options)
 
     def roles_in_play(self, settings: Settings, players: int) -> tuple[str, ...]:
         if self.roles is None:

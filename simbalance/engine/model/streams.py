@@ -11,6 +11,8 @@ from simbalance.engine.model.bits import fraction, mix, scale
 from simbalance.engine.model.fields import Long
 from simbalance.engine.model.records import Array, Record
 
+_MANY_KINDS = 64
+
 
 @dataclass(frozen=True)
 class Restarts:
@@ -44,11 +46,13 @@ class Stream(Record):
         return scale(self._bits(), limit)
 
     def _pick(self, counts: Array[int], total: int) -> int:
-        """An index, in proportion to `counts`. It has no branch for the processor to miss."""
+        """An index, in proportion to `counts`. If they are few, there is no branch to miss."""
         left = self._below(total)
         index = 0
         for count in counts:
             left -= count
+            if len(counts) > _MANY_KINDS and left < 0:
+                break
             index += left >= 0
         return index
 

@@ -14,7 +14,7 @@ from simbalance.engine.model.streams import Stream
 from simbalance.engine.native.machine import GaveUp, NativeFault
 from simbalance.engine.play import loop
 from simbalance.engine.play.program import GameProgram
-from simbalance.engine.play.table import Sitting
+from simbalance.engine.play.table import Sitting, Table
 
 # It gives an engine's function in the form that is to run.
 Caller = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -61,9 +61,9 @@ def play_both_ways(program: GameProgram, state: GameState, move: int) -> None:
     _both_ways(program, "apply", lambda call: call(lookahead.play)(state, move), {"": state})
 
 
-def ask_both_ways(program: GameProgram, state: GameState, move: int | None, rng: Stream) -> None:
+def ask_both_ways(table: Table, state: GameState, move: int | None, rng: Stream) -> None:
     """Try the game's other functions on a copy. `move` is a legal one, unless the game is over."""
-    world = clone(state)
+    program, world = table.program, clone(state)
 
     def ask(function: Callable[..., Any], *arguments: object) -> None:
         watched = {"": world, "rng": rng}
@@ -75,8 +75,8 @@ def ask_both_ways(program: GameProgram, state: GameState, move: int | None, rng:
     if move is not None:
         for for_table in _FOR_THE_TABLE:
             ask(for_table, world)
-        if program.game.options:
-            ask(lookahead.uses_option, world, move, rng._below(len(program.game.options)))
+        if options := table.options:
+            ask(lookahead.uses_option, world, move, rng._below(len(options)))
         ask(lookahead.imagine, world, state.seat, rng)
 
 

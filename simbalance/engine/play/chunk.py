@@ -57,6 +57,7 @@ def play_chunk(sitting: Sitting) -> NDArray[np.float64]:
             raise Stopped
         kept.append(sitting.standings[: job.standings_used].copy())
         job.standings_used = 0
+        sitting.empty_offers()
     if watch and (change := watch.first_change()):
         raise InputError(
             f"{change.file}, line {change.line}: `{change.name}` changes during play, and would "

@@ -164,10 +164,10 @@ def rules_disagreement(table: Table, work: int = WORK) -> Disagreement | None:
             moves = agreement.moves_both_ways(program, state)
             move = moves[rng._below(len(moves))]
             if steps < _STEPS_BETWEEN_QUESTIONS or rng._below(_STEPS_BETWEEN_QUESTIONS) == 0:
-                agreement.ask_both_ways(program, state, move, rng)
+                agreement.ask_both_ways(table, state, move, rng)
             agreement.play_both_ways(program, state, move)
             steps += 1
-        agreement.ask_both_ways(program, state, None, rng)
+        agreement.ask_both_ways(table, state, None, rng)
 
     return _first_disagreement(table, play, work)
 

@@ -7,6 +7,7 @@ from simbalance.engine.model.columns import CONVERSION_PERCENTS
 from simbalance.engine.model.fields import Long, Size, Span, record_layout
 from simbalance.engine.model.records import Array, Record
 from simbalance.engine.model.state import MAX_PLAYERS
+from simbalance.engine.model.streams import Stream
 
 MISSING = -1  # in a column of whole numbers; NaN in the others
 
@@ -76,6 +77,18 @@ class Job(Record):
     seat_strides: Span[int]
     standings: Span[float]  # for each round and seat
     standings_used: Long
+
+    # See `offers.py`.
+    lot_share: float  # of the choices that offer an option, those made by lot
+    lot_key: Long
+    lots: Stream
+    watch_offers: bool  # whether the players' own choices are noted
+    option_takers: Span[int]  # for each option, how many of the moves in hand take it
+    offers: Span[float]  # row after row
+    offers_used: Long
+    offers_kept: Long  # the rows of finished games
+    offers_room: Long  # no game begins with more rows than this
+    offer_decisions: int
 
     seated: Annotated[Array[Long], Size(MAX_PLAYERS)]  # the players of the game in hand, by seat
     out_at: Annotated[Array[Long], Size(MAX_PLAYERS)]  # the step at which each was eliminated

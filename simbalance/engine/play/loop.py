@@ -9,6 +9,13 @@ from simbalance.engine.model.state import GameState
 from simbalance.engine.model.strategy import Player, ask, forget, player_at
 from simbalance.engine.native.unit import inlined
 from simbalance.engine.play.job import GameInt, Job, is_stopped, set_current
+from simbalance.engine.play.offers import (
+    NO_LOT,
+    begin_offers,
+    choose_by_lot,
+    keep_offers,
+    note_choice,
+)
 from simbalance.engine.play.rows import note_knockouts, note_standings, put_int, write_rows
 
 
@@ -30,6 +37,7 @@ def start_game(job: Job, state: GameState, game: int) -> None:
         player._turn = 0
         if player._memory_size:
             forget(player)
+    begin_offers(job, game)
     hooks.setup(state)
 
 
@@ -42,6 +50,10 @@ def decide(job: Job, state: GameState, moves: Moves) -> int:
     rng = player.rng
     rng._counter = rng._counter if player._turn == state.turn else state.turn << 32
     player._turn = state.turn
+    if job.lot_share > 0 and len(moves) > 1 and fraction(job.lots._bits()) < job.lot_share:
+        move = choose_by_lot(job, state, moves)
+        if move != NO_LOT:
+            return move
     if player._entry == 0:
         return moves[scale(rng._bits(), len(moves))]
     if len(moves) == 1:
@@ -79,6 +91,8 @@ def play_game(job: Job, state: GameState, moves: Moves, game: int) -> None:
         rounds, turns = state.round, state.turn
         list_moves(state, moves)
         move = decide(job, state, moves)
+        if job.watch_offers and len(moves) > 1:
+            note_choice(job, state, moves, move)
         steps += 1
         decisions += move != AUTO
         choices += len(moves) > 1
@@ -105,6 +119,8 @@ def play_game(job: Job, state: GameState, moves: Moves, game: int) -> None:
     put_int(job, GameInt.CHOICES, game, choices)
     put_int(job, GameInt.OPTIONS, game, options)
     write_rows(job, state, game, rounds)
+    if job.offers_used > job.offers_kept:
+        keep_offers(job, state)
     if job.keep_checkpoints:
         job.standings_used += rounds * state.players
 
@@ -116,6 +132,8 @@ def play_games(job: Job, blank: GameState, first: int) -> int:
     for game in range(first, job.games):
         room = len(job.standings) - job.standings_used
         if room < job.max_rounds * blank.players or is_stopped(job):
+            return game
+        if job.offers_kept > job.offers_room:
             return game
         set_current(job, game)
         state.copy_from(blank)

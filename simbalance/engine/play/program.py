@@ -49,7 +49,8 @@ def _quiet(message: str) -> None:
 
 @cache
 def _game_print(game: Game[Any]) -> Fingerprint:
-    return Fingerprint(game.layout, _FUNCTIONS, game.roles, game.whole_scores, [*game.options])
+    options = [*game.options] if isinstance(game.options, Iterable) else game.options
+    return Fingerprint(game.layout, _FUNCTIONS, game.roles, game.whole_scores, options)
 
 
 def game_code(game: Game[Any]) -> str:

@@ -16,6 +16,7 @@ from simbalance.engine.model.strategy import ANY_PLAYER, Player
 from simbalance.engine.model.streams import stream_key
 from simbalance.engine.native.unit import Problem
 from simbalance.engine.play.job import GAME_FLOATS, GAME_INTS, JOB, Job
+from simbalance.engine.play.offers import MOST_OFFERS_IN_A_GAME, OFFER_COLUMNS
 from simbalance.engine.play.program import GameProgram, StrategyProgram
 
 STEPS_FOR_EACH_ROUND = 1_000
@@ -38,7 +39,11 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Table:
-    """`repeats` maps a stream to how many blocks in a row share its luck; by default, one."""
+    """`repeats` maps a stream to how many blocks in a row share its luck; by default, one.
+
+    `lot_share` of the choices that offer an option are made by lot, and noted. At 0 the
+    players make them all, and all are noted. With None, nothing is.
+    """
 
     program: GameProgram
     settings: Settings
@@ -48,6 +53,11 @@ class Table:
     max_rounds: int = 1_000
     checkpoints: bool = False
     repeats: Mapping[str, int] = field(default_factory=dict)
+    lot_share: float | None = None
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return self.program.game.options_for(self.settings)
 
     @property
     def players(self) -> int:
@@ -107,8 +117,13 @@ class Sitting:
         spare = _CHECKPOINT_BUFFER if table.checkpoints else 0
         self.standings = np.empty(table.max_rounds * players + spare)
 
+        notes_offers = table.lot_share is not None
+        self._offers = np.empty((2 * MOST_OFFERS_IN_A_GAME * notes_offers, OFFER_COLUMNS))
+        self.offers = [self._offers[:0]]
+        """The rows that were noted, in parts."""
+
         def option(name: str | None) -> int:
-            return list(game.options).index(name) + 1 if name else 0
+            return table.options.index(name) + 1 if name else 0
 
         self._spans: dict[str, NDArray[Any]] = {
             "stream_keys": _longs([stream_key(table.seed, name) for name in game.streams]),
@@ -127,6 +142,8 @@ class Sitting:
             "seat_ints": self.seat_ints,
             "seat_floats": self.seat_floats,
             "standings": self.standings,
+            "option_takers": _ints([0] * len(table.options) if notes_offers else []),
+            "offers": self._offers,
         }
         job: Job = allocate(JOB)
         for name, items in self._spans.items():
@@ -137,7 +154,15 @@ class Sitting:
         job.has_score, job.has_standings = game.has_score, game.has_standings
         job.keep_checkpoints = table.checkpoints and game.has_standings
         job.column_length = length
+        job.lot_share, job.watch_offers = table.lot_share or 0.0, table.lot_share == 0
+        job.offers_room, job.lot_key = MOST_OFFERS_IN_A_GAME, stream_key(table.seed, "the lots")
         self.job = job
+
+    def empty_offers(self) -> None:
+        """Move the rows of finished games from the loop's memory to `offers`."""
+        if self.job.offers_kept:
+            self.offers.append(self._offers[: self.job.offers_kept].copy())
+        self.job.offers_kept = self.job.offers_used = 0
 
     def player_at(self, address: int) -> Player[Any]:
         """With its own memory and parameters, which the loop's view of it lacks."""

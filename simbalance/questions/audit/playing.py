@@ -139,7 +139,7 @@ class Audit:
                 "Leave out never= and always=."
             )
         kinds: tuple[Kind, ...] = ("never", "always")
-        for option in self._base.game.game.options:
+        for option in self._base.game.game.options_for(self._base.rules):
             for kind in kinds:
                 restricted = _with(usual, kind, option)
                 yield Probe(kind, option, usual.label), self._seated(restricted, usual)

@@ -78,7 +78,7 @@ class Inspector:
         if program.compiled and "looking" not in log.faults:
             with self.agreeing(program):
                 agreement.moves_both_ways(program, clone(state))
-                agreement.ask_both_ways(program, state, move, self.rng)
+                agreement.ask_both_ways(play.table, state, move, self.rng)
                 agreement.play_both_ways(program, clone(state), move)
 
     @contextmanager

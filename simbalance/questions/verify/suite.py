@@ -206,7 +206,7 @@ class _Suite:
         inspector.looking(state)
         if table.program.compiled and "looking" not in log.faults:
             with inspector.agreeing(table.program):
-                agreement.ask_both_ways(table.program, state, None, inspector.rng)
+                agreement.ask_both_ways(table, state, None, inspector.rng)
         results = {(lookahead.team(state, s), state.has_won(s)) for s in range(state.players)}
         log.require(
             "shares",

@@ -38,7 +38,7 @@ def description_of(found: FoundGame) -> dict[str, Any]:
         "setup_minutes": game.setup_minutes,
         "pace_basis": game.pace_basis,
         "roles": list(game.roles.names) if game.roles else [],
-        "options": list(game.options),
+        "options": list(game.options_for(rules)),
         "settings": settings_of(game.settings),
         "strategies": _strategies(found),
         "columns": {

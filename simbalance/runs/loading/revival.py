@@ -70,6 +70,7 @@ def revive(
         **record.model_dump(include={"variant", "lineup", "seed", "fixed_seats", "max_rounds"}),
         first_block=record.first_block,
         repeats=record.repeats,
+        lot_share=record.lot_share,
     )
 
 

@@ -29,6 +29,7 @@ class Cell:
     checkpoints: bool = False
     first_block: int = 0  # to play on luck that another cell has not used
     repeats: dict[str, int] = field(default_factory=dict)  # see `Table.repeats`
+    lot_share: float | None = None  # see `Table.lot_share`
 
     def __post_init__(self) -> None:
         for contender in self.contenders:
@@ -69,4 +70,5 @@ class Cell:
             self.max_rounds,
             self.checkpoints,
             self.repeats,
+            self.lot_share,
         )

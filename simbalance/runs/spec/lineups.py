@@ -1,10 +1,11 @@
 """From strategies as they are typed to strategies with checked parameters."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from simbalance.engine.model.game import Game
 from simbalance.engine.model.settings import Settings
 from simbalance.engine.play.program import GameProgram, Notify, strategy_program
 from simbalance.engine.play.table import Entrant
@@ -49,6 +50,15 @@ class Contender:
             self.always,
             self.adviser.entrant(program, notify) if self.adviser else None,
         )
+
+    def under(self, game: Game[Any], rules: Settings) -> "Contender":
+        """With its restrictions checked against the options that these rules have."""
+        never, always = (
+            typed and _option_named(typed, game.options_for(rules), game.name)
+            for typed in (self.never, self.always)
+        )
+        unchanged = (never, always) == (self.never, self.always)
+        return self if unchanged else replace(self, never=never, always=always)
 
     def value_of(self, parameter: str) -> Any:
         key = parameter.casefold()
@@ -122,11 +132,20 @@ class Contenders:
     def _option(self, change: Change | None) -> str | None:
         if change is None:
             return None
-        game, typed = self.game.game, str(change.value)
-        for option in game.options:
-            if option.casefold() == typed.casefold():
-                return option
-        raise change.error(f'{game.name} has no option "{typed}". {suggest(typed, game.options)}')
+        game = self.game.game
+        if not isinstance(game.options, Sequence):
+            return str(change.value)  # they follow the settings: see `Contender.under`
+        try:
+            return _option_named(str(change.value), game.options, game.name)
+        except InputError as error:
+            raise change.error(str(error)) from None
+
+
+def _option_named(typed: str, options: Sequence[str], game: str) -> str:
+    found = [option for option in options if option.casefold() == typed.casefold()]
+    if not found:
+        raise InputError(f'{game} has no option "{typed}". {suggest(typed, options)}')
+    return typed if typed in found else found[0]
 
 
 def _share(change: Change) -> float:

@@ -115,6 +115,7 @@ class Planner:
             )
         rules = self._rules(found, players, [each for each in every if _is_rule(each.key)])
         contenders = self._lineup(makers, players, strategies, every)
+        contenders = tuple(contender.under(game, rules) for contender in contenders)
         cell = Cell(
             game=found,
             settings=rules.model_dump(mode="json"),

@@ -15,7 +15,7 @@ from simbalance.runs.store.manifest import MANIFEST, CellRecord, Manifest, read_
 if TYPE_CHECKING:
     import polars as pl
 
-TABLES = ("games", "seats", "checkpoints")
+TABLES = ("games", "seats", "checkpoints", "offers")
 PARTIAL = ".partial"
 # The cell, its blocks from and up to, and the CRC-32 of the file. Names sort in game order.
 _NAME = re.compile(r"cell(\d+)-(\d+)-(\d+)-([0-9a-f]{8})\.parquet")
@@ -39,7 +39,11 @@ class Run:
         # What played the games that were stored before; it stays until more are asked for.
         self.earlier_command: str | None = None
         self.begun = False  # whether any workers have been set to play it
-        self.tables = TABLES if any(cell.checkpoints for cell in manifest.cells) else TABLES[:2]
+        kept = {
+            "checkpoints": any(cell.checkpoints for cell in manifest.cells),
+            "offers": any(cell.lot_share is not None for cell in manifest.cells),
+        }
+        self.tables = tuple(table for table in TABLES if kept.get(table, True))
         self._chunks: dict[int, dict[Chunk, Mapping[str, Path | bytes]]] = defaultdict(dict)
         self._root = folder.resolve() if folder else None
 
@@ -131,12 +135,25 @@ class Run:
         assert found.height == (stop - start) * rows or not found.width, "rows are missing"
         return found
 
+    def pieces(self, cell: int, table: str, most_blocks: int) -> Iterator["pl.DataFrame"]:
+        """A cell's rows of any table, so many blocks at a time, wherever the chunks were cut."""
+        import polars as pl
+
+        first = self.cells[cell].first_block
+        for start in range(0, self.blocks[cell], most_blocks):
+            stop = min(start + most_blocks, self.blocks[cell])
+            sources = self._sources(self._overlapping(cell, start, stop), table)
+            rows = pl.scan_parquet(sources, glob=False, hive_partitioning=False)
+            within = pl.col("block").is_between(first + start, first + stop, closed="left")
+            yield rows.filter(within).drop("variant", "players", "lineup").collect()
+
     def scan(self, table: str) -> "pl.LazyFrame":
         """All the rows of a table, cell after cell."""
         import polars as pl
 
         if table not in self.tables:
-            cure = "Run with --checkpoints." if table in TABLES else suggest(table, self.tables)
+            cures = {"checkpoints": "Run with --checkpoints.", "offers": "`cards` keeps it."}
+            cure = cures.get(table) or suggest(table, self.tables)
             raise InputError(f'There is no table "{table}". {cure}')
         frames, whole = [], []
         for cell, blocks in enumerate(self.blocks):

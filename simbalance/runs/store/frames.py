@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from simbalance.engine.model.columns import CONVERSION_PERCENTS, GAME_COLUMNS, OUTCOMES
 from simbalance.engine.play.chunk import Fault
 from simbalance.engine.play.job import GAME_INTS, MISSING, GameFloat, GameInt
-from simbalance.engine.play.table import Sitting
+from simbalance.engine.play.offers import Offer
+from simbalance.engine.play.table import Sitting, Table
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.manifest import CellRecord, record_of
@@ -33,6 +34,7 @@ class Heading:
     seat_counters: Sequence[str]
     has_roles: bool
     whole_scores: bool
+    has_offers: bool
     nullable: frozenset[str]  # the other columns are quicker to write
 
 
@@ -43,7 +45,7 @@ def headings(cells: Sequence[CellRecord]) -> list[Heading]:
     seat_counters = list({name: 0 for cell in cells for name in cell.game.seat_counters})
     seat_counters.sort(key=lambda name: not name.startswith("points_"))
     owned = [{*cell.game.game_counters, *cell.game.seat_counters} for cell in cells]
-    nullable = {*_FLOATS, "lead_changes", "rank", "score", "role"}
+    nullable = {*_FLOATS, "lead_changes", "rank", "score", "role", "chance", "chance_instead"}
     nullable |= set.union(*owned) - set.intersection(*owned)
     return [
         Heading(
@@ -55,6 +57,7 @@ def headings(cells: Sequence[CellRecord]) -> list[Heading]:
             seat_counters,
             any(each.roles for each in cells),
             all(each.game.whole_scores for each in cells),
+            any(each.lot_share is not None for each in cells),
             frozenset(nullable),
         )
         for index, cell in enumerate(cells)
@@ -131,7 +134,29 @@ def tables_of(
             "checkpoint": _numbers(np.repeat(within + 1, players).astype(np.int32)),
             "standing": _numbers(standings),
         }
+    if heading.has_offers:
+        offers = np.concatenate(sitting.offers)
+        in_each = np.bincount(offers[:, Offer.GAME].astype(np.int64), minlength=games)
+        tables["offers"] = start(in_each) | _offer_columns(offers, table)
     return {name: _table(columns, heading) for name, columns in tables.items()}
+
+
+def _offer_columns(offers: NDArray[np.float64], table: Table) -> dict[str, Any]:
+    def whole(column: Offer) -> NDArray[np.int32]:
+        return offers[:, column].astype(np.int32)
+
+    by_lot = np.full(len(offers), bool(table.lot_share))
+    return {
+        "seat": _numbers(whole(Offer.SEAT) + 1),
+        "decision": _numbers(whole(Offer.DECISION)),
+        "option": _labels(whole(Offer.OPTION), table.options),
+        "taken": _numbers(whole(Offer.TAKEN)),
+        "plain": _numbers(whole(Offer.PLAIN)),
+        "instead": _numbers(whole(Offer.INSTEAD)),
+        "chance": _numbers(offers[:, Offer.CHANCE].copy(), by_lot),
+        "chance_instead": _numbers(offers[:, Offer.CHANCE_INSTEAD].copy(), by_lot),
+        "won": _numbers(offers[:, Offer.WON].copy()),
+    }
 
 
 def empty_tables(cells: Sequence[Cell]) -> dict[str, Any]:

@@ -86,6 +86,8 @@ class CellRecord(BaseModel):
     checkpoints: bool = False
     first_block: int = 0
     repeats: dict[str, int] = {}
+    lot_share: float | None = None
+    """If given, the run has the table `offers`. This share of them was decided by lot."""
     derived_values: str = ""
     """A digest of what the settings and the parameters work out."""
     block_size: int = Field(ge=1)
@@ -173,6 +175,7 @@ def record_of(cell: "Cell") -> CellRecord:
         checkpoints=cell.checkpoints,
         first_block=cell.first_block,
         repeats=cell.repeats,
+        lot_share=cell.lot_share,
         derived_values=values_digest(rules, *(each.checked for each in cell.contenders)),
         block_size=seating.block_size,
     )
@@ -202,6 +205,8 @@ def identity(cells: Sequence[CellRecord]) -> str:
         "game": wording | {"game_counters", "seat_counters", "yes_or_no_counters"},
         "strategies": {"__all__": {"file": True, "adviser": {"file"}}},
     }
+    if all(cell.lot_share is None for cell in cells):
+        left_out["lot_share"] = True  # so that folders from before there were lots keep their names
     parts = [
         [cell.model_dump(exclude=left_out), *cell.game.game_counters, *cell.game.seat_counters]
         for cell in cells

@@ -8,7 +8,7 @@ from simbalance.runs.store.manifest import CellRecord
 
 SECONDS_FOR_A_CHUNK = 0.5
 MOST_SEAT_ROWS = 400_000  # bounds a worker's memory
-MOST_SEAT_ROWS_WITH_CHECKPOINTS = 20_000
+MOST_SEAT_ROWS_WITH_DETAIL = 20_000  # with checkpoints or offers, many rows for each
 _FASTEST_GROWTH = 64
 _LEAST_SECONDS_TO_SPLIT = 0.05
 
@@ -48,7 +48,8 @@ class Chunker:
     def _size(self, cell: int, fair_share: float) -> int:
         record = self._cells[cell]
         timed, seconds = self._pace.get(cell) or self._pace.get(self._kind(cell)) or (0, 1.0)
-        rows = MOST_SEAT_ROWS_WITH_CHECKPOINTS if record.checkpoints else MOST_SEAT_ROWS
+        detailed = record.checkpoints or record.lot_share is not None
+        rows = MOST_SEAT_ROWS_WITH_DETAIL if detailed else MOST_SEAT_ROWS
         size = min(
             timed * _FASTEST_GROWTH,
             SECONDS_FOR_A_CHUNK / seconds,
