@@ -92,6 +92,8 @@ class Setup(BaseModel):
     """Every rule setting and strategy parameter, under the name that `--set` takes."""
     code: dict[str, str]
     """Digests, to say what changed. They decide nothing."""
+    columns: dict[str, str] = {}
+    """The expression of each derived column."""
 
     @property
     def key(self) -> tuple[str, int, str]:

@@ -35,7 +35,9 @@ def changes(
             continue
         code = _code_changes(old, new) if baseline.code_digests_by == digests_by else ()
         facts = _differences(old.model_dump(include=_FACTS), new.model_dump(include=_FACTS))
-        for phrase in (*_lineup_change(old, new), *code, *facts, *_settings(old, new, sources)):
+        settings = _settings(old, new, sources)
+        columns = (f"the column {phrase}" for phrase in _differences(old.columns, new.columns))
+        for phrase in (*_lineup_change(old, new), *code, *facts, *settings, *columns):
             variants.setdefault(phrase, {})[new.variant] = None
     every = len({new.variant for old, new in zip(stored, setups, strict=True) if old})
     phrases = [

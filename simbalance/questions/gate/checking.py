@@ -41,7 +41,7 @@ def check_file(
     check_expressions(cells, experiment)
     held = yardsticks(experiment, file, chosen, bisect)
     baseline = held.baseline
-    setups = [setup_of(record_of(cell), experiment.seconds_per_turn) for cell in cells]
+    setups = [setup_of(record_of(cell), experiment) for cell in cells]
     stored = paired(baseline, setups, held.name, renew)
 
     same_luck = [replace(cell, seed=baseline.seed) for cell in cells]
@@ -120,6 +120,7 @@ def _is_what_if(experiment: Experiment) -> bool:
     keys = {"players", "strategies", "lineups", "fixed_seats", "max_rounds", "seconds_per_turn"}
     stated: list[tuple[str, ...]] = [(key,) for key in keys & experiment.model_fields_set]
     stated += [("settings", key) for key in experiment.settings]
+    stated += [("columns", key) for key in experiment.columns]
     return not all(experiment.where(*key) for key in stated)
 
 

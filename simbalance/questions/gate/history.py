@@ -43,7 +43,7 @@ class Version:
                 return True
             if old.blocks == new.blocks:
                 return not new.has_games_of(old)
-        facts = {"settings", "code", "max_rounds", "seconds_per_turn"}
+        facts = {"settings", "code", "columns", "max_rounds", "seconds_per_turn"}
         facts |= {"seconds_per_decision", "setup_minutes"}
         return old.model_dump(include=facts) != new.model_dump(include=facts)
 

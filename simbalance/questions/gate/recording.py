@@ -149,7 +149,7 @@ def _measure(experiment: Experiment, run: Run) -> tuple[Baseline, list[Watch]]:
         first = min(FEWEST_BLOCKS, cell.blocks)
         counts = sorted({first, max(first, cell.blocks // 10)})
         stored = StoredCell(
-            **dict(setup_of(played, experiment.seconds_per_turn)),
+            **dict(setup_of(played, experiment)),
             block_size=cell.block_size,
             blocks=cell.blocks,
             digest_columns=columns,

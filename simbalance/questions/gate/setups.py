@@ -8,6 +8,7 @@ from simbalance.engine.libraries import engine_digest
 from simbalance.errors import BaselineError
 from simbalance.questions.gate.baseline_file import Baseline, Setup, StoredCell
 from simbalance.runs.loading.catalog import GENERAL_PARAMETERS
+from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.store.manifest import CellRecord
 from simbalance.version import __version__
 
@@ -24,7 +25,7 @@ _QUESTION = {
 }
 
 
-def setup_of(cell: CellRecord, seconds_per_turn: float | None) -> Setup:
+def setup_of(cell: CellRecord, experiment: Experiment) -> Setup:
     settings, code = dict(cell.settings), {"game": cell.game.code[:12]}
     for strategy in cell.strategies:
         name = f"strategy.{strategy.label}"
@@ -40,11 +41,12 @@ def setup_of(cell: CellRecord, seconds_per_turn: float | None) -> Setup:
         strategies=[strategy.label for strategy in cell.strategies],
         fixed_seats=cell.fixed_seats,
         max_rounds=cell.max_rounds,
-        seconds_per_turn=seconds_per_turn or cell.game.seconds_per_turn,
-        seconds_per_decision=0.0 if seconds_per_turn else cell.game.seconds_per_decision,
+        seconds_per_turn=experiment.seconds_per_turn or cell.game.seconds_per_turn,
+        seconds_per_decision=0.0 if experiment.seconds_per_turn else cell.game.seconds_per_decision,
         setup_minutes=cell.game.setup_minutes,
         settings=settings,
         code=code,
+        columns=experiment.columns,
     )
 
 

@@ -60,8 +60,8 @@ def test_run_again_it_shows_what_moved():
 
 
 def test_another_python_neither_touches_the_file_nor_blames_the_code(monkeypatch):
-    def elsewhere(cell, pace, setup_of=recording.setup_of):
-        return setup_of(cell, pace).model_copy(update={"code": {"game": "other"}})
+    def elsewhere(cell, experiment, setup_of=recording.setup_of):
+        return setup_of(cell, experiment).model_copy(update={"code": {"game": "other"}})
 
     with monkeypatch.context() as patch:
         patch.setattr(recording, "CODE_DIGESTS_BY", "Python 3.99")

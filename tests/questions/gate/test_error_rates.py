@@ -5,10 +5,12 @@
 
 from collections import Counter
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 import simbalance
+from tests.questions.gate.files import commit, git
 
 TWENTY_METRICS = """
 game = "pig"
@@ -95,3 +97,28 @@ def test_twice_the_tolerance_is_caught(tmp_path, trials):
 def test_exactly_the_tolerance_is_inconclusive(tmp_path, trials):
     found = verdicts(tmp_path, SHORT_PIG.format(tolerance=shift(3)), trials, head_start=3)
     assert found["inconclusive"] >= 0.95 * trials
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize(
+    ("head_start", "verdict", "share"),
+    [(0, "pass", 0.99), (3, "inconclusive", 0.95), (6, "drift", 0.99)],
+)
+def test_creep_since_an_anchor(head_start, verdict, share, trials=100):
+    """Without a shift, the renewal takes another seed, or its games would be the anchor's."""
+    git("init")
+    file, found = Path("pig.toml"), Counter()
+    file.write_text(SHORT_PIG.format(tolerance=shift(3)))
+    for seed in range(trials):
+        simbalance.baseline(file, seed=seed, jobs=1)
+        anchor = commit("Release")
+        today = {"settings": {"head_start.1": head_start}, "jobs": 1}
+        simbalance.baseline(file, seed=seed if head_start else trials + seed, **today)
+        # The seed of the fresh games is the file's, since the argument would skip the replay.
+        Path("today.toml").write_text(f"seed = {seed}\n{file.read_text()}")
+        result = simbalance.check(
+            "today.toml", baseline="pig.baseline.json", anchor=anchor, report=False, **today
+        )
+        found[result.verdict] += 1
+    print(f"\nshift {shift(head_start):.4f} since the anchor: {dict(found)}")
+    assert found[verdict] >= share * trials
