@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from simbalance.questions.audit.api import audit
     from simbalance.questions.authoring.describe import describe
     from simbalance.questions.authoring.new import new
+    from simbalance.questions.cards.api import cards
     from simbalance.questions.common.result import Result
     from simbalance.questions.compare.api import compare
     from simbalance.questions.gate.api import assert_no_drift, baseline, check, history
@@ -40,6 +41,7 @@ __all__ = [
     "assert_no_drift",
     "audit",
     "baseline",
+    "cards",
     "check",
     "compare",
     "describe",
@@ -64,6 +66,7 @@ _MODULES = {
     "assert_no_drift": "gate.api",
     "audit": "audit.api",
     "baseline": "gate.api",
+    "cards": "cards.api",
     "check": "gate.api",
     "compare": "compare.api",
     "describe": "authoring.describe",

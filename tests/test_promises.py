@@ -25,8 +25,8 @@ from tests.questions.gate.files import commit, git
 FORMAT_1 = Path(__file__).parent / "format_1"
 
 NAMES = """BaselineError InputError Result RunError SimbalanceError assert_no_drift audit baseline
-    check compare describe export length load new replay report run sweep tournament tune verify
-    history"""
+    cards check compare describe export length load new replay report run sweep tournament tune
+    verify history"""
 KIT = """AUTO MAX_MOVES MAX_PLAYERS NOBODY SEATS Array Counter Deck Game GameState Ints Long Moves
     PerSeat Pile Player Playthrough Record RememberingPlayer Restarts Roles Rows Settings Size
     Stream clone count_bits default_move each_bit evaluate has_default imagine is_secret lead
@@ -39,6 +39,7 @@ MEMBERS = """differences estimate estimates exit_code figures findings games out
 ARGUMENTS = {
     "assert_no_drift": ("files", "baseline options"),
     "audit": ("target", "options"),
+    "cards": ("target", "options"),
     "baseline": ("file", "baseline markdown options"),
     "check": ("files", "baseline junit markdown bisect options"),
     "compare": ("target others", "options"),
@@ -73,6 +74,7 @@ FLAGS = {
     "sweep": _ASKING,
     "tournament": f"{_STORED} {_COUNTED} --vary",
     "audit": f"{_STORED} --budget",
+    "cards": f"{_STORED} {_SEATED} -n --games --budget --price",
     "tune": f"{_STORED} {_SEATED} --budget --vary --goal --column",
     "baseline": f"{_WORK} {_SEATED} -n --games --baseline --column --markdown",
     "check": f"""{_WORK} {_SEATED} --budget --baseline --junit --markdown -o --out --no-report
@@ -154,6 +156,11 @@ JSON = {
                 always_low always_high""",
         },
     ),
+    "cards pig -n 400 --no-report": (
+        "games combos price_trials sheet",
+        _MEASURED
+        | {"cards": "name offered taken pick_rate win_when_taken worth low high par verdict"},
+    ),
     "tune pig --vary target=20..22 --goal rounds.mean=min --budget 20k --no-report": (
         "verdict games experiment",
         _COMPARED
@@ -214,6 +221,7 @@ overwrite = true
 report = false
 against = "main"
 anchor = "v1"
+price = "cost"
 settings.target = 20
 variants.a = {}
 vary."head_start.2" = [0, 2]

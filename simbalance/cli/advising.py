@@ -1,4 +1,4 @@
-"""`simbalance audit` and `simbalance tune`."""
+"""`simbalance audit`, `simbalance cards` and `simbalance tune`."""
 
 from typing import Any
 
@@ -16,6 +16,15 @@ def audit(target: Target, as_json: Json = False, **options: Any) -> None:
     Example: simbalance audit imhotep -p 3 --budget 500k
     """
     show(lambda: simbalance.audit(target, **options), as_json)
+
+
+@with_flags
+def cards(target: Target, as_json: Json = False, **options: Any) -> None:
+    """Find the cards that are too strong or too weak, what they should cost, and which combine.
+
+    Example: simbalance cards imhotep -p 3
+    """
+    show(lambda: simbalance.cards(target, **options), as_json)
 
 
 @with_flags

@@ -88,9 +88,9 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
     return guard
 
 
-COMMANDS = {
+COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Ask": (run.describe, run.run, questions.length, questions.compare, questions.sweep),
-    "Improve": (train.train, tournament.tournament, advising.audit, advising.tune),
+    "Improve": (train.train, tournament.tournament, advising.audit, advising.cards, advising.tune),
     "Guard": (gate.baseline, gate.check, gate.history),
     "Read a stored run": (questions.report, questions.export, designing.replay),
     "Write your own": (designing.verify,),

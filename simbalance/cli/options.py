@@ -47,6 +47,7 @@ FLAGS = {
     "settings": _flag(_MANY, "--set", "KEY=VALUE", "Change a rule; @FILE.csv reads a table."),
     "vary": _flag(_MANY, "--vary", "KEY=VALUES", "Try each of A,B or of LO..HI or LO..HI:STEP."),
     "goals": _flag(_MANY, "--goal", "METRIC=GOAL", "Such as =30, =..60, =0.24.., =min or =max."),
+    "price": _flag(str, "--price", "COLUMN", "The cards' prices, if not in cost or price."),
     "seed": _flag(str, "--seed", "N", "The same seed plays the same games. Default 0."),
     "max_rounds": _flag(str, "--max-rounds", "N", "Stop a game as unfinished. Default 1000."),
     "seconds_per_turn": _flag(str, "--seconds-per-turn", "S", "The pace, for minutes."),

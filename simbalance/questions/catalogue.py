@@ -1,6 +1,7 @@
 """Every question, by the name of its command."""
 
 from simbalance.questions.audit import AUDIT
+from simbalance.questions.cards import CARDS
 from simbalance.questions.common.options import READING
 from simbalance.questions.common.question import Question
 from simbalance.questions.compare import COMPARE
@@ -23,6 +24,7 @@ _ALL = (
     TOURNAMENT,
     TRAIN,
     AUDIT,
+    CARDS,
     TUNE,
     BASELINE,
     CHECK,

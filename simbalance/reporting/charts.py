@@ -147,6 +147,38 @@ def line_chart(
     )
 
 
+def scatter_chart(
+    name: str,
+    title: str,
+    marks: Sequence[Mark],
+    *,
+    x_axis: str,
+    y_axis: str,
+    guide: Sequence[Mark] = (),
+    **caption: Unpack[Caption],
+) -> Figure:
+    """A dot for each change in a share, at its `x`, and labelled with its `row` if it has one.
+
+    `guide` makes a dotted line to judge by, under the name of its `series`.
+    """
+    telling = [mark for mark in marks if mark.row] or marks
+    told = [f"{_place(m, m.row)} at {words.number(m.x)}: {words.change(m.value)}" for m in telling]
+
+    def plot(canvas: "Canvas") -> None:
+        from simbalance.reporting.drawing import scatter
+
+        scatter(canvas, marks, x_axis, y_axis, guide)
+
+    return Figure(
+        name=name,
+        title=title,
+        alt=_alt(title, f"{y_axis}, against: {x_axis}", told),
+        plot=plot,
+        series=[mark.series for mark in marks],
+        **caption,
+    )
+
+
 def histogram_chart(
     name: str,
     title: str,

@@ -157,6 +157,38 @@ def _label_lines(axes: Axes, ends: list[tuple[float, float, str, str]], inches: 
         axes.annotate(label, (x, y), color=colour, va="center", arrowprops=thread, **at)
 
 
+def scatter(
+    canvas: Canvas, marks: Sequence[Mark], x_axis: str, y_axis: str, guide: Sequence[Mark]
+) -> None:
+    labels = [canvas.text(mark.row, 1.3) for mark in marks]
+    inches = max(3.2, sum(_label_inches(label) for label in labels if label) + 0.1)
+    panels = canvas.panels({"": inches})
+    axes, by_x = panels[""], _grouped(range(len(marks)), lambda index: marks[index].x)
+    room = 0.5 * min(np.diff(sorted(by_x)), default=1.0)
+    ends = []
+    for x, indexes in by_x.items():
+        indexes.sort(key=lambda index: marks[index].value.value)
+        for place, index in enumerate(indexes):
+            mark, style = marks[index], canvas.style(marks[index].series)
+            at, y = x + room * ((place + 0.5) / len(indexes) - 0.5), 100 * mark.value.value
+            axes.plot([at, at], 100 * np.array(_ends(mark.value)), color=style["color"], lw=1)
+            (drawn,) = axes.plot(at, y, linestyle="", markersize=5, zorder=3, **style)
+            canvas.legend.setdefault(mark.series, drawn)
+            if labels[index]:
+                ends.append((y, at, labels[index], style["color"]))
+    if guide:
+        points = sorted((mark.x, 100 * mark.value.value) for mark in guide)
+        (drawn,) = axes.plot(*zip(*points, strict=True), linestyle=":", color=GREY)
+        canvas.legend[guide[0].series] = drawn
+    axes.axhline(0, color="#bbbbbb", linewidth=0.8, zorder=0)
+    _share_x(canvas, panels, x_axis)
+    _share_y(canvas, panels, f"{y_axis} (percentage points)", 1, percent=False)
+    _number(axes.xaxis, whole=all(float(x).is_integer() for x in by_x))
+    if len(by_x) <= 10 and room >= 0.04 * (max(by_x) - min(by_x)):
+        axes.set_xticks(sorted(by_x))
+    _label_lines(axes, ends, inches)
+
+
 def histograms(
     canvas: Canvas,
     distributions: Sequence[Distribution],

@@ -20,6 +20,8 @@ class Topic(StrEnum):
     SKILL = "skill"
     LUCK = "luck"
     OPTIONS = "options"
+    CARDS = "cards"
+    COMBOS = "combos"
     LENGTH = "length"
     ENDINGS = "endings"
     LEAD = "lead"
@@ -40,6 +42,8 @@ HEADINGS = {
     Topic.SKILL: "Skill",
     Topic.LUCK: "Luck",
     Topic.OPTIONS: "Options",
+    Topic.CARDS: "What each card is worth",
+    Topic.COMBOS: "Cards that combine",
     Topic.LENGTH: "Length",
     Topic.ENDINGS: "How games end",
     Topic.LEAD: "Leads and comebacks",

@@ -9,6 +9,9 @@ from simbalance.runs.store.chunks import TABLES
 USUAL_FOLDER = "export"
 FORMATS = ("csv", "parquet")
 SUMMARIES = ("estimates", "differences", "effects")
+# A spreadsheet runs a cell that begins with one of these, even after spaces.
+FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
+NUMBER = r"^-?\d+(\.\d+)?$"
 
 
 def exports_in(results_folder: Path) -> list[Path]:

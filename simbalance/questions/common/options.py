@@ -27,6 +27,7 @@ class Options(TypedDict, total=False):
     variants: Mapping[str, Any] | Sequence[str] | None
     vary: Mapping[str, Any] | Sequence[str] | None
     goals: Mapping[str, Any] | Sequence[str] | None
+    price: str | None
     seed: int | None
     max_rounds: int | None
     seconds_per_turn: float | None

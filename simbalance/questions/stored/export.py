@@ -5,7 +5,14 @@ from pathlib import Path
 import polars as pl
 
 from simbalance.errors import InputError, RunError, suggest
-from simbalance.questions.common.exports import FORMATS, SUMMARIES, USUAL_FOLDER, is_export
+from simbalance.questions.common.exports import (
+    FORMATS,
+    FORMULA,
+    NUMBER,
+    SUMMARIES,
+    USUAL_FOLDER,
+    is_export,
+)
 from simbalance.questions.common.pipeline import result_of
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.stored.load import question_of
@@ -14,9 +21,6 @@ from simbalance.runs.notices import notice
 from simbalance.runs.store.chunks import TABLES, load_run
 
 SPREADSHEET_ROWS = 1_048_575
-# A spreadsheet runs a cell that begins with one of these, even after spaces.
-_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
-_NUMBER = r"^-?\d+(\.\d+)?$"
 
 
 def export(folder: str | Path, *, format: str = "csv", out: str | Path | None = None) -> Result:
@@ -91,5 +95,5 @@ def _is_ascii(table: pl.LazyFrame) -> bool:
 def _inert(table: pl.LazyFrame) -> pl.LazyFrame:
     """Column names need no guard: each is an identifier, or begins with one."""
     text = pl.col(pl.String)
-    formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
+    formula = text.str.contains(FORMULA) & ~text.str.contains(NUMBER)
     return table.with_columns(pl.when(formula).then("'" + text).otherwise(text).name.keep())

@@ -126,6 +126,7 @@ class Experiment(BaseModel):
         dict[str, Any], BeforeValidator(_assignments("METRIC=VALUE", last_equals=True))
     ] = {}
     columns: Annotated[dict[str, str], BeforeValidator(_assignments("NAME=EXPRESSION"))] = {}
+    price: str | None = None
     gate: dict[str, Real | str] = {}
     limits: list[Limit] = []
     against: str | None = None

@@ -1,0 +1,138 @@
+"""The findings on a game's cards: the strong, the weak, the pairs, and then all the rest."""
+
+from collections.abc import Iterator, Sequence
+
+from simbalance.questions.cards.pricing import Grounds
+from simbalance.questions.cards.review import Review
+from simbalance.questions.topics.worth import Judged, Verdict
+from simbalance.questions.topics.worth_words import card_finding, named, names, spoken, tell
+from simbalance.reporting import words
+from simbalance.reporting.finding import Claim, Finding, Scope, Topic
+from simbalance.reporting.places import Places
+from simbalance.stats.combos import Combo
+
+_HERE = Places([])
+COMBINES = "combines"
+# A card is passed over if the players take up fewer of its offers than this.
+_SELDOM = 0.02
+
+
+def card_claims(review: Review, scope: Scope) -> list[Claim]:
+    claims = []
+    for verdict in (Verdict.STRONG, Verdict.WEAK):
+        called = review.appraisal.called(verdict)
+        for judged in called:
+            is_first = judged is called[0]
+            more = [_price(review, judged), _also(review, called[1:]) if is_first else ""]
+            finding = card_finding(judged, scope)
+            claims.append(_HERE.claim(finding, tell(judged), *more, headline=is_first))
+    found = [*claims, *_combos(review, scope)]
+    whole = [_whole(review, scope), *_passed_over(review, scope)]
+    rest = [
+        _HERE.claim(card_finding(judged, scope), tell(judged), headline=False)
+        for judged in review.cards
+        if not judged.verdict.is_off
+    ]
+    return [*found, *whole, *rest] if claims else [*whole, *found, *rest]
+
+
+def _price(review: Review, judged: Judged) -> str:
+    suggestion = review.prices.get(judged.card.name)
+    if suggestion is None:
+        return ""
+    if suggestion.price is None:
+        return "These games do not show what price would mend that."
+    column, price = spoken(judged.card.column), words.number(suggestion.price, 6)
+    tried = words.number(suggestion.nearest.price, 6) if suggestion.nearest else ""
+    if suggestion.grounds == Grounds.PLAYED:
+        return f"Played again at a {column} of {price}, it is in line with the others."
+    if suggestion.grounds == Grounds.NO_PRICE:
+        return f"Change what it does: it is weak even at a {column} of {price}."
+    if suggestion.grounds == Grounds.UNPAYABLE:
+        still = (
+            f"it is still ahead at a {column} of {tried}, and at" if tried else f"at a {column} of"
+        )
+        return f"Weaken it: {still} {price} hardly anybody can pay."
+    unsettled = f" Playing it at {tried} did not settle that." if tried else ""
+    return f"A {column} of about {price} may be fair.{unsettled}"
+
+
+def _also(review: Review, others: Sequence[Judged]) -> str:
+    if not others:
+        return ""
+    told = []
+    for judged in others:
+        name, suggestion = named(judged.card.name), review.prices.get(judged.card.name)
+        if suggestion and suggestion.grounds in (Grounds.PLAYED, Grounds.ESTIMATED):
+            name += f" (try {words.number(suggestion.price, 6)})" if suggestion.price else ""
+        told.append(name)
+    return f"Also too {others[0].verdict}: {words.listed(told)}."
+
+
+def _combos(review: Review, scope: Scope) -> Iterator[Claim]:
+    found, _ = review.appraisal.combos
+    for combo in found:
+        is_first = combo is found[0]
+        finding = Finding(
+            topic=Topic.COMBOS,
+            verdict=COMBINES,
+            subject=f"{combo.first} and {combo.second}",
+            effect=combo,
+            reference=0.0,
+            scope=scope,
+        )
+        clause = (
+            f"{named(combo.first)} and {named(combo.second)} combine: together they are worth "
+            f"{words.points(combo)} more than apart"
+        )
+        others = words.listed(map(_pair, found[1:]), most=4) if is_first else ""
+        yield _HERE.claim(finding, clause, others and f"So do {others}.", headline=is_first)
+
+
+def _pair(combo: Combo) -> str:
+    return f"{named(combo.first)} with {named(combo.second)}"
+
+
+def _whole(review: Review, scope: Scope) -> Claim:
+    appraisal, total = review.appraisal, len(review.cards)
+    fair, undecided = (appraisal.called(verdict) for verdict in (Verdict.FAIR, Verdict.UNDECIDED))
+    verdict = Verdict.UNDECIDED if undecided else Verdict.FAIR
+    finding = Finding(topic=Topic.OPTIONS, verdict=verdict, scope=scope)
+    unseen = [judged for judged in undecided if not judged.worth or judged.out_of_reach]
+    if len(unseen) == total:
+        clause = "no card is judged, as none was a choice often enough"
+        return _HERE.claim(finding, clause, "Play more with -n, or check the game's uses_option.")
+    if not appraisal.margin:
+        alike = "every game is won" if appraisal.wins else "no game is won"
+        return _HERE.claim(finding, f"wins say nothing of the cards: {alike}, whatever is taken")
+    off = total - len(fair) - len(undecided)
+    if not undecided:
+        other = f"the other {words.count(len(fair), 'card')} {'is' if len(fair) == 1 else 'are'}"
+        clause = f"{other} fair" if off else f"all {total} cards are fair"
+        return _HERE.claim(finding, clause if fair else "no card is fair", headline=bool(fair))
+    clause = f"of {words.count(total, 'card')}, {words.spelled(len(fair))} proved fair"
+    clause = clause.replace(", no proved", ", none proved")
+    if not off:
+        clause = f"no card is shown to be too strong or too weak: {clause}"
+    close = [judged for judged in undecided if judged.excess]
+    alone = [judged for judged in undecided if judged not in close and judged not in unseen]
+    return _HERE.claim(
+        finding,
+        clause,
+        f"More games (-n) may settle {names(close, 4)}." if close else "",
+        f"Nothing is like enough to judge {names(alone, 4)} by." if alone else "",
+        f"Too seldom a choice to judge: {names(unseen, 4)}." if unseen else "",
+    )
+
+
+def _passed_over(review: Review, scope: Scope) -> Iterator[Claim]:
+    """Strong cards that the players leave tell of the players."""
+    left = [
+        judged
+        for judged in review.appraisal.called(Verdict.STRONG)
+        if (rate := review.uses[judged.card.name].pick_rate) is not None and rate < _SELDOM
+    ]
+    if left:
+        finding = Finding(topic=Topic.PLAYERS, verdict="weak", scope=scope)
+        clause = f"these players hardly ever take {names(left)}, though it would pay"
+        yield _HERE.claim(finding, clause, "Better ones may value cards otherwise: try -s trained.")

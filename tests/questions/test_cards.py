@@ -1,0 +1,127 @@
+"""`cards`, on a game in which each card's worth is known exactly."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+import simbalance
+from simbalance import InputError
+from simbalance.games.classic import tic_tac_toe
+from tests.samples import tombola
+
+GAME = tombola.__file__
+
+
+def deck(**boosts):
+    return [row | {"boost": boosts.get(row["name"], row["boost"])} for row in tombola.fair_deck()]
+
+
+def judged(games=60_000, **settings):
+    result = simbalance.cards(GAME, settings=settings, games=games, jobs=1, report=False)
+    return result, {card["name"]: card for card in result.to_json()["cards"]}
+
+
+def off(cards):
+    verdicts = {name: card["verdict"] for name, card in cards.items()}
+    return {name: verdict for name, verdict in verdicts.items() if verdict in ("strong", "weak")}
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_worth_verdicts_prices_and_pairs_are_those_that_were_planted():
+    # A1 is worth what a cost of 5 buys, though the player never takes it. B3 does harm.
+    planted = deck(A1=0.15, B3=-0.06)
+    result, cards = judged(200_000, cards=planted, pair=[1, 4], bonus=0.3)
+    del cards["B1"], cards["B2"]  # those two also have their share of the bonus
+    assert off(cards) == {"A1": "strong", "B3": "weak"}
+    for row in planted:
+        if card := cards.get(row["name"]):
+            assert card["worth"] == pytest.approx(row["boost"], abs=card["high"] - card["low"])
+    assert (cards["A1"]["taken"], cards["A1"]["win_when_taken"]) == (0, None)
+    # Each of two rounds shows it with the chance 3/12, and any purse covers it.
+    assert cards["A1"]["offered"] == pytest.approx(1 - (3 / 4) ** 2, abs=0.015)
+    assert (cards["A1"]["fair_price"], cards["A1"]["fair_price_is"]) == (5, "played")
+    assert cards["B3"]["fair_price_is"] == "no price"
+    (combo,) = result.to_json()["combos"]
+    assert (combo["first"], combo["second"]) == ("B1", "B2")
+    assert combo["low"] < 0.3 < combo["high"]
+    text = " ".join(result.findings)
+    assert "A1 is too strong for its cost of 1" in text
+    assert "B3 is weak, and worse than taking nothing" in text
+    assert "hardly ever take A1" in text
+    assert simbalance.load(result.out).to_json() == result.to_json()
+
+
+def test_a_price_that_is_really_paid_is_found_by_playing():
+    # Every card nets 3 points but C2, which nets 21 and so should cost 3 coins more.
+    rows = [row | {"boost": 0.03 + 0.06 * row["cost"]} for row in tombola.fair_deck()]
+    rows[5]["boost"] += 0.18
+    _, cards = judged(100_000, cards=rows, burden=0.06)
+    assert off(cards) == {"C2": "strong"}
+    assert (cards["C2"]["fair_price"], cards["C2"]["fair_price_is"]) == (5, "played")
+
+
+def test_a_card_that_no_payable_price_mends_is_said_to_need_weakening():
+    result, cards = judged(cards=deck(A2=0.35), purse=5)
+    assert cards["A2"]["fair_price_is"] == "unpayable"
+    assert cards["A2"]["fair_price"] > 5
+    assert "Weaken it" in result.findings[0]
+
+
+def test_where_a_card_must_be_taken_one_strong_card_does_not_make_the_others_weak():
+    alike = [row | {"cost": 0, "boost": 0.0} for row in tombola.fair_deck()[:6]]
+    alike[2]["boost"] = 0.3
+    _, cards = judged(cards=alike, may_pass=False)
+    assert off(cards) == {"C1": "strong"}
+    assert cards["C1"]["worth"] == pytest.approx(0.3, abs=0.02)
+
+
+def test_few_games_give_no_verdict():
+    result, cards = judged(50, cards=deck(A1=0.5))
+    assert {(card["verdict"], card["worth"]) for card in cards.values()} == {("undecided", None)}
+    assert "no card is judged" in result.findings[0]
+
+
+def test_the_sheet_goes_back_to_the_designer_and_an_edited_one_is_kept():
+    rows = deck()
+    rows[0]["name"], rows[1]["name"] = "=1+1", "Épée"
+    result = simbalance.cards(GAME, settings={"cards": rows}, games=5_000, jobs=1)
+    sheet = Path(result.to_json()["sheet"])
+    assert sheet.read_bytes().startswith(b"\xef\xbb\xbf")
+    found = list(csv.DictReader(sheet.read_text("utf-8-sig").splitlines()))
+    assert [row["name"] for row in found[:2]] == ["'=1+1", "Épée"]
+    worth = result.to_json()["cards"][1]["worth"]
+    assert float(found[1]["Worth (points of winning)"]) == pytest.approx(100 * worth, abs=0.05)
+    assert (result.out / "figures/worth-by-price.png").exists()
+    _, again = judged(50, cards=f"@{sheet}")
+    assert [card["price"] for card in again.values()] == [row["cost"] for row in rows]
+
+    sheet.write_text("my notes")
+    simbalance.cards(GAME, settings={"cards": rows}, games=5_000, jobs=1, report=False)
+    assert (sheet.parent / "cards-edited-1.csv").read_text() == "my notes"
+
+
+def test_a_game_with_lots_replays_to_the_same_end():
+    result, _ = judged(200)
+    games = result.games.filter(variant="base, with lots").head(4)
+    for game_id in games["game_id"]:
+        assert simbalance.replay(result.out, game_id).to_json()["matches_row"]
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "message"),
+    [
+        (tic_tac_toe.GAME, {}, "names no cards"),
+        (GAME, {"price": "cots"}, 'Did you mean "cost"'),
+        ("pig", {"price": "cost"}, "no column of numbers"),
+        ("pig", {"players": [2, 3]}, "in one set-up"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(game, options, message):
+    with pytest.raises(InputError, match=message):
+        simbalance.cards(game, **options)
+    assert not Path("runs").exists()
