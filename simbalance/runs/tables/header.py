@@ -68,6 +68,10 @@ class Vocabulary:
                 return alike[0] if len(alike) == 1 else None
         return None
 
+    def is_complete(self, named: int) -> bool:
+        """Whether no row could name more fields than that."""
+        return named == len(self.model.model_fields)
+
     def score(self, cells: list[Any]) -> tuple[int, int]:
         """How many fields the cells name: in so many words, and in any."""
         texts = [cell for cell in cells if isinstance(cell, str) and cell]
@@ -97,7 +101,7 @@ def find_header(sheet: Sheet, wanted: Vocabulary) -> Header:
         for row in islice(sheet.rows(), 1 if sheet.records else _ROWS_SEARCHED):
             if (found := wanted.score(row.cells)) > score:
                 best, score = row, found
-            if score[0] == len(wanted.model.model_fields):
+            if wanted.is_complete(score[0]):
                 break
     except InputError as error:
         failure = error

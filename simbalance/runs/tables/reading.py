@@ -40,11 +40,19 @@ def read_table(path: Path, row: type[Settings], setting: str = "") -> Rows:
     `path` may end in `#Sheet`. A sheet that is named after the `setting` is preferred. A notice
     says what was read, and what was not.
     """
-    named = re.fullmatch(r"(.+?\.\w+)#(.+)", str(path))
-    sheet_name = ""
-    if named and not path.exists():
-        path, sheet_name = Path(named[1]), named[2]
+    path, sheet_name = _file_and_sheet(path)
     return copy.deepcopy(_read_once(path, read_bytes(path), sheet_name, row, setting))
+
+
+def find_table(path: Path, wanted: Vocabulary, name: str) -> tuple[Header | None, list[str]]:
+    """The header of a table of another kind, unless it is an empty list; and remarks on the file."""
+    path, sheet_name = _file_and_sheet(path)
+    return _find(path, read_bytes(path), sheet_name, wanted, name)
+
+
+def _file_and_sheet(path: Path) -> tuple[Path, str]:
+    named = re.fullmatch(r"(.+?\.\w+)#(.+)", str(path))
+    return (Path(named[1]), named[2]) if named and not path.exists() else (path, "")
 
 
 @lru_cache(maxsize=32)
@@ -53,6 +61,18 @@ def _read_once(
 ) -> Rows:
     """Every cell of an experiment asks for the table, and one notice is enough."""
     wanted = Vocabulary(row)
+    header, remarks = _find(path, content, sheet_name, wanted, setting)
+    if header is None:
+        return []
+    table, about_rows = _read_sheet(header, wanted)
+    summary = f"{header.sheet.place}: read {_size(table, wanted)}."
+    notice("\n  ".join([summary, *about_rows, *remarks]))
+    return table
+
+
+def _find(
+    path: Path, content: bytes, sheet_name: str, wanted: Vocabulary, setting: str
+) -> tuple[Header | None, list[str]]:
     remarks = []
     if content.startswith(WORKBOOKS):
         sheets = workbook_sheets(str(path), content)
@@ -63,17 +83,14 @@ def _read_once(
         if path.suffix.casefold() not in SUFFIXES:
             sheets = delimited_sheets(str(path), text)
         elif (data := parse(path, text, table=True)) == []:
-            return []
+            return None, remarks
         else:
             sheets = structured_sheets(str(path), data, wanted)
     header = _choose(path, sheets, sheet_name, wanted, setting)
     others = [quoted(sheet.name) for sheet in sheets if sheet.name != header.sheet.name]
     if others and not sheet_name:
-        remarks.append(f"Sheets not read: {_some(others)}. Pick one with {path.name}#NAME.")
-    table, about_rows = _read_sheet(header, wanted)
-    summary = f"{header.sheet.place}: read {_size(table, wanted)}."
-    notice("\n  ".join([summary, *about_rows, *remarks]))
-    return table
+        remarks.append(f"Sheets not read: {some(others)}. Pick one with {path.name}#NAME.")
+    return header, remarks
 
 
 def _code_page_remark(text: str) -> str:
@@ -114,7 +131,7 @@ def _choose(
     if len(best) > 1:
         raise InputError(
             f"{path} has the game's columns in several sheets: "
-            f"{_some([quoted(header.sheet.name) for header in best])}. "
+            f"{some([quoted(header.sheet.name) for header in best])}. "
             f"Name one, as in {best[0].sheet.place}."
         )
     return best[0]
@@ -147,7 +164,7 @@ def _read_sheet(header: Header, wanted: Vocabulary) -> tuple[Rows, list[str]]:
 
     notes = sorted(notes + those(Sort.HEADING), key=lambda row: row.number)
     remarks = [
-        f"{what}: {_some([f'row {row.number} {quoted(lead_of(row))}' for row in rows])}."
+        f"{what}: {some([f'row {row.number} {quoted(lead_of(row))}' for row in rows])}."
         for what, rows in (
             ("Passed over as headings or notes", notes),
             ("Passed over as totals", those(Sort.TOTAL)),
@@ -156,11 +173,11 @@ def _read_sheet(header: Header, wanted: Vocabulary) -> tuple[Rows, list[str]]:
         if rows
     ]
     if unnamed := [f"row {row.number}" for row in cards if reader.lacks_name(row)]:
-        which = "every row" if len(unnamed) == len(cards) else _some(unnamed)
+        which = "every row" if len(unnamed) == len(cards) else some(unnamed)
         remarks.append(f'Without a name, and so called "card" and a number: {which}.')
     if marks := [mark for row in cards for mark in reader.placeholders(row)]:
         shown = " or ".join(map(quoted, dict.fromkeys(marks)))
-        remarks.append(f"The default holds for {_counted(len(marks), 'cell')} with {shown}.")
+        remarks.append(f"The default holds for {counted(len(marks), 'cell')} with {shown}.")
     return table, remarks + columns.remarks
 
 
@@ -203,15 +220,15 @@ def _repeats(row: Row, columns: Columns) -> bool:
 
 def _size(table: Rows, wanted: Vocabulary) -> str:
     if not wanted.count_field:
-        return _counted(len(table), "row")
+        return counted(len(table), "row")
     cards = sum(row[wanted.count_field] or 0 for row in table)
-    return f"{_counted(len(table), 'kind')}, {_counted(cards, 'card')} in all"
+    return f"{counted(len(table), 'kind')}, {counted(cards, 'card')} in all"
 
 
-def _counted(number: int, thing: str) -> str:
+def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def _some(items: list[str]) -> str:
+def some(items: list[str]) -> str:
     more = f" and {len(items) - _ROWS_NAMED:,} more" if len(items) > _ROWS_NAMED else ""
     return ", ".join(items[:_ROWS_NAMED]) + more

@@ -57,7 +57,7 @@ class Sorter:
         self._full = [
             index
             for index, row in enumerate(rows)
-            if len(self._filled[index]) > 1 and not _total_words(row)[0]
+            if len(self._filled[index]) > 1 and not total_words(row)[0]
         ]
         # The columns that no ordinary row leaves empty.
         ordinary = [self._filled[index] for index in self._full if self._is_ordinary(index)]
@@ -107,7 +107,7 @@ class Sorter:
 
     def _as_total(self, index: int, whole: "_Sums", section: "_Sums") -> Sort | None:
         row, filled = self._rows[index], self._filled[index]
-        mentioned, plain = _total_words(row)
+        mentioned, plain = total_words(row)
         unnamed = self._label is not None and self._label not in filled and whole.all_labelled
         last = index == len(self._rows) - 1
         if not (mentioned or unnamed or last):
@@ -182,7 +182,7 @@ class Sorter:
         return Sort.DOUBTFUL
 
 
-def _total_words(row: Row) -> tuple[bool, bool]:
+def total_words(row: Row) -> tuple[bool, bool]:
     """Whether the row's first text speaks of a total, and whether of nothing else."""
     texts = (cell for cell in row.cells if isinstance(cell, str) and number_in(cell) is None)
     words = key_of(next(filter(str.strip, texts), "")).split("_")
