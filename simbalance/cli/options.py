@@ -51,6 +51,7 @@ FLAGS = {
     "seed": _flag(str, "--seed", "N", "The same seed plays the same games. Default 0."),
     "max_rounds": _flag(str, "--max-rounds", "N", "Stop a game as unfinished. Default 1000."),
     "seconds_per_turn": _flag(str, "--seconds-per-turn", "S", "The pace, for minutes."),
+    "playtests": _flag(str, "--playtests", "FILE", "A sheet of real plays: they give the pace."),
     "within": _flag(_MANY, "--within", "MINUTES", "What share of games is over by then?"),
     "metrics": _flag(_MANY, "--metric", "NAME", "Lead with this, or with NAME where CONDITION."),
     "columns": _flag(_MANY, "--column", "NAME=SQL", 'A column of your own: "rich=score >= 40".'),

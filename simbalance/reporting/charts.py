@@ -59,6 +59,8 @@ class Distribution:
     histogram: Histogram
     panel: str = ""
     unit: float = 1
+    dots: Sequence[float] = ()
+    """Real plays, to draw over it."""
 
     @property
     def values(self) -> NDArray[np.float64]:
@@ -194,6 +196,8 @@ def histogram_chart(
     for shown in distributions:
         least, most = (words.number(shown.values[end]) for end in (0, -1))
         told.append(f"{shown.panel}: from {least} to {most}")
+        if shown.dots:
+            told[-1] += f", with real plays at {words.listed(map(words.number, sorted(shown.dots)))}"
 
     def plot(canvas: "Canvas") -> None:
         from simbalance.reporting.drawing import histograms

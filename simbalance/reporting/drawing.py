@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from simbalance.reporting import words
 from simbalance.reporting.canvas import LINE_INCHES, Canvas
 from simbalance.reporting.charts import Distribution, Mark, Reference
+from simbalance.reporting.document import RED
 
 GREY = "#666666"
 DASHES = ("--", ":", "-.", "-")
@@ -203,11 +204,26 @@ def histograms(
         axes, counts = panels[shown.panel], shown.histogram.counts
         shares = 100 * np.histogram(shown.values, edges, weights=counts)[0] / counts.sum()
         axes.stairs(shares, edges, color=canvas.style("")["color"], fill=True, alpha=0.6)
+        axes.update_datalim([(x, 0) for x in shown.dots])
         _number(axes.xaxis, whole=edges[1] - edges[0] >= 1)
         axes.grid(axis="y")
     _uprights(canvas, panels, references, 1)
     _share_x(canvas, panels, axis)
     _share_y(canvas, panels, f"Share of {of}", 1, percent=True)
+    for shown in distributions:
+        if shown.dots:
+            _real_plays(canvas, panels[shown.panel], shown.dots, edges[1] - edges[0])
+
+
+def _real_plays(canvas: Canvas, axes: Axes, values: Sequence[float], width: float) -> None:
+    """Along the foot of the panel. Those that would hide each other are piled up."""
+    piles = _grouped(values, lambda value: round(value / width)).values()
+    step = min(0.1, 0.8 / max(map(len, piles)))
+    places = [(x, 0.12 + step * level) for pile in piles for level, x in enumerate(pile)]
+    style: dict[str, Any] = {"color": RED, "markeredgecolor": "white", "markersize": 7}
+    x, y = zip(*places, strict=True)
+    (drawn,) = axes.plot(x, y, "o", transform=axes.get_xaxis_transform(), zorder=3, **style)
+    canvas.legend.setdefault("A real play", drawn)
 
 
 def _bins(distributions: Sequence[Distribution]) -> NDArray[np.float64]:

@@ -32,6 +32,8 @@ class Topic(StrEnum):
     GOAL = "goal"
     DRIFT = "drift"
     CHECKS = "checks"
+    PLAYTESTS = "playtests"
+    LIKENESS = "likeness"
 
 
 HEADINGS = {
@@ -54,6 +56,8 @@ HEADINGS = {
     Topic.GOAL: "Goals",
     Topic.DRIFT: "Drift",
     Topic.CHECKS: "The checks",
+    Topic.PLAYTESTS: "The real plays",
+    Topic.LIKENESS: "Who the real players are like",
 }
 
 

@@ -30,6 +30,8 @@ def as_asked(run: Run, options: Mapping[str, Any]) -> Run:
     given = {key: options.get(key) for key in READING}
     checked, manifest = make_experiment(run.cells[0].game.name, given), run.manifest
     check_focus(checked.focus)
+    if checked.seconds_per_turn:
+        manifest.fitted_pace = None
     manifest.columns |= checked.columns
     formulas_of(run)  # refuses a mistake in them
     for pattern in [*checked.metrics, *metrics_among(checked.focus)]:

@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     seed: int | None
     max_rounds: int | None
     seconds_per_turn: float | None
+    playtests: str | Path | None
     within: float | Sequence[float] | None
     metrics: str | Sequence[str] | None
     columns: Mapping[str, str] | Sequence[str] | None
@@ -54,6 +55,7 @@ WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
 STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
 MEASURING = ("within", "metrics", "columns")
 ASKING = (*STORING, *SEATING, *MEASURING, "games", "precision", "vary", "second_opinion")
+ASKING = (*ASKING, "playtests")
 READING = ("seconds_per_turn", *MEASURING, "question", "focus")
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}

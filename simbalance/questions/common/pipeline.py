@@ -12,6 +12,10 @@ from simbalance.questions.common.exports import exports_in
 from simbalance.questions.common.folders import second_opinion_files
 from simbalance.questions.common.options import Options, Target
 from simbalance.questions.common.playing import play_enough
+from simbalance.questions.common.playtests.record import Playtests
+from simbalance.questions.common.playtests.study import study
+from simbalance.questions.common.playtests.telling import with_playtests
+from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.common.question import Question
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.variants import Variant, with_variants
@@ -33,6 +37,7 @@ class Details(BaseModel):
 
     question: str = ""
     focus: list[str] = []
+    playtests: Playtests | None = None
 
 
 D = TypeVar("D", bound=Details)
@@ -85,7 +90,12 @@ def ask(question: Question, experiment: Experiment, command: str) -> Result:
         check_focus(experiment.focus)
     except InputError as error:
         raise experiment.error(str(error), "focus") from None
+    playtests = None
+    if experiment.playtests and "playtests" in question.options:
+        playtests, fit = study(experiment)
+        experiment = experiment.at_pace(fit.model_dump())
     plan = question.method().plan(experiment)
+    plan.details.playtests = playtests
     details = plan.details.model_dump(mode="json")
     details |= {"question": experiment.question, "focus": experiment.focus}
     experiment = experiment.replace(out=plan.folder or experiment.out)
@@ -118,7 +128,14 @@ def result_of(question: Question, run: Run) -> Result:
     assert question.method
     method = question.method()
     details = details_of(run, method.details)
-    return Result(run, lambda: as_requested(method.answer(run, details), details))
+
+    def answer() -> Answer:
+        own = method.answer(run, details)
+        if details.playtests and run.manifest.fitted_pace:
+            own = with_playtests(own, details.playtests, cell_rows(run))
+        return as_requested(own, details)
+
+    return Result(run, answer)
 
 
 def as_requested(answer: Answer, details: Details) -> Answer:

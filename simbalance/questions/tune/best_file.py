@@ -49,8 +49,17 @@ def best_file(planner: Planner, best: Mapping[str, Any]) -> str:
                 name = name.replace(f"strategy.{old}.", f"strategy.{new}.")
             settings.pop(name, None)  # settings apply in order, and the later must win
             settings[name] = _anywhere(key, value, experiment.home(*where, key))
+        if where == ("settings",):
+            played = dict(settings)
+    tables = {"settings": settings}
+    if experiment.playtests:
+        # The plays were not of the tuned rules, so those must be a variant of the ones played.
+        sheet = experiment.home("playtests") / experiment.playtests.expanduser()
+        content["playtests"] = str(sheet.resolve())
+        tuned = {key: value for key, value in settings.items() if played.get(key) != value}
+        tables = {"settings": played, "variants": {"best": tuned}}
     heading = "# The settings that `simbalance tune` found. `simbalance run` plays this file.\n"
-    return heading + tomlkit.dumps(content | {"settings": settings})
+    return heading + tomlkit.dumps(content | tables)
 
 
 def _strategy(planner: Planner, strategy: StrategyLike, renamed: dict[str, str]) -> str:

@@ -69,6 +69,7 @@ class Tuning:
         question = [manifest.hash, axes, experiment.goals, experiment.gate, self.budget]
         if experiment.columns:
             question.append(experiment.columns)
+        question += [experiment.fitted_pace] if experiment.fitted_pace else []
         text = json.dumps([*question, experiment.seconds_per_turn], default=str)
         self.identity = manifest.hash = blake2b(text.encode(), digest_size=16).hexdigest()
         self.folder: Path = (experiment.out or default_folder(manifest)).expanduser()

@@ -20,6 +20,7 @@ from simbalance.runs.spec.parsing import (
 
 MOST_ROUNDS = 1_000_000
 MOST_JOBS = 1_024
+_EITHER = (("games", "precision"), ("strategies", "lineups"), ("seconds_per_turn", "playtests"))
 # A flag's own name, where the key is its plural.
 _ALIASES = {"strategy": "strategies", "lineup": "lineups", "set": "settings", "goal": "goals"}
 _ALIASES |= {"metric": "metrics", "column": "columns"}
@@ -133,6 +134,7 @@ class Experiment(BaseModel):
     anchor: str | None = None
     max_rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] = 1_000
     seconds_per_turn: Annotated[Real, Field(gt=0, le=86_400)] | None = None
+    playtests: Path | None = None
     within: Annotated[list[Annotated[float, Field(gt=0)]], BeforeValidator(_numbers)] = []
     metrics: Annotated[list[str], BeforeValidator(_listed)] = []
     question: str = ""
@@ -147,6 +149,17 @@ class Experiment(BaseModel):
 
     _file: Path | None = PrivateAttr(None)
     _places: Places = PrivateAttr(default_factory=dict)
+    _fitted_pace: dict[str, Any] | None = PrivateAttr(None)
+
+    @property
+    def fitted_pace(self) -> dict[str, Any] | None:
+        """What was made of the `playtests`, once they have been read."""
+        return self._fitted_pace
+
+    def at_pace(self, fitted: dict[str, Any]) -> "Experiment":
+        experiment = self.replace()
+        experiment._fitted_pace = fitted
+        return experiment
 
     @property
     def file(self) -> Path | None:
@@ -202,7 +215,7 @@ def make_experiment(target: object, options: Mapping[str, Any]) -> Experiment:
     given = given_options(options)
     flags = _validated({"game": stated.game, **given}, None, {})
     update = {key: getattr(flags, key) for key in given}
-    for first, second in (("games", "precision"), ("strategies", "lineups")):
+    for first, second in _EITHER:
         for source in (flags, stated):
             if getattr(source, first) and getattr(source, second):
                 raise source.error(f"Give either {first} or {second}, not both.", second)

@@ -52,7 +52,7 @@ def open_runner(
     that the folder holds games already.
     """
     facts |= {"seconds_per_turn": experiment.seconds_per_turn, "columns": experiment.columns}
-    manifest = manifest_of(cells, **facts)
+    manifest = manifest_of(cells, fitted_pace=experiment.fitted_pace, **facts)
     with ExitStack() as stack:
         run = Run(manifest)
         if stored:

@@ -1,0 +1,1 @@
+"""`--playtests`: real plays give the pace, and put the simulation to the test."""
