@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from simbalance.questions.compare.api import compare
     from simbalance.questions.gate.api import assert_no_drift, baseline, check, history
     from simbalance.questions.length.api import length
+    from simbalance.questions.play.api import play
     from simbalance.questions.replay.api import replay
     from simbalance.questions.run.api import run
     from simbalance.questions.stored.export import export
@@ -50,6 +51,7 @@ __all__ = [
     "length",
     "load",
     "new",
+    "play",
     "replay",
     "report",
     "run",
@@ -75,6 +77,7 @@ _MODULES = {
     "length": "length.api",
     "load": "stored.load",
     "new": "authoring.new",
+    "play": "play.api",
     "replay": "replay.api",
     "report": "stored.report",
     "run": "run.api",

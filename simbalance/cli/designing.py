@@ -1,4 +1,4 @@
-"""`simbalance new`, `simbalance verify` and `simbalance replay`."""
+"""`simbalance new`, `verify`, `play` and `replay`."""
 
 from typing import Annotated, Any
 
@@ -47,6 +47,29 @@ def verify(game: Target, as_json: Json = False, **options: Any) -> None:
     Example: simbalance verify market.py
     """
     show(lambda: simbalance.verify(game, **options), as_json)
+
+
+@with_flags
+def play(
+    game: Target,
+    seat: Annotated[int, typer.Option("--seat", metavar="N", help="Yours, from 1.")] = 1,
+    resume: Annotated[
+        str | None,
+        typer.Option("--resume", metavar="CHOICES", help="Go on with a game; quit prints them."),
+    ] = None,
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Take a seat, to see whether the rules are the ones that you meant.
+
+    Type a move's number or name; or undo, hint or quit. -s names the other players, in order.
+
+    Example: simbalance play imhotep -p 3 --seat 2 --seed 7
+    """
+    if as_json:
+        show(lambda: simbalance.play(game, seat=seat, resume=resume, **options), as_json)
+    else:
+        simbalance.play(game, seat=seat, resume=resume, **options)
 
 
 def replay(

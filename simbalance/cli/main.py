@@ -93,7 +93,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Improve": (train.train, tournament.tournament, advising.audit, advising.cards, advising.tune),
     "Guard": (gate.baseline, gate.check, gate.history),
     "Read a stored run": (questions.report, questions.export, designing.replay),
-    "Write your own": (designing.verify,),
+    "Write your own": (designing.verify, designing.play),
 }
 for _panel, _commands in COMMANDS.items():
     for _command in _commands:

@@ -7,6 +7,7 @@ from simbalance.questions.common.question import Question
 from simbalance.questions.compare import COMPARE
 from simbalance.questions.gate import BASELINE, CHECK, HISTORY
 from simbalance.questions.length import LENGTH
+from simbalance.questions.play import PLAY
 from simbalance.questions.run import RUN
 from simbalance.questions.sweep import SWEEP
 from simbalance.questions.tournament import TOURNAMENT
@@ -30,6 +31,7 @@ _ALL = (
     CHECK,
     HISTORY,
     VERIFY,
+    PLAY,
     REPORT,
 )
 QUESTIONS = {question.name: question for question in _ALL}

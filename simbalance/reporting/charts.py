@@ -197,7 +197,9 @@ def histogram_chart(
         least, most = (words.number(shown.values[end]) for end in (0, -1))
         told.append(f"{shown.panel}: from {least} to {most}")
         if shown.dots:
-            told[-1] += f", with real plays at {words.listed(map(words.number, sorted(shown.dots)))}"
+            told[-1] += (
+                f", with real plays at {words.listed(map(words.number, sorted(shown.dots)))}"
+            )
 
     def plot(canvas: "Canvas") -> None:
         from simbalance.reporting.drawing import histograms

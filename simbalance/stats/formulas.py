@@ -141,7 +141,10 @@ class Formulas:
             # Polars notices some clashes of type only when it has a row to work on.
             sample = self.frame(self._blank, table, reads).select(expression).collect()
         except InputError as error:
-            raise BadExpression(f"In {what}, `{text[:80]}`: {error}") from None
+            cause = str(error)
+            if not self.home("minutes") and re.search(r"\bminutes\b", text):
+                cause = "with real plays, a game's minutes depend on its table. Use turns."
+            raise BadExpression(f"In {what}, `{text[:80]}`: {cause}") from None
         except pl.exceptions.PolarsError as error:
             raise BadExpression(
                 f"In {what}, `{text[:80]}`: it cannot be worked out ({cause_of(error)}). "

@@ -20,7 +20,7 @@ from simbalance.stats.intervals import Interval
 
 Floats = NDArray[np.float64]
 MOST_NODES = 48
-_HALVINGS = 14
+_MOST_STEPS = 60
 
 
 class PaceFit(BaseModel):
@@ -104,13 +104,13 @@ class TableTimes:
         from scipy.special import ndtri
 
         shift = self._spread * ndtri(q)
-        logs = _solve(
-            lambda at: self._over(at) @ self._shares[:, None] < q,
-            self._logs[:, :1] + shift,
-            self._logs[:, -1:] + shift,
-        )
+        least, most = self._logs[:, :1] + shift, self._logs[:, -1:] + shift
+        logs = _solve(lambda at: self._over(at) @ self._shares[:, None], q, least, most)
         log = _solve(
-            lambda at: (self._over(at) @ self._shares).mean() < q, logs.min(), logs.max()
+            lambda at: (self._over(at) @ self._shares).mean(),
+            q,
+            logs.min() - 0.01,
+            logs.max() + 0.01,
         ).item()
         # An error in the share that is over, divided by the slope of that share, is one in time.
         step = float(np.median(self._spread)) / 2
@@ -131,10 +131,27 @@ class TableTimes:
         return math.sqrt(variance / self._blocks)
 
 
-def _solve(is_too_low: Callable[[Floats], NDArray[np.bool_]], low: Floats, high: Floats) -> Floats:
-    """By bisection, of a whole array at once."""
-    for _ in range(_HALVINGS):
-        middle = (low + high) / 2
-        rises = is_too_low(middle)
-        low, high = np.where(rises, middle, low), np.where(rises, high, middle)
-    return (low + high) / 2
+def _solve(share_over: Callable[[Floats], Floats], q: float, low: Floats, high: Floats) -> Floats:
+    """Where each rising share reaches `q`, between bounds, for a whole array at once.
+
+    By false position with the Illinois rule (Dowell and Jarratt 1971). On the scale of normal
+    scores the curves are nearly straight, so a few steps do.
+    """
+    from scipy.special import ndtri
+
+    def miss(at: Floats) -> Floats:
+        scores: Floats = ndtri(np.clip(share_over(at), 1e-15, 1 - 1e-15)) - ndtri(q)
+        return scores
+
+    kept, last = low - 1e-6, high + 1e-6
+    kept_miss, last_miss = miss(kept), miss(last)
+    for _ in range(_MOST_STEPS):
+        gap = last_miss - kept_miss
+        new = last - last_miss * (last - kept) / np.where(gap == 0, 1, gap)
+        new_miss = miss(new)
+        crossed = new_miss * last_miss < 0
+        kept, kept_miss = np.where(crossed, last, kept), np.where(crossed, last_miss, kept_miss / 2)
+        last, last_miss = new, new_miss
+        if np.abs(last_miss).max() < 1e-3:
+            break
+    return last

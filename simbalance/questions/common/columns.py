@@ -38,7 +38,9 @@ def check_expressions(cells: Sequence[Cell], experiment: Experiment) -> None:
     if not conditions and not experiment.columns:
         return
     schemas = {name: pl.DataFrame(table).schema for name, table in empty_tables(cells).items()}
-    formulas = Formulas(schemas, {}, minutes=None if experiment.fitted_pace else pl.col("turns") * 1.0)
+    formulas = Formulas(
+        schemas, {}, minutes=None if experiment.fitted_pace else pl.col("turns") * 1.0
+    )
     key: tuple[str, ...] = ()
     try:
         for name, text in experiment.columns.items():

@@ -54,8 +54,8 @@ SEATING = ("lineups", "fixed_seats")
 WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
 STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
 MEASURING = ("within", "metrics", "columns")
-ASKING = (*STORING, *SEATING, *MEASURING, "games", "precision", "vary", "second_opinion")
-ASKING = (*ASKING, "playtests")
+_SAMPLING = ("games", "precision", "second_opinion")
+ASKING = (*STORING, *SEATING, *MEASURING, *_SAMPLING, "vary", "playtests")
 READING = ("seconds_per_turn", *MEASURING, "question", "focus")
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}

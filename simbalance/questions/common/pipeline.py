@@ -15,9 +15,9 @@ from simbalance.questions.common.playing import play_enough
 from simbalance.questions.common.playtests.record import Playtests
 from simbalance.questions.common.playtests.study import study
 from simbalance.questions.common.playtests.telling import with_playtests
-from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.common.question import Question
 from simbalance.questions.common.result import Answer, Result
+from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.common.variants import Variant, with_variants
 from simbalance.reporting.files import report_files, write_report
 from simbalance.reporting.finding import Claim

@@ -53,7 +53,8 @@ def scene_text(scene: Scene) -> str:
 def changes(before: Scene, after: Scene) -> str:
     """What a move did, such as "coins of seat 1 from 3 to 5": for one that has no name."""
     told = []
-    for subject, new in after.items():
+    # What happens to the players says more of a move than what happens on the table.
+    for subject, new in sorted(after.items(), key=lambda item: not item[0].seat):
         old = before[subject]
         name = f"{subject.name} of seat {subject.seat}" if subject.seat else subject.name
         if old != new:

@@ -59,6 +59,7 @@ def stored_second_opinion(run: Run, blocks: Sequence[int]) -> Run | None:
         if len(blocks) == len(other.blocks) and all(map(int.__le__, blocks, other.blocks)):
             other.blocks = list(blocks)
             other.manifest.seconds_per_turn = run.manifest.seconds_per_turn
+            other.manifest.fitted_pace = run.manifest.fitted_pace
             other.manifest.columns = run.manifest.columns
             return other
     notice(f"{folder} is gone or damaged, so there is no second opinion. Run the command again.")

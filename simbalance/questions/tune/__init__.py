@@ -10,4 +10,6 @@ def _method() -> AnyMethod:
     return METHOD
 
 
-TUNE = Question("tune", (*STORING, *SEATING, "budget", "vary", "goals", "playtests", "columns"), _method)
+TUNE = Question(
+    "tune", (*STORING, *SEATING, "budget", "vary", "goals", "playtests", "columns"), _method
+)

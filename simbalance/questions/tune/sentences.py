@@ -118,7 +118,9 @@ def _cure(finals: Finals, verdict: Reach) -> str:
         if any(found.capped for found in best.estimates):
             return "Unfinished games hide part of the length. Raise --max-rounds."
         open_goals = [goal for goal, found in best.readings if goal.standing(found) != Standing.MET]
-        if finals.cells[0].game.fit and any(key_of(g.metric).quantity == "minutes" for g in open_goals):
+        if finals.cells[0].game.fit and any(
+            key_of(g.metric).quantity == "minutes" for g in open_goals
+        ):
             return "The pace is not known well enough: time more plays, or give a wider range."
         return "A larger --budget narrows the intervals, and may settle it."
     cures = []

@@ -30,7 +30,9 @@ _NUMERALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "ni
 _BETWEEN = r"\s*(?:[,;/&+]|\band\b)\s*"
 _NOBODY = re.compile(r"nobody|no one|none|loss|lost|lose|defeat|(the )?game")
 _EVERYBODY = re.compile(r"everybody|everyone|all|win|won|victory|(the )?players")
-_CUT_SHORT = re.compile(r"\b(abandoned|aborted|unfinished|dnf|(not|n't) finish(ed)?|gave up)\b", re.I)
+_CUT_SHORT = re.compile(
+    r"\b(abandoned|aborted|unfinished|dnf|(not|n't) finish(ed)?|gave up)\b", re.I
+)
 
 
 class Play(BaseModel):
@@ -66,7 +68,9 @@ def read_playtests(path: Path, counts: Sequence[int]) -> list[Play]:
     reader = _Reader(sheet, columns, rows, counts)
     plays = reader.plays()
     if reader.faults:
-        faults = [f"{sheet.place}, row {row}: {text}." for row, text in sorted(reader.faults.items())]
+        faults = [
+            f"{sheet.place}, row {row}: {text}." for row, text in sorted(reader.faults.items())
+        ]
         if len(faults) > _MOST_FAULTS:
             faults[_MOST_FAULTS:] = [f"So for {len(faults) - _MOST_FAULTS:,} more rows."]
         raise InputError("\n".join(faults))
@@ -246,9 +250,13 @@ class _Reader:
         if _EVERYBODY.fullmatch(text):
             return list(range(1, players + 1))
         parts = re.split(_BETWEEN, text)
-        seats = [re.fullmatch(r"(?:(?:seat|player|p|s) ?)?(-?\d{1,9})(?:\.0+)?", part) for part in parts]
+        seats = [
+            re.fullmatch(r"(?:(?:seat|player|p|s) ?)?(-?\d{1,9})(?:\.0+)?", part) for part in parts
+        ]
         if not all(seats):
-            self._remark("The winner is no seat's number, and is not used", row.number, quoted(cell))
+            self._remark(
+                "The winner is no seat's number, and is not used", row.number, quoted(cell)
+            )
             return None
         winners = sorted({int(seat[1]) for seat in seats if seat})
         if not 1 <= winners[0] <= winners[-1] <= players:

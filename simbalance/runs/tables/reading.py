@@ -45,7 +45,7 @@ def read_table(path: Path, row: type[Settings], setting: str = "") -> Rows:
 
 
 def find_table(path: Path, wanted: Vocabulary, name: str) -> tuple[Header | None, list[str]]:
-    """The header of a table of another kind, unless it is an empty list; and remarks on the file."""
+    """The header of any other kind of table (None for an empty list), and remarks on the file."""
     path, sheet_name = _file_and_sheet(path)
     return _find(path, read_bytes(path), sheet_name, wanted, name)
 

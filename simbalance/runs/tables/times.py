@@ -54,7 +54,9 @@ def minutes_in(text: str, heading: str = "") -> float:
     if (found := _PARTS.fullmatch(text)) and any(found.groups()):
         if re.fullmatch(r"\d+[.,](15|30|45)|.*[.,]\d{3}", found[1] or ""):
             whole, rest = re.split("[.,]", found[1])
-            raise ValueError(f"it could be a fraction, or minutes. Write {whole}h{rest[:2]} for those")
+            raise ValueError(
+                f"it could be a fraction, or minutes. Write {whole}h{rest[:2]} for those"
+            )
         parts = zip(found.groups("0"), _UNITS.values(), strict=True)
         return sum(float(number.replace(",", ".")) * size for number, size in parts)
     ends = re.split(r" ?(?:[-–—]|\bto\b) ?", text)
@@ -67,7 +69,10 @@ def _with_colons(first: int, second: int, third: str | None, unit: str, heading:
     as_hours, as_minutes = first * HOUR + second + int(third or 0) / 60, first + second / 60
     if unit and not third:
         return as_hours if re.fullmatch(_HOURS, unit) else as_minutes
-    if re.search(r"\b(mm?|min):(ss?|sec)\b", heading, re.IGNORECASE) and "h:" not in heading.lower():
+    if (
+        re.search(r"\b(mm?|min):(ss?|sec)\b", heading, re.IGNORECASE)
+        and "h:" not in heading.lower()
+    ):
         # A spreadsheet takes 47:30 for hours, and adds seconds.
         return as_minutes if not third or (first and third == "00") else as_hours
     if as_hours < LONGEST_OVERNIGHT:

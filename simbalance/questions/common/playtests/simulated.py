@@ -82,6 +82,8 @@ class Simulated:
 
     def shape(self, variant: str, aspect: Aspect | None) -> Shape:
         every = self.values[aspect] if aspect else self.work
+        if aspect is Aspect.SCORE and np.ptp(every) >= 10:
+            every = np.floor(every + 0.5)  # thirds and quarters would not fill the same bars evenly
         values, counts = np.unique(every.round(6), return_counts=True)
         if len(values) > _MOST_BARS:
             counts, edges = np.histogram(every, _MOST_BARS)

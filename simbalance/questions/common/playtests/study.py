@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from simbalance.errors import InputError
-from simbalance.questions.common.kinds import CASUAL, DEFAULT, TRAINED, played_by
+from simbalance.questions.common.kinds import CASUAL, DEFAULT, played_by
 from simbalance.questions.common.playtests.checking import Pairs, checks_of, likeness_of
 from simbalance.questions.common.playtests.record import Aspect, Playtests
 from simbalance.questions.common.playtests.simulated import Simulated
@@ -105,7 +105,7 @@ def _tweaks(experiment: Experiment) -> bool:
 
 
 def _kinds(cells: Sequence[Cell]) -> list[str]:
-    return [CASUAL, DEFAULT, *([TRAINED] if all(map(at_hand, cells)) else [])]
+    return [CASUAL, DEFAULT]
 
 
 def _played(cells: Sequence[Cell], experiment: Experiment, games: int) -> list[CellRows]:

@@ -25,11 +25,13 @@ def with_playtests(answer: Answer, playtests: Playtests, cells: list[CellRows]) 
     assert game.fit
     parts = _parts(game.fit, game)
     claims = [*_match_claims(playtests, game), *_likeness_claims(playtests)]
+    topics = [claim.finding.topic for claim in document.claims]
+    place = 2 if topics[:1] == [Topic.PLAYERS] else 1  # a warning about the players answers nothing
     # The last line of a basis is on intervals.
     basis = [*document.basis[:-1], *_basis(playtests, parts, cells), *document.basis[-1:]]
     document = replace(
         document,
-        claims=[*document.claims[:1], *claims, *document.claims[1:]],
+        claims=[*document.claims[:place], *claims, *document.claims[place:]],
         basis=basis,
         figures=[*document.figures, *plays_figures(playtests, game)],
         tables=[*document.tables, *_tables(playtests, parts, game)],
@@ -179,7 +181,9 @@ def _likeness_claims(playtests: Playtests) -> list[Claim]:
         text = f"The plays are more like those of {best.kind} players than of {rest} ones"
     else:
         kinds = words.listed(likeness.kind for likeness in near)
-        text = f"The plays are most like those of {best.kind} players, but cannot tell {kinds} apart"
+        text = (
+            f"The plays are most like those of {best.kind} players, but cannot tell {kinds} apart"
+        )
     if not any(likeness.fits for likeness in playtests.likeness):
         text += "; no kind that was tried fits them"
     elif best.fits and playtests.verdict is Match.DISAGREES:
@@ -211,7 +215,9 @@ def _tables(playtests: Playtests, parts: dict[str, words.Point], game: GameFacts
         columns=["", "Plays", "Real", "Simulated", "Verdict", "Could miss up to"],
         rows=[
             [
-                f"Wins of seat {check.seat}" if check.seat else f"Mean {_named(check.aspect, game)}",
+                f"Wins of seat {check.seat}"
+                if check.seat
+                else f"Mean {_named(check.aspect, game)}",
                 str(check.plays),
                 _mean(check, check.real),
                 _mean(check, check.simulated),
