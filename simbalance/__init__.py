@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from simbalance.questions.compare.api import compare
     from simbalance.questions.gate.api import assert_no_drift, baseline, check, history
     from simbalance.questions.length.api import length
+    from simbalance.questions.openings.api import openings
     from simbalance.questions.play.api import play
     from simbalance.questions.replay.api import replay
     from simbalance.questions.run.api import run
@@ -51,6 +52,7 @@ __all__ = [
     "length",
     "load",
     "new",
+    "openings",
     "play",
     "replay",
     "report",
@@ -77,6 +79,7 @@ _MODULES = {
     "length": "length.api",
     "load": "stored.load",
     "new": "authoring.new",
+    "openings": "openings.api",
     "play": "play.api",
     "replay": "replay.api",
     "report": "stored.report",

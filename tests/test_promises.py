@@ -26,7 +26,7 @@ FORMAT_1 = Path(__file__).parent / "format_1"
 
 NAMES = """BaselineError InputError Result RunError SimbalanceError assert_no_drift audit baseline
     cards check compare describe export length load new replay report run sweep tournament tune
-    verify history"""
+    verify history openings"""
 KIT = """AUTO MAX_MOVES MAX_PLAYERS NOBODY SEATS Array Counter Deck Game GameState Ints Long Moves
     PerSeat Pile Player Playthrough Record RememberingPlayer Restarts Roles Rows Settings Size
     Stream clone count_bits default_move each_bit evaluate has_default imagine is_secret lead
@@ -40,6 +40,7 @@ ARGUMENTS = {
     "assert_no_drift": ("files", "baseline options"),
     "audit": ("target", "options"),
     "cards": ("target", "options"),
+    "openings": ("target", "options"),
     "baseline": ("file", "baseline markdown options"),
     "check": ("files", "baseline junit markdown bisect options"),
     "compare": ("target others", "options"),
@@ -50,7 +51,7 @@ ARGUMENTS = {
     "load": ("folder", ""),
     "new": ("kind name", "game template"),
     "replay": ("folder game_id", "game strategies debug"),
-    "report": ("folder", "out seconds_per_turn within metrics"),
+    "report": ("folder", "out seconds_per_turn within metrics columns moves"),
     "run": ("target", "options"),
     "sweep": ("target", "options"),
     "tournament": ("target", "options"),
@@ -64,7 +65,7 @@ _STORED = f"{_WORK} --question --focus --checkpoints -o --out --overwrite --repo
 _COUNTED = "-n --games --precision"
 _SEATED = "--lineup --fixed-seats"
 _OPINION = "--second-opinion --no-second-opinion"
-_ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric --column {_OPINION}"
+_ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric --column --moves {_OPINION}"
 FLAGS = {
     "": "--version --install-completion --show-completion",
     "describe": "--json",
@@ -74,6 +75,7 @@ FLAGS = {
     "sweep": _ASKING,
     "tournament": f"{_STORED} {_COUNTED} --vary",
     "audit": f"{_STORED} --budget",
+    "openings": f"{_STORED} {_SEATED} -n --games --vary",
     "cards": f"{_STORED} {_SEATED} -n --games --budget --price",
     "tune": f"{_STORED} {_SEATED} --budget --vary --goal --column",
     "baseline": f"{_WORK} {_SEATED} -n --games --baseline --column --markdown",
@@ -156,6 +158,10 @@ JSON = {
                 always_low always_high""",
         },
     ),
+    f"openings pig {_FEW}": (
+        "",
+        _MEASURED | {"ranking": f"{_CELL} rank name gain low high wins score_gain games chosen"},
+    ),
     "cards pig -n 400 --no-report": (
         "games combos price_trials sheet",
         _MEASURED
@@ -215,6 +221,7 @@ seconds_per_turn = 5
 within = [5]
 metrics = ["busts.p90"]
 checkpoints = true
+moves = 5
 jobs = 1
 out = "from-file"
 overwrite = true

@@ -90,7 +90,14 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Ask": (run.describe, run.run, questions.length, questions.compare, questions.sweep),
-    "Improve": (train.train, tournament.tournament, advising.audit, advising.cards, advising.tune),
+    "Improve": (
+        train.train,
+        tournament.tournament,
+        advising.audit,
+        advising.cards,
+        questions.openings,
+        advising.tune,
+    ),
     "Guard": (gate.baseline, gate.check, gate.history),
     "Read a stored run": (questions.report, questions.export, designing.replay),
     "Write your own": (designing.verify, designing.play),

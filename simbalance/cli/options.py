@@ -66,6 +66,7 @@ FLAGS = {
         "Ask other kinds of player too. Default: with a report, unless you name strategies.",
     ),
     "checkpoints": _flag(bool, "--checkpoints", "", "Store the standings of every round.", _HOW),
+    "moves": _flag(str, "--moves", "N", "Store each decision of the first N games.", _HOW),
     "jobs": _flag(str, "--jobs -j", "N", "Workers here. Default: one for each core.", _HOW),
     "scheduler": _flag(str, "--scheduler", "ADDRESS", "Play on this Dask cluster.", _HOW),
     "out": _flag(str, "--out -o", "DIR", "The results folder. Default: runs/GAME-HASH.", _HOW),

@@ -1,4 +1,4 @@
-"""`simbalance length`, `compare` and `sweep`, and `report` and `export` for stored runs."""
+"""`length`, `compare`, `sweep` and `openings`; `report` and `export` for stored runs."""
 
 from typing import Annotated, Any
 
@@ -56,6 +56,15 @@ def sweep(target: Target, as_json: Json = False, **options: Any) -> None:
 
 
 @with_flags
+def openings(target: Target, as_json: Json = False, **options: Any) -> None:
+    """Which first move is best? Each is forced in turn, on the same luck.
+
+    Example: simbalance openings imhotep -p 3 --set sides=B
+    """
+    show(lambda: simbalance.openings(target, **options), as_json)
+
+
+@with_flags
 def report(
     folders: Annotated[
         list[str], typer.Argument(metavar="DIR...", help="One or more results folders.")
@@ -67,7 +76,7 @@ def report(
     as_json: Json = False,
     **options: Any,
 ) -> None:
-    """Write the report of a stored run again, or join several into one page. Nothing is played.
+    """Write the report of a stored run again, or join several into one page. No new games.
 
     Example: simbalance report runs/imhotep-1a2b3c4d --seconds-per-turn 20
     """

@@ -7,6 +7,7 @@ from simbalance.questions.common.question import Question
 from simbalance.questions.compare import COMPARE
 from simbalance.questions.gate import BASELINE, CHECK, HISTORY
 from simbalance.questions.length import LENGTH
+from simbalance.questions.openings import OPENINGS
 from simbalance.questions.play import PLAY
 from simbalance.questions.run import RUN
 from simbalance.questions.sweep import SWEEP
@@ -16,7 +17,7 @@ from simbalance.questions.tune import TUNE
 from simbalance.questions.verify import VERIFY
 
 # It answers a stored run again, as whichever question that run asked.
-REPORT = Question("report", READING)
+REPORT = Question("report", (*READING, "moves"))
 _ALL = (
     RUN,
     LENGTH,
@@ -26,6 +27,7 @@ _ALL = (
     TRAIN,
     AUDIT,
     CARDS,
+    OPENINGS,
     TUNE,
     BASELINE,
     CHECK,

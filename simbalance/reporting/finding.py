@@ -25,6 +25,8 @@ class Topic(StrEnum):
     LENGTH = "length"
     ENDINGS = "endings"
     LEAD = "lead"
+    COURSE = "course"
+    OPENINGS = "openings"
     SCORE = "score"
     CHOICES = "choices"
     MEASURE = "measure"
@@ -49,6 +51,8 @@ HEADINGS = {
     Topic.LENGTH: "Length",
     Topic.ENDINGS: "How games end",
     Topic.LEAD: "Leads and comebacks",
+    Topic.COURSE: "When games are decided",
+    Topic.OPENINGS: "Openings",
     Topic.SCORE: "Scores",
     Topic.CHOICES: "Choices",
     Topic.MEASURE: "What this game counts",

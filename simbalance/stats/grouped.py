@@ -72,6 +72,21 @@ def block_sums(rows: pl.LazyFrame, by: Sequence[str]) -> pl.LazyFrame:
     )
 
 
+def merged(parts: Sequence[pl.DataFrame], by: Sequence[str]) -> pl.DataFrame:
+    """The `block_sums` of several pieces of rows, as one."""
+    totals = pl.col("__count", "__sum", "__squares").sum()
+    keys = [*by, "block"]
+    return pl.concat(parts).group_by(keys).agg(totals, pl.col("__least").min()).sort(keys)
+
+
+def ratio(blocks: np.ndarray, tops: Floats, bottoms: Floats) -> Mean:
+    """The sum of `tops` over that of `bottoms`. Each has a value for each of the `blocks`."""
+    value = float(tops.sum() / bottoms.sum())
+    influence = (tops - value * bottoms) / bottoms.sum()
+    spread = _error(influence)[0] * math.sqrt(len(blocks))
+    return Mean(value, len(blocks), spread, -math.inf, blocks, influence, False, False)
+
+
 def means(
     sums: pl.DataFrame, by: Sequence[str], *, share: bool, whole_numbers: bool = False
 ) -> dict[tuple[object, ...], Mean]:

@@ -8,6 +8,7 @@ from simbalance.questions.audit.document import audit_document
 from simbalance.questions.audit.playing import Audit
 from simbalance.questions.audit.probes import Evidence, Probe
 from simbalance.questions.audit.records import audit_records
+from simbalance.questions.common.course.measures import course_of
 from simbalance.questions.common.options import Options, Target, command_line
 from simbalance.questions.common.pipeline import Details, Method, Plan, ask, experiment_for
 from simbalance.questions.common.result import Answer, Result
@@ -42,7 +43,9 @@ def _plan(experiment: Experiment) -> Plan[AuditDetails]:
 
 
 def _answer(stored: Run, details: AuditDetails) -> Answer:
-    evidence = Evidence(details.probes, cell_rows(stored))
+    cells = cell_rows(stored)
+    courses = (course_of(stored, index, cell) for index, cell in enumerate(cells))
+    evidence = Evidence(details.probes, cells, next((c.luck for c in courses if c), None))
     diagnosis = Diagnosis(evidence)
     data = {
         "games": sum(cell.games for cell in evidence.cells.values()),

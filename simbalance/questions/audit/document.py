@@ -40,6 +40,10 @@ _LUCK = (
     f"For luck, each deal or run of dice is played {LUCK_REPEATS} times by players who sometimes "
     "slip. Their slips count as play, so the share of luck is a lower bound."
 )
+_JUDGED_LUCK = (
+    "For luck, a trained player weighs what each throw and draw does to the chances of winning, in "
+    "games between players who sometimes slip. Luck whose worth it cannot see counts as play."
+)
 _OPTIONS = (
     "One player is denied an option, or made to take it, on the same luck. It is a real decision "
     "when both cost something. A player that does not plan around its handicap overstates the "
@@ -55,6 +59,7 @@ def audit_document(diagnosis: Diagnosis, source: Provenance) -> Document:
         f"Ranges in brackets hold for all {evidence.intervals} measurements at once, with 95% "
         "confidence. They allow for the luck of the games played, and are left out where narrow."
     )
+    luck = _JUDGED_LUCK if evidence.is_luck_judged else _LUCK
     equals = list(evidence.tables.values()) if base.has_choices else [evidence.measured]
     figures = [figure for group in groups_of(base) for figure in win_shares(equals, group)]
     figures += leader_curve([evidence.measured])
@@ -69,7 +74,7 @@ def audit_document(diagnosis: Diagnosis, source: Provenance) -> Document:
         title=f"{base.game.title} for {words.players(base.players)}: an audit",
         claims=audit_claims(diagnosis),
         basis=basis(played, source, players=who, pace=False, intervals=together),
-        method=[_LIMITS, _LUCK] if evidence.luck else [_LIMITS],
+        method=[_LIMITS, luck] if evidence.luck else [_LIMITS],
         figures=figures,
         tables=[_check_table(diagnosis, checks), *tables],
         replays=extreme_games([evidence.measured]),

@@ -19,6 +19,8 @@ from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.lineups import Contender, StrategyLike
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run
+from simbalance.runs.tracing.judge import judge_at_hand
+from simbalance.runs.tracing.moves import keep_moves
 from simbalance.runs.workers.runner import Runner
 from simbalance.stats.estimates import estimate
 from simbalance.stats.rows import CellRows
@@ -42,6 +44,7 @@ _MOST_GROWTH = 4
 # this many times the moves of the whole budget.
 _SEARCH_WORK = 16
 _PILOT_GAMES = 32
+_JUDGED_GAMES = 4_000  # in which a trained player, if one is at hand, weighs each throw and draw
 _FEWEST_BLOCKS = 2 * LUCK_REPEATS
 # The part of the plan that is played to time the rest.
 _TASTE = 50
@@ -195,7 +198,14 @@ class Audit:
         cheap = {probe for probe in self.probes if not probe.iterations}
         self._announce(runner, self._grown(first, sizes, cheap))
         diagnosis = Diagnosis(Evidence(self.probes, cell_rows(runner.play(first))))
-        return runner.play(self._grown(first, sizes, diagnosis.open_probes()))
+        run = runner.play(self._grown(first, sizes, diagnosis.open_probes()))
+        judged = [
+            _JUDGED_GAMES if probe == Probe("luck") and judge_at_hand(cell) else 0
+            for probe, cell in zip(self.probes, self.cells, strict=True)
+        ]
+        if any(judged):
+            keep_moves(run, self.cells, judged, runner.experiment.jobs)
+        return run
 
     def _grown(self, blocks: list[int], sizes: list[int], growing: set[Probe]) -> list[int]:
         """The rest of the budget is shared evenly among the growing probes that were played."""

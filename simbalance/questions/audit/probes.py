@@ -9,9 +9,11 @@ from typing import Literal
 import polars as pl
 
 from simbalance.questions.audit.luck import luck_share
+from simbalance.questions.common.course.measures import point
 from simbalance.reporting.words import Point, Ranged
 from simbalance.stats.differences import Difference, differences
 from simbalance.stats.estimates import Estimate, Measurement
+from simbalance.stats.grouped import Mean
 from simbalance.stats.intervals import Z95, bonferroni, share_difference_interval, share_interval
 from simbalance.stats.leader_baseline import leader_baseline
 from simbalance.stats.metrics import LEADER_STAGES, Source
@@ -60,13 +62,17 @@ class Evidence:
     Whatever was not played, or is not defined, is None.
     """
 
-    def __init__(self, probes: Sequence[Probe], cells: Sequence[CellRows]) -> None:
+    def __init__(
+        self, probes: Sequence[Probe], cells: Sequence[CellRows], judged_luck: Mean | None = None
+    ) -> None:
         self.cells = dict(zip(probes, cells, strict=True))
         self.usual, self.base = probes[0], cells[0]
         table = self.base.players + len(self.base.role_names) + 1
         counts = {"table": table, "rung": 2, "skill": 2, "style": 2}
         self.intervals = _PACE_INTERVALS + sum(counts.get(probe.kind, 1) for probe in probes)
         self.z = bonferroni(Z95, _LOOKS * self.intervals)
+        self.judged_luck = point(judged_luck, self.z) if judged_luck else None
+        """Luck's share as a trained player sees it, if one was at hand."""
         played = [probe for probe in self.probes("table") if self.cells[probe].blocks]
         self.tables = {probe: _MeasuredAt(self.cells[probe], self.z) for probe in played}
         """The tables of equals that were played."""
@@ -145,10 +151,19 @@ class Evidence:
     @cached_property
     def luck(self) -> dict[str, Point | None]:
         """By source. The empty name stands for all of them."""
-        return {
+        shares = {
             probe.subject: luck_share(self.cells[probe], LUCK_REPEATS, self.z)
             for probe in self.probes("luck")
         }
+        # Both measures can only miss some of the luck, so the higher is the nearer.
+        repeated = shares.get("")
+        if self.judged_luck and repeated and self.judged_luck.low >= repeated.low:
+            shares[""] = self.judged_luck
+        return shares
+
+    @property
+    def is_luck_judged(self) -> bool:
+        return self.judged_luck is not None and self.luck.get("") is self.judged_luck
 
     def idle_turns(self) -> Point:
         """The share of turns that hold no choice, at least: one turn may hold several."""

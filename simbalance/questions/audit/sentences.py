@@ -130,7 +130,8 @@ def _own_claim(diagnosis: Diagnosis, check: DesignCheck) -> Claim:
         return _HERE.claim(finding, clause, headline=False)
     # Without decisions, the claim on skill has said it all.
     headline = evidence.base.has_choices or check.name == "endgame"
-    if check.name == "luck" and evidence.luck and check.measured.low < _TELLING_LUCK:
+    is_bound = check.name == "luck" and evidence.luck and not evidence.is_luck_judged
+    if is_bound and check.measured.low < _TELLING_LUCK:
         headline = False
     return _HERE.claim(finding, tell(diagnosis, check, check.measured), headline=headline)
 
@@ -194,6 +195,8 @@ def _luck(diagnosis: Diagnosis, check: DesignCheck, share: Ranged) -> str:
     luck = diagnosis.evidence.luck
     if not luck:
         return "there is no luck: the game has no source of chance"
+    if diagnosis.evidence.is_luck_judged and check.status != Status.PROBLEM:
+        return f"luck decides {rough(share)} of the outcome, as far as a trained player can see"
     if not share.low:
         return "the same luck is not shown to bring the same result, though its part may be large"
     text = f"luck is hard to measure: it decides at least {words.share(share.low)} of the result"

@@ -18,7 +18,7 @@ def scanner(run: Run) -> Scan:
 
 
 def formulas_of(run: Run) -> Formulas:
-    schemas = {table: run.scan(table).collect_schema() for table in run.tables}
+    schemas = {table: run.scan(table).collect_schema() for table in run.readable}
     return Formulas(schemas, run.manifest.columns, cell_rows(run)[0].game.minutes)
 
 

@@ -32,7 +32,7 @@ def estimate_over(
     given = [value, pl.lit(True) if where is None else where, *groups]
     if table is not None:
         run.scan(table)  # refuses one that is not there
-    tables = [table] if table else list(run.tables)
+    tables = [table] if table else run.readable
     names = list(dict.fromkeys(name for source in tables for name in formulas.names(source)))
     measured, condition, *keys = (_expression(part, names) for part in given)
     keys = [key for key in keys if not (key.meta.is_column() and key.meta.output_name() in _KEYS)]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from simbalance.runs.store.chunks import TABLES
+from simbalance.runs.store.chunks import EVERY_TABLE
 
 USUAL_FOLDER = "export"
 FORMATS = ("csv", "parquet")
@@ -15,7 +15,7 @@ NUMBER = r"^-?\d+(\.\d+)?$"
 
 
 def exports_in(results_folder: Path) -> list[Path]:
-    names = [f"{table}.{kind}" for table in (*TABLES, *SUMMARIES) for kind in FORMATS]
+    names = [f"{table}.{kind}" for table in (*EVERY_TABLE, *SUMMARIES) for kind in FORMATS]
     paths = (results_folder / USUAL_FOLDER / name for name in names)
     return [path for path in paths if path.is_file() and is_export(path)]
 

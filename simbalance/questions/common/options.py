@@ -41,6 +41,7 @@ class Options(TypedDict, total=False):
     anchor: str | None
     second_opinion: bool | None
     checkpoints: bool | None
+    moves: int | str | None
     jobs: int | None
     scheduler: str | None
     out: str | Path | None
@@ -55,7 +56,7 @@ WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
 STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
 MEASURING = ("within", "metrics", "columns")
 _SAMPLING = ("games", "precision", "second_opinion")
-ASKING = (*STORING, *SEATING, *MEASURING, *_SAMPLING, "vary", "playtests")
+ASKING = (*STORING, *SEATING, *MEASURING, *_SAMPLING, "vary", "playtests", "moves")
 READING = ("seconds_per_turn", *MEASURING, "question", "focus")
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from simbalance.errors import InputError, RunError
+from simbalance.questions.common.course.answer import with_course
 from simbalance.questions.common.exports import exports_in
 from simbalance.questions.common.folders import second_opinion_files
 from simbalance.questions.common.options import Options, Target
@@ -28,6 +29,7 @@ from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment, given_options, make_experiment
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.store.manifest import MANIFEST
+from simbalance.runs.tracing.moves import keep_moves
 from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.stats.keys import key_of
 
@@ -102,6 +104,8 @@ def ask(question: Question, experiment: Experiment, command: str) -> Result:
     facts: dict[str, Any] = {"question": question.name, "command": command, "details": details}
     with open_runner(plan.cells, experiment, derived=_made_from_rows, **facts) as runner:
         run = plan.play(runner)
+        if experiment.moves and "moves" in question.options:
+            keep_moves(run, plan.cells, [experiment.moves] * len(plan.cells), experiment.jobs)
         result = result_of(question, run)
         if experiment.report:
             publish(result, run.folder)
@@ -133,6 +137,8 @@ def result_of(question: Question, run: Run) -> Result:
         own = method.answer(run, details)
         if details.playtests and run.manifest.fitted_pace:
             own = with_playtests(own, details.playtests, cell_rows(run))
+        if "moves" in question.options:
+            own = with_course(own, run)
         return as_requested(own, details)
 
     return Result(run, answer)

@@ -13,7 +13,7 @@ from simbalance.questions.common.columns import with_derived
 from simbalance.questions.common.estimating import Value, estimate_over
 from simbalance.questions.common.figure_names import FiguresByName
 from simbalance.reporting.document import Document, Figure
-from simbalance.runs.store.chunks import TABLES, Run
+from simbalance.runs.store.chunks import EVERY_TABLE, Run
 from simbalance.version import FORMAT
 
 if TYPE_CHECKING:
@@ -100,10 +100,10 @@ class Result:
         return self.scan("differences").collect()
 
     def scan(self, table: str = "games") -> pl.LazyFrame:
-        """`games`, `seats`, `checkpoints`, `claims`, or any list of records in the JSON."""
+        """`games`, `seats`, `checkpoints`, `moves`, `claims`, or a list of records in the JSON."""
         if table == "claims":
             return pl.LazyFrame(self.to_json()["claims"], schema=_CLAIMS)
-        if self._run is None or table not in TABLES:
+        if self._run is None or table not in EVERY_TABLE:
             records = self._answer.data.get(table)
             if isinstance(records, list) and records:
                 known = _EMPTY["differences"].items()

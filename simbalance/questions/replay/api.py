@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from simbalance.errors import RunError
 from simbalance.questions.common.options import StrategyLike, Target
 from simbalance.questions.common.result import Answer, Result
+from simbalance.questions.replay.chances import add_curve, curve_text
 from simbalance.questions.replay.playing import Replayed, replay_game
 from simbalance.questions.replay.telling import ending, story_text
 from simbalance.reporting.document import Document
@@ -60,6 +61,9 @@ def replay(
         "seats": story.seats,
         "steps": story.steps,
     }
+    if found.curve:
+        add_curve(story.steps, found.curve)
+        data |= {"turning_points": found.curve.turning_points, "fitted": found.curve.is_fitted}
     return _Told(None, Answer(document, data, RunError.exit_code if found.fault else 0))
 
 
@@ -83,6 +87,8 @@ class _Told(Result):
     def __repr__(self) -> str:
         document, data = self._answer.document, self._answer.data
         story = story_text(data["seats"], data["steps"])
+        if "turning_points" in data:
+            story += f"\n\n{curve_text(data['steps'], data['fitted'])}"
         return "\n".join([printable(document.title), story, "", *map(printable, self.findings)])
 
     def __rich__(self) -> "RenderableType":

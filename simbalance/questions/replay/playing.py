@@ -9,6 +9,7 @@ from typing import Any
 from simbalance.engine.play.chunk import play_interpreted
 from simbalance.errors import InputError, Interrupted
 from simbalance.questions.common.faults import down_to_users_code, in_words
+from simbalance.questions.replay.chances import Curve, curve_of
 from simbalance.questions.replay.story import Story
 from simbalance.runs.loading.revival import changes_since, revive
 from simbalance.runs.notices import notice
@@ -25,6 +26,7 @@ class Replayed:
     changed: list[str]  # the game and the strategies whose code is not that of the run
     mismatches: list[str] | None  # None if the folder has no row for the game
     fault: str
+    curve: Curve | None
 
 
 def replay_game(
@@ -47,7 +49,11 @@ def replay_game(
     run.find_chunks()
     stored = not any(gap.stop > block for gap in run.missing(index, block + 1))
     mismatches = _mismatches(story, run, index, block, game_id) if stored else None
-    return Replayed(record, story, changes_since(record, cell), mismatches, fault)
+    traces = run.manifest.traces.get("moves")
+    judge, curve = traces[index].judge if traces else None, None
+    if (thinks or judge) and not (fault or debug):
+        curve = interruptibly(lambda: curve_of(story, cell, judge))
+    return Replayed(record, story, changes_since(record, cell), mismatches, fault, curve)
 
 
 def _tell(story: Story) -> str:

@@ -33,6 +33,8 @@ def _lines(seats: Sequence[Row], steps: Sequence[Row]) -> Iterator[str]:
         yield from (
             f"    {line}" for event in step.get("events", ()) for line in event.splitlines()
         )
+        if "turning_point" in step:
+            yield f"    ^ Turning point: {step['turning_point']}."
         if index + 1 == len(steps) or steps[index + 1]["turn"] != step["turn"]:
             yield from (f"    | {line}".rstrip() for line in step.get("board", "").splitlines())
         before = step

@@ -18,7 +18,7 @@ from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.stored.load import question_of
 from simbalance.reporting.document import Document
 from simbalance.runs.notices import notice
-from simbalance.runs.store.chunks import TABLES, load_run
+from simbalance.runs.store.chunks import EVERY_TABLE, load_run
 
 SPREADSHEET_ROWS = 1_048_575
 
@@ -38,10 +38,10 @@ def export(folder: str | Path, *, format: str = "csv", out: str | Path | None = 
     folder = Path(folder).expanduser()
     run = load_run(folder)
     target = Path(out).expanduser() if out else folder / USUAL_FOLDER
-    _take(target, folder, [target / f"{name}.{kind}" for name in (*run.tables, *SUMMARIES)])
+    _take(target, folder, [target / f"{name}.{kind}" for name in (*run.readable, *SUMMARIES)])
     stored = result_of(question_of(run), run)
     data = stored.to_json()
-    names = [*run.tables, *(name for name in SUMMARIES if data.get(name))]
+    names = [*run.readable, *(name for name in SUMMARIES if data.get(name))]
     files = [_write(stored.scan(name), target / f"{name}.{kind}") for name in names]
 
     cells = zip(run.cells, run.blocks, strict=True)
@@ -55,7 +55,7 @@ def export(folder: str | Path, *, format: str = "csv", out: str | Path | None = 
 
 
 def _take(target: Path, folder: Path, paths: list[Path]) -> None:
-    if target.resolve() in [(folder / table).resolve() for table in TABLES]:
+    if target.resolve() in [(folder / table).resolve() for table in EVERY_TABLE]:
         raise InputError(f"{target} holds the run's own rows. Choose another --out.")
     try:
         for path in paths:

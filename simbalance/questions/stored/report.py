@@ -16,7 +16,11 @@ from simbalance.questions.stored.load import question_of
 from simbalance.reporting import words
 from simbalance.reporting.basis import caveats
 from simbalance.reporting.document import joined
+from simbalance.runs.loading.revival import CodeNotFound, revive
+from simbalance.runs.spec.experiment import make_experiment
 from simbalance.runs.store.chunks import load_run
+from simbalance.runs.store.folder import adding_to
+from simbalance.runs.tracing.moves import keep_moves
 
 
 def report(
@@ -29,16 +33,20 @@ def report(
     columns: Mapping[str, str] | Sequence[str] | None = None,
     question: str | None = None,
     focus: str | Sequence[str] | None = None,
+    moves: int | str | None = None,
 ) -> Result:
-    """Answer a results folder's question again from all its rows. Nothing is played.
+    """Answer a results folder's question again from all its rows. No new game is played.
 
     >>> report("runs/pig-1a2b3c4d", seconds_per_turn=20, out="slower")
     >>> report("runs/length", "runs/sides", question="Is it ready?", out="for-the-publisher")
 
     The report goes into `out`, or else replaces the one in the folder. With `others`, it is one
     page on all the runs, titled `question`, and goes by default to `reports/joined-HASH`.
+    `moves` first plays that many of each cell's games again, and stores their decisions.
     """
     folders = [Path(given).expanduser() for given in (folder, *others)]
+    if moves is not None:
+        _add_moves(folders, moves)
     asked = {"within": within, "metrics": metrics, "columns": columns, "focus": focus}
     if others:
         result = _joined(folders, _read(folders, seconds_per_turn, asked), question)
@@ -48,6 +56,22 @@ def report(
     elsewhere = out is not None and Path(out).expanduser().resolve() != folders[0].resolve()
     publish(result, folder_for_report(out) if out and elsewhere else folders[0])
     return result
+
+
+def _add_moves(folders: Sequence[Path], games: int | str) -> None:
+    for folder in folders:
+        with adding_to(folder) as run:
+            if "moves" not in question_of(run).options:
+                raise InputError(f"`simbalance {run.manifest.question}` takes no moves. Use `run`.")
+            asked = make_experiment(run.cells[0].game.name, {"moves": games})
+            assert asked.moves
+            try:
+                cells = [revive(record, folder) for record in run.cells]
+            except CodeNotFound as error:
+                raise InputError(
+                    f"{error.cause} To add the moves, repeat the run's own command with --moves."
+                ) from None
+            keep_moves(run, cells, [asked.moves] * len(cells), jobs=None)
 
 
 def _read(folders: Sequence[Path], pace: float | None, asked: Mapping[str, Any]) -> list[Result]:

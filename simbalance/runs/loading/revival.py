@@ -28,6 +28,14 @@ from simbalance.runs.spec.parsing import parse_strategy
 from simbalance.runs.store.manifest import CellRecord, StrategyRecord
 
 
+class CodeNotFound(InputError):
+    """The user must name the game's or a strategy's file."""
+
+    def __init__(self, cause: str, cure: str) -> None:
+        super().__init__(f"{cause} {cure}")
+        self.cause = cause
+
+
 def revive(
     record: CellRecord, folder: Path, game: Any = None, strategies: Sequence[StrategyLike] = ()
 ) -> Cell:
@@ -36,7 +44,7 @@ def revive(
     if game is None and record.game.file:
         game = _outside(record.game.file, folder, cure)
     elif game is None and record.game.name not in game_names():
-        raise InputError(f'The game "{record.game.name}" came from a script. {cure}')
+        raise CodeNotFound(f'The game "{record.game.name}" came from a script.', cure)
     found = find_game(record.game.name if game is None else game)
     if record.players not in found.game.players:
         raise InputError(f"{found.game.name} is not for {record.players} players, as the run was.")
@@ -87,11 +95,11 @@ def changes_since(record: CellRecord, cell: Cell) -> list[str]:
 def _outside(file: str, folder: Path, cure: str) -> Path:
     path = Path(file).resolve()
     if path.is_relative_to(folder.resolve()):
-        raise InputError(
-            f"{file} lies in the results folder, whose code is not run unasked. {cure}"
+        raise CodeNotFound(
+            f"{file} lies in the results folder, whose code is not run unasked.", cure
         )
     if not (is_strategy_file(path) and path.is_file()):
-        raise InputError(f"The run used {file}, which is not there now. {cure}")
+        raise CodeNotFound(f"The run used {file}, which is not there now.", cure)
     return path
 
 
@@ -119,7 +127,7 @@ def _strategy(
     for path in sorted(SHIPPED_STRATEGIES.glob("*/*.py"), key=lambda p: p.parent.name == "general"):
         if path.stem == stored.played_by and path.parent.name in (game.game.name, "general"):
             return find_strategy(path, game)
-    raise InputError(f'The strategy "{stored.label}" came from a script. {cure}')
+    raise CodeNotFound(f'The strategy "{stored.label}" came from a script.', cure)
 
 
 def _still_valid(model: type[Settings], stored: dict[str, Any]) -> dict[str, Any]:

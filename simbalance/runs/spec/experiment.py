@@ -141,6 +141,7 @@ class Experiment(BaseModel):
     focus: Annotated[list[str], BeforeValidator(_listed)] = []
     second_opinion: bool | None = None
     checkpoints: bool = False
+    moves: Count | None = None
     jobs: Annotated[Whole, Field(ge=1, le=MOST_JOBS)] | None = None
     scheduler: str | None = None
     out: Path | None = None

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     import polars as pl
 
 TABLES = ("games", "seats", "checkpoints", "offers")
+# These are filled by playing stored games again. Their chunks count games, not blocks.
+TRACED = ("moves", "openings")
+EVERY_TABLE = (*TABLES, *TRACED)
+_CURES = {"checkpoints": "Run with --checkpoints.", "moves": "Run with --moves N."}
+_CURES |= {"offers": "`cards` keeps it.", "openings": "`openings` keeps it."}
 PARTIAL = ".partial"
 # The cell, its blocks from and up to, and the CRC-32 of the file. Names sort in game order.
 _NAME = re.compile(r"cell(\d+)-(\d+)-(\d+)-([0-9a-f]{8})\.parquet")
@@ -44,7 +49,9 @@ class Run:
             "offers": any(cell.lot_share is not None for cell in manifest.cells),
         }
         self.tables = tuple(table for table in TABLES if kept.get(table, True))
+        self.unusable: list[Path] = []  # files of ours that `load_run` passed over
         self._chunks: dict[int, dict[Chunk, Mapping[str, Path | bytes]]] = defaultdict(dict)
+        self._traced: dict[str, dict[Chunk, Path | bytes]] = {table: {} for table in TRACED}
         self._root = folder.resolve() if folder else None
 
     @property
@@ -60,11 +67,47 @@ class Run:
         """Each file appears whole or not at all, and `games` appears last."""
         files: dict[str, Path | bytes] = dict(contents)
         for table in reversed(self.tables) if self._root else ():
-            span = f"cell{chunk.cell:04}-{chunk.start:011}-{chunk.stop:011}"
-            files[table] = self._write(
-                Path(table, f"{span}-{zlib.crc32(contents[table]):08x}.parquet"), contents[table]
-            )
+            files[table] = self._write_chunk(table, chunk, contents[table])
         self._chunks[chunk.cell][chunk] = files
+
+    def _write_chunk(self, table: str, chunk: Chunk, content: bytes) -> Path:
+        span = f"cell{chunk.cell:04}-{chunk.start:011}-{chunk.stop:011}"
+        return self._write(Path(table, f"{span}-{zlib.crc32(content):08x}.parquet"), content)
+
+    @property
+    def readable(self) -> list[str]:
+        """The tables that play gives, and those traced tables that are whole."""
+        return [*self.tables, *filter(self._is_whole, TRACED)]
+
+    def _is_whole(self, table: str) -> bool:
+        records = list(enumerate(self.manifest.traces.get(table, [])))
+        gaps = (self.untraced(table, cell, record.games) for cell, record in records)
+        return any(record.games for _, record in records) and not any(gaps)
+
+    def traced(self, table: str) -> list[Chunk]:
+        return sorted(self._traced[table])
+
+    def untraced(self, table: str, cell: int, games: int) -> list[Chunk]:
+        return _gaps((chunk for chunk in self._traced[table] if chunk.cell == cell), cell, games)
+
+    def add_traced(self, table: str, chunk: Chunk, content: bytes) -> None:
+        kept = self._write_chunk(table, chunk, content) if self._root else content
+        self._traced[table][chunk] = kept
+
+    def drop_traced(self, table: str, chunk: Chunk) -> None:
+        if isinstance(file := self._traced[table].pop(chunk), Path):
+            file.unlink(missing_ok=True)
+
+    def traced_pieces(self, table: str, cell: int) -> Iterator["pl.LazyFrame"]:
+        """A cell's rows of a traced table, some whole games at a time."""
+        import polars as pl
+
+        record = self.cells[cell]
+        for chunk in self.traced(table):
+            if chunk.cell == cell and chunk.start < self.blocks[cell] * record.block_size:
+                source = self._traced[table][chunk]
+                rows = pl.scan_parquet(source, glob=False, hive_partitioning=False)
+                yield rows.filter(pl.col("block") < record.first_block + self.blocks[cell])
 
     def save_manifest(self) -> None:
         """The stored command is one that gives all the stored games, not only the first few."""
@@ -92,7 +135,14 @@ class Run:
         unusable = []
         for table, path, name in own_files(self._root):
             chunk = Chunk(int(name[1]), int(name[2]), int(name[3]))
-            if f"{zlib.crc32(path.read_bytes()):08x}" == name[4] and table not in found[chunk]:
+            sound = f"{zlib.crc32(path.read_bytes()):08x}" == name[4]
+            if table in TRACED:
+                last = next(reversed(self._traced[table]), Chunk(0, 0, 0))
+                if sound and (chunk.cell, chunk.start) >= (last.cell, last.stop):
+                    self._traced[table][chunk] = path
+                else:
+                    unusable.append(path)
+            elif sound and table not in found[chunk]:
                 found[chunk][table] = path
             else:
                 unusable.append(path)
@@ -107,12 +157,7 @@ class Run:
 
     def missing(self, cell: int, blocks: int) -> list[Chunk]:
         """The gaps among a cell's first `blocks`."""
-        gaps, reached = [], 0
-        for chunk in [*sorted(self._chunks[cell]), Chunk(cell, blocks, blocks)]:
-            if reached < min(chunk.start, blocks):
-                gaps.append(Chunk(cell, reached, min(chunk.start, blocks)))
-            reached = max(reached, chunk.stop)
-        return gaps
+        return _gaps(self._chunks[cell], cell, blocks)
 
     def _overlapping(self, cell: int, start: int, stop: int) -> list[Chunk]:
         return sorted(
@@ -151,9 +196,11 @@ class Run:
         """All the rows of a table, cell after cell."""
         import polars as pl
 
+        if table in TRACED and table in self.readable:
+            cells = range(len(self.cells))
+            return pl.concat(piece for cell in cells for piece in self.traced_pieces(table, cell))
         if table not in self.tables:
-            cures = {"checkpoints": "Run with --checkpoints.", "offers": "`cards` keeps it."}
-            cure = cures.get(table) or suggest(table, self.tables)
+            cure = _CURES.get(table) or suggest(table, self.readable)
             raise InputError(f'There is no table "{table}". {cure}')
         frames, whole = [], []
         for cell, blocks in enumerate(self.blocks):
@@ -173,9 +220,18 @@ class Run:
         return [self._chunks[chunk.cell][chunk][table] for chunk in chunks]  # type: ignore[misc]
 
 
+def _gaps(chunks: Iterable[Chunk], cell: int, stop: int) -> list[Chunk]:
+    gaps, reached = [], 0
+    for chunk in [*sorted(chunks), Chunk(cell, stop, stop)]:
+        if reached < min(chunk.start, stop):
+            gaps.append(Chunk(cell, reached, min(chunk.start, stop)))
+        reached = max(reached, chunk.stop)
+    return gaps
+
+
 def own_files(folder: Path) -> Iterator[tuple[str, Path, re.Match[str]]]:
     """The chunk files that simbalance wrote, each with its table and its parsed name."""
-    for table in TABLES:
+    for table in EVERY_TABLE:
         for path in sorted((folder / table).glob("*.parquet")):
             if name := _NAME.fullmatch(path.name):
                 yield table, path, name
@@ -184,12 +240,14 @@ def own_files(folder: Path) -> Iterator[tuple[str, Path, re.Match[str]]]:
 def load_run(folder: Path) -> Run:
     """A stored run, to read. It changes nothing in the folder, and runs none of its code."""
     run = Run(read_manifest(folder), folder)
-    run.find_chunks()
+    run.unusable = run.find_chunks()
     again = f"Run its command again: {run.manifest.command or 'it plays only what is missing'}"
     for index, cell in enumerate(run.cells):
         if gaps := run.missing(index, cell.blocks):
             lost = sum(gap.stop - gap.start for gap in gaps) * cell.block_size
             raise InputError(f"{folder} lacks {lost:,} games: files are gone or damaged. {again}")
+    for table in sorted({*run.manifest.traces} & {*TRACED} - {*run.readable}):
+        notice(f"The table {table} of {folder} is unfinished or damaged, and is left out. {again}")
     if not any(run.blocks):
         run.blocks = [run.missing(index, 2**62)[0].start for index in range(len(run.cells))]
         if not all(run.blocks):

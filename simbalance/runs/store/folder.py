@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from simbalance.errors import InputError
 from simbalance.runs.notices import notice
-from simbalance.runs.store.chunks import PARTIAL, TABLES, Run, own_files
+from simbalance.runs.store.chunks import PARTIAL, TABLES, TRACED, Run, load_run, own_files
 from simbalance.runs.store.manifest import (
     FOUND_IN_PLAY,
     MANIFEST,
@@ -71,6 +71,20 @@ def writing(
                 replacement.settle()
             raise
         replacement.settle()
+
+
+@contextmanager
+def adding_to(folder: Path) -> Iterator[Run]:
+    """A stored run, to be given a traced table."""
+    read_manifest(folder)  # refuses any other folder before a lock is put there
+    with ExitStack() as stack:
+        with _as_bad_input(folder):
+            stack.enter_context(FileLock(folder / _LOCK).acquire(timeout=0))
+            run = load_run(folder)
+            for path in run.unusable:
+                if path.parent.name in TRACED:
+                    path.unlink()
+        yield run
 
 
 @contextmanager
@@ -135,7 +149,7 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
 
 
 def _resume(run: Run, folder: Path, stored: Manifest) -> None:
-    run.earlier_command = stored.command
+    run.earlier_command, run.manifest.traces = stored.command, stored.traces
     for old, new in zip(stored.cells, run.cells, strict=True):
         new.blocks = old.blocks
     for path in run.find_chunks():

@@ -1,7 +1,7 @@
 """From the loop's columns of numbers to the stored tables."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -165,6 +165,35 @@ def empty_tables(cells: Sequence[Cell]) -> dict[str, Any]:
     sitting = Sitting(cells[0].untried_table(compiled=False), 0, 0)
     tables = tables_of(sitting, np.empty(0), heading, 0)
     return {name: pq.read_table(pa.BufferReader(parquet(table))) for name, table in tables.items()}
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A column of text, each row of which is one of a few `texts`."""
+
+    indexes: NDArray[np.int32]
+    texts: Sequence[str]
+
+
+def traced_table(
+    heading: Heading,
+    cell: CellRecord,
+    numbers: NDArray[np.int64],
+    own: Mapping[str, NDArray[Any] | Labels],
+) -> Any:
+    """`numbers` say to which of the cell's games each row belongs. A NaN is stored as null."""
+    columns = {key: _constant(value, len(numbers)) for key, value in heading.constants.items()}
+    columns["game_id"] = _numbers(numbers * heading.cells + heading.index)
+    columns["block"] = _numbers(numbers // cell.block_size + cell.first_block)
+    nullable = set()
+    for name, values in own.items():
+        if isinstance(values, Labels):
+            columns[name] = _labels(values.indexes, values.texts)
+        else:
+            columns[name] = _numbers(np.ascontiguousarray(values), values == values)
+            if values.dtype.kind == "f":
+                nullable.add(name)
+    return _table(columns, replace(heading, nullable=frozenset(nullable)))
 
 
 def _table(columns: Mapping[str, Any], heading: Heading) -> Any:

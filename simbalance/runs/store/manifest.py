@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from simbalance.errors import InputError
 from simbalance.version import FORMAT, __version__
@@ -94,6 +94,36 @@ class CellRecord(BaseModel):
     blocks: int = Field(default=0, ge=0)
 
 
+class Calibration(BaseModel):
+    """How a trained player's outputs become chances of winning: see `tracing.calibration`."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    games: int
+    turns: float = Field(gt=0)
+    weights: list[list[float]]
+    seats: list[list[float]]
+    strategies: dict[str, list[float]]
+    total: float = Field(ge=0)
+    power: float = Field(gt=0, le=2)
+
+
+class JudgeRecord(BaseModel):
+    """The trained player that gave a cell's chances of winning."""
+
+    name: str
+    code: str
+    fit: Calibration
+
+
+class TraceRecord(BaseModel):
+    """What a traced table, such as `moves`, holds of one cell."""
+
+    games: int = Field(default=0, ge=0)
+    has_luck: bool = True
+    judge: JudgeRecord | None = None
+
+
 class Manifest(BaseModel):
     format: int = FORMAT
     written_by: Literal["simbalance"]
@@ -112,6 +142,14 @@ class Manifest(BaseModel):
     """What real plays made of the game's pace: a `stats.pace.PaceFit`."""
     versions: dict[str, str] = {}
     cells: list[CellRecord] = Field(min_length=1)
+    traces: dict[str, list[TraceRecord]] = {}
+    """For each traced table, a record for each cell."""
+
+    @model_validator(mode="after")
+    def _traces_fit(self) -> Self:
+        if any(len(records) != len(self.cells) for records in self.traces.values()):
+            raise ValueError("a traced table has other cells")
+        return self
 
 
 def manifest_of(cells: Sequence["Cell"], **facts: Any) -> Manifest:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from simbalance.runs.store.chunks import PARTIAL, TABLES, own_files
+from simbalance.runs.store.chunks import EVERY_TABLE, PARTIAL, own_files
 from simbalance.runs.store.manifest import MANIFEST
 
 ASIDE = ".replaced"
@@ -49,7 +49,10 @@ class Replacement:
     def settle(self) -> None:
         """Drop what was set aside, by this command or by one that was killed."""
         shutil.rmtree(self._folder / ASIDE, ignore_errors=True)
-        emptied = {*map(Path, TABLES), *(up for file in self._moved for up in file.parents[:-1])}
+        emptied = {
+            *map(Path, EVERY_TABLE),
+            *(up for file in self._moved for up in file.parents[:-1]),
+        }
         for inner in sorted(emptied, reverse=True):  # the deepest first
             with suppress(OSError):  # only an empty folder goes
                 (self._folder / inner).rmdir()
