@@ -95,7 +95,13 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'simbalance' has no attribute {name!r}")
-    return getattr(import_module(f"simbalance.questions.{_MODULES[name]}"), name)
+    from simbalance.questions.catalogue import QUESTIONS
+    from simbalance.questions.watch import watchable
+
+    found = getattr(import_module(f"simbalance.questions.{_MODULES[name]}"), name)
+    if name in QUESTIONS and "watch" in QUESTIONS[name].options:
+        return watchable(QUESTIONS[name], found)
+    return found
 
 
 def __dir__() -> list[str]:
@@ -103,9 +109,8 @@ def __dir__() -> list[str]:
 
 
 def _read_default(path: Path, model: Any, name: str) -> Any:
-    from simbalance.runs.spec.assignments import read_default
-
-    return read_default(path, model, name)
+    """Not an import statement, which a game's digest would follow into all the file readers."""
+    return import_module("simbalance.runs.spec.assignments").read_default(path, model, name)
 
 
 _TableFile.reader = _read_default

@@ -89,6 +89,18 @@ FLAGS = {
     "new game": "--json --template",
     "new strategy": "--json --game",
 }
+for _name in [
+    "run",
+    "length",
+    "compare",
+    "sweep",
+    "tournament",
+    "audit",
+    "cards",
+    "check",
+    "verify",
+]:
+    FLAGS[_name] += " --watch --no-watch"
 
 _FIRST_COLUMNS = "variant players lineup setting_target game_id block"
 COLUMNS = {

@@ -1,22 +1,20 @@
 """The `simbalance` command, and how each way of ending becomes an exit code."""
 
-import json
 import os
 import shutil
 import sys
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 import typer
 
 from simbalance.cli import advising, designing, gate, questions, run, tournament, train
 from simbalance.cli.encoding import spell_out_symbols
+from simbalance.cli.output import explained, print_failure
 from simbalance.cli.wildcards import with_files_listed
-from simbalance.errors import RunError, SimbalanceError, harmless
-from simbalance.version import FORMAT, __version__
+from simbalance.version import __version__
 
 INTERRUPTED = 130
 # `git bisect run` blames the commit for these, and stops at 128. The fault is the command's.
@@ -60,30 +58,19 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def guard(*args: Any, **kwargs: Any) -> None:
-        def fail(message: str, code: int, prefix: str = "Error: ") -> NoReturn:
-            print(prefix + harmless(message), file=sys.stderr, flush=True)
-            if kwargs.get("as_json"):
-                print(json.dumps({"format": FORMAT, "error": message, "exit_code": code}))
-            raise typer.Exit(code)
-
+        as_json = bool(kwargs.get("as_json"))
         try:
             command(*args, **kwargs)
         except (typer.Exit, typer.Abort, typer.BadParameter, BrokenPipeError):
             raise
         except KeyboardInterrupt as interruption:
-            fail(
-                str(interruption) or "Interrupted. Run the same command to go on.", INTERRUPTED, ""
-            )
+            message = str(interruption) or "Interrupted. Run the same command to go on."
+            print_failure(message, INTERRUPTED, as_json, prefix="")
+            raise typer.Exit(INTERRUPTED) from None
         except Exception as error:
-            if os.environ.get("SIMBALANCE_TRACEBACK"):
-                traceback.print_exc()
-            if isinstance(error, SimbalanceError):
-                fail(str(error), error.exit_code)
-            fail(
-                f"{type(error).__name__}: {error}\n"
-                "This was not expected. SIMBALANCE_TRACEBACK=1 shows where it happened.",
-                RunError.exit_code,
-            )
+            message, code = explained(error)
+            print_failure(message, code, as_json)
+            raise typer.Exit(code) from None
 
     return guard
 

@@ -72,6 +72,7 @@ FLAGS = {
     "out": _flag(str, "--out -o", "DIR", "The results folder. Default: runs/GAME-HASH.", _HOW),
     "overwrite": _flag(bool, "--overwrite", "", "Replace the run that is there.", _HOW),
     "report": _flag(bool, "--report/--no-report", "", "Write the report (default).", _HOW),
+    "watch": _flag(bool, "--watch/--no-watch", "", "Answer again whenever a file is saved.", _HOW),
 }
 
 

@@ -9,14 +9,19 @@ from simbalance.reporting.document import Document, Table
 from simbalance.reporting.words import printable
 
 
-def terminal(document: Document) -> RenderableType:
-    """For a rich console. Every string is a `Text`, so a user's brackets are never markup."""
+def opening(document: Document) -> RenderableType:
+    """The title and the findings."""
     findings = RichTable.grid(padding=(0, 1))
     findings.add_column()
     findings.add_column(overflow="fold")
     for finding in document.findings:
         findings.add_row("•", _text(finding))
-    parts: list[RenderableType] = [_text(document.title, "bold"), "", findings, ""]
+    return Group(_text(document.title, "bold"), "", findings, "")
+
+
+def terminal(document: Document) -> RenderableType:
+    """For a rich console. Every string is a `Text`, so a user's brackets are never markup."""
+    parts = [opening(document)]
     for table in document.tables:
         if table.headline:
             parts += [_text(table.title, "bold"), _table(table), ""]

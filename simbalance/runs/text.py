@@ -4,6 +4,7 @@ import codecs
 from pathlib import Path
 
 from simbalance.errors import InputError
+from simbalance.runs.inputs import note_input
 
 LARGEST_FILE = 10_000_000  # bytes
 # UTF-32 comes first, as its mark begins with that of UTF-16.
@@ -42,6 +43,7 @@ def decode(content: bytes, path: Path) -> tuple[str, bool]:
 
 
 def read_bytes(path: Path) -> bytes:
+    note_input(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
     try:

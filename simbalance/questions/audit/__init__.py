@@ -10,4 +10,4 @@ def _method() -> AnyMethod:
     return METHOD
 
 
-AUDIT = Question("audit", (*STORING, "budget"), _method)
+AUDIT = Question("audit", (*STORING, "budget", "watch"), _method)

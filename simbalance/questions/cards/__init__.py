@@ -10,4 +10,4 @@ def _method() -> AnyMethod:
     return METHOD
 
 
-CARDS = Question("cards", (*STORING, *SEATING, "games", "budget", "price"), _method)
+CARDS = Question("cards", (*STORING, *SEATING, "games", "budget", "price", "watch"), _method)

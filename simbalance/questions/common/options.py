@@ -47,6 +47,7 @@ class Options(TypedDict, total=False):
     out: str | Path | None
     overwrite: bool | None
     report: bool | None
+    watch: bool | None
 
 
 # The groups from which each question makes its list of options.
@@ -56,7 +57,7 @@ WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
 STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
 MEASURING = ("within", "metrics", "columns")
 _SAMPLING = ("games", "precision", "second_opinion")
-ASKING = (*STORING, *SEATING, *MEASURING, *_SAMPLING, "vary", "playtests", "moves")
+ASKING = (*STORING, *SEATING, *MEASURING, *_SAMPLING, "vary", "playtests", "moves", "watch")
 READING = ("seconds_per_turn", *MEASURING, "question", "focus")
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}

@@ -5,6 +5,7 @@ from simbalance.questions.common.question import Question
 
 BASELINE = Question("baseline", (*WORKING, *SEATING, "games", "columns"))
 CHECK = Question(
-    "check", (*WORKING, *SEATING, "budget", "against", "anchor", "out", "report", "columns")
+    "check",
+    (*WORKING, *SEATING, "budget", "against", "anchor", "out", "report", "columns", "watch"),
 )
 HISTORY = Question("history", ("metrics", "out", "report"))

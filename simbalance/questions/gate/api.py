@@ -158,6 +158,8 @@ def assert_no_drift(
     """
     __tracebackhide__ = True  # pytest shows the user's line, and not this function
     options.setdefault("report", bool(options.get("out")))
+    if options.get("watch"):
+        raise InputError("assert_no_drift takes no watch, since a test must end. Use check.")
     result = check(*files, baseline=baseline, **options)
     if result.verdict != Verdict.PASS:
         from simbalance.reporting.terminal import plain_text

@@ -27,13 +27,24 @@ def changes(
     gate: Mapping[str, Any],
     digests_by: str = CODE_DIGESTS_BY,
 ) -> list[str]:
-    """`files` has each set-up's `data_files`. A change to only some variants names them."""
-    stored = counterparts(baseline, setups, any_lineup=True)
+    """`files` has each set-up's `data_files`."""
+    phrases = setup_changes(baseline.cells, setups, files, baseline.code_digests_by == digests_by)
+    return phrases + [f"the tolerance of {phrase}" for phrase in _differences(baseline.gate, gate)]
+
+
+def setup_changes(
+    earlier: Sequence[Setup],
+    setups: Sequence[Setup],
+    files: Sequence[Mapping[str, str]] = (),
+    with_code: bool = True,
+) -> list[str]:
+    """A change to only some variants names them."""
+    stored = counterparts(earlier, setups, any_lineup=True)
     variants: dict[str, dict[str, None]] = {}
-    for old, new, sources in zip(stored, setups, files, strict=True):
+    for old, new, sources in zip(stored, setups, files or [{}] * len(setups), strict=True):
         if old is None:
             continue
-        code = _code_changes(old, new) if baseline.code_digests_by == digests_by else ()
+        code = _code_changes(old, new) if with_code else ()
         facts = _differences(old.model_dump(include=_FACTS), new.model_dump(include=_FACTS))
         settings = _settings(old, new, sources)
         columns = (f"the column {phrase}" for phrase in _differences(old.columns, new.columns))
@@ -46,8 +57,8 @@ def changes(
     ]
     added = [new for old, new in zip(stored, setups, strict=True) if old is None]
     phrases += [f"{setup_name(new)} (new)" for new in added]
-    phrases += [f"{setup_name(old)} (removed)" for old in baseline.cells if old not in stored]
-    return phrases + [f"the tolerance of {phrase}" for phrase in _differences(baseline.gate, gate)]
+    kept = {old.key for old in stored if old}
+    return phrases + [f"{setup_name(old)} (removed)" for old in earlier if old.key not in kept]
 
 
 def setup_name(setup: Setup) -> str:

@@ -153,7 +153,7 @@ def _on_new_luck(
     cells: Sequence[Cell], stored: Sequence[StoredCell], baselines: Sequence[Baseline]
 ) -> list[Cell]:
     """On blocks that no baseline used: reused luck can make the two errors add up."""
-    used = [counterparts(baseline, stored, any_lineup=True) for baseline in baselines]
+    used = [counterparts(baseline.cells, stored, any_lineup=True) for baseline in baselines]
     return [
         replace(cell, first_block=max(old.blocks for old in olds if old))
         for cell, *olds in zip(cells, *used, strict=True)

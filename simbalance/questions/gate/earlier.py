@@ -34,7 +34,7 @@ class Earlier:
     def __init__(self, ref: str, baseline: Baseline, today: Today, kind: Kind) -> None:
         self.ref, self.baseline, self._today, self._kind = ref, baseline, today, kind
         # A change of players is a change that a branch makes, but is no drift from a release.
-        found = counterparts(baseline, today.setups, any_lineup=kind is Kind.BRANCH)
+        found = counterparts(baseline.cells, today.setups, any_lineup=kind is Kind.BRANCH)
         self._cells = {index: cell for index, cell in enumerate(found) if cell}
         self._watched = {at: today.watched[at].within(cell) for at, cell in self._cells.items()}
         self._same = {at for at, cell in self._cells.items() if cell.has_games_of(today.stored[at])}

@@ -31,7 +31,7 @@ class Version:
         old, new = self.before, self.baseline
         if old is None:
             return []
-        found = changes(old, new.cells, [{}] * len(new.cells), new.gate, new.code_digests_by)
+        found = changes(old, new.cells, (), new.gate, new.code_digests_by)
         return found + ([f"seed from {old.seed} to {new.seed}"] if old.seed != new.seed else [])
 
     def changed_play(self, old: StoredCell, new: StoredCell) -> bool:

@@ -1,17 +1,19 @@
 """What was played for the baseline, beside what is played today."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from simbalance.engine.libraries import engine_digest
 from simbalance.errors import BaselineError
 from simbalance.questions.gate.baseline_file import Baseline, Setup, StoredCell
 from simbalance.runs.loading.catalog import GENERAL_PARAMETERS
 from simbalance.runs.spec.experiment import Experiment
-from simbalance.runs.store.manifest import CellRecord
+from simbalance.runs.store.manifest import CellRecord, Manifest
 from simbalance.version import __version__
 
+S = TypeVar("S", bound=Setup)
 # A game's digest covers all that it calls, so it changes with the engine too.
 CODE_DIGESTS_BY = (
     f"Python {sys.version_info[0]}.{sys.version_info[1]}, simbalance {__version__} "
@@ -25,7 +27,7 @@ _QUESTION = {
 }
 
 
-def setup_of(cell: CellRecord, experiment: Experiment) -> Setup:
+def setup_of(cell: CellRecord, experiment: Experiment | Manifest) -> Setup:
     settings, code = dict(cell.settings), {"game": cell.game.code[:12]}
     for strategy in cell.strategies:
         name = f"strategy.{strategy.label}"
@@ -61,19 +63,22 @@ def paired(baseline: Baseline, setups: Sequence[Setup], path: str, renew: str) -
 
 
 def counterparts(
-    baseline: Baseline, setups: Sequence[Setup], *, any_lineup: bool = False
-) -> list[StoredCell | None]:
-    """An earlier baseline's cell for each of today's, where it has one.
+    earlier: Sequence[S], setups: Sequence[Setup], *, any_lineup: bool = False
+) -> list[S | None]:
+    """The earlier cell for each of today's, where there is one.
 
     With `any_lineup`, a table's only line-up stands for the only one that it has now.
     """
-    found: list[StoredCell | None] = []
+    tables: dict[tuple[str, str, int], list[S]] = {}
+    for cell in earlier:
+        tables.setdefault(_table(cell), []).append(cell)
+    lineups = Counter(map(_table, setups))
+    found: list[S | None] = []
     for setup in setups:
-        earlier = [cell for cell in baseline.cells if _table(cell) == _table(setup)]
-        alone = len(earlier) == 1 == [*map(_table, setups)].count(_table(setup))
-        if not (any_lineup and alone):
-            earlier = [c for c in earlier if (c.key, seating(c)) == (setup.key, seating(setup))]
-        found.append(earlier[0] if earlier else None)
+        alike = tables.get(_table(setup), [])
+        if not (any_lineup and len(alike) == 1 == lineups[_table(setup)]):
+            alike = [c for c in alike if (c.key, seating(c)) == (setup.key, seating(setup))]
+        found.append(alike[0] if alike else None)
     return found
 
 

@@ -10,4 +10,4 @@ def _method() -> AnyMethod:
     return METHOD
 
 
-TOURNAMENT = Question("tournament", (*STORING, "games", "precision", "vary"), _method)
+TOURNAMENT = Question("tournament", (*STORING, "games", "precision", "vary", "watch"), _method)

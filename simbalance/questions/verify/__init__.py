@@ -3,4 +3,4 @@
 from simbalance.questions.common.options import PLAYING
 from simbalance.questions.common.question import Question
 
-VERIFY = Question("verify", (*PLAYING, "games"))
+VERIFY = Question("verify", (*PLAYING, "games", "watch"))

@@ -22,6 +22,7 @@ from simbalance.engine.play.program import functions_of, game_code, strategy_cod
 from simbalance.errors import InputError, RunError, suggest
 from simbalance.learning.player import learned_strategy
 from simbalance.learning.player_file import SUFFIX, PlayerFile, Unfit
+from simbalance.runs.inputs import note_input
 from simbalance.runs.loading.modules import Source, loading, shown
 from simbalance.shell import shell_command
 
@@ -205,6 +206,11 @@ def _shipped_strategy(path: Path) -> FoundStrategy:
     return FoundStrategy(found.strategy, found.source, shipped=True)
 
 
+def forget_shipped_strategies() -> None:
+    """In a checkout, they can be edited like any others."""
+    _shipped_strategy.cache_clear()
+
+
 @cache
 def _shipped_games() -> dict[str, str]:
     """The module of each game: a package in `games`, or a file in `games/classic`."""
@@ -251,6 +257,7 @@ def is_strategy_file(name: str | Path) -> bool:
 
 def _existing(path: Path) -> Path:
     path = path.expanduser().resolve()
+    note_input(path)
     if not path.is_file():
         beside = [each.name for each in path.parent.glob(f"*{path.suffix.casefold()}")]
         nearest = f" {suggest(path.name, beside)}" if beside else " Check the path."

@@ -21,6 +21,7 @@ from typing import Any
 from simbalance.engine.libraries import is_library_file
 from simbalance.engine.sources import remember
 from simbalance.errors import InputError
+from simbalance.runs.inputs import note_input
 from simbalance.runs.text import read_text
 
 _LOCK = threading.RLock()
@@ -38,7 +39,10 @@ class Source:
     sealed: bool = False  # whether `texts` is complete, so that the disk is not read
 
     def exists(self, path: Path) -> bool:
-        return path in self.texts if self.sealed else path.is_file()
+        if self.sealed:
+            return path in self.texts
+        note_input(path)  # a helper may be imported before it is written
+        return path.is_file()
 
     def holds_code(self, folder: Path) -> bool:
         if self.sealed:

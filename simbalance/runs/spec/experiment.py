@@ -147,6 +147,7 @@ class Experiment(BaseModel):
     out: Path | None = None
     overwrite: bool = False
     report: bool = True
+    watch: bool = False
 
     _file: Path | None = PrivateAttr(None)
     _places: Places = PrivateAttr(default_factory=dict)

@@ -109,6 +109,15 @@ class Run:
                 rows = pl.scan_parquet(source, glob=False, hive_partitioning=False)
                 yield rows.filter(pl.col("block") < record.first_block + self.blocks[cell])
 
+    def keep_in_memory(self) -> None:
+        """So that its rows can still be read when the folder has been replaced."""
+        for chunks in self._chunks.values():
+            for chunk, files in chunks.items():
+                chunks[chunk] = {
+                    table: file.read_bytes() if isinstance(file, Path) else file
+                    for table, file in files.items()
+                }
+
     def save_manifest(self) -> None:
         """The stored command is one that gives all the stored games, not only the first few."""
         manifest = self.manifest

@@ -12,6 +12,7 @@ from simbalance.engine.play.chunk import Fault
 from simbalance.engine.play.sides import Sides, sides_of
 from simbalance.engine.play.table import Table
 from simbalance.errors import Interrupted, RunError
+from simbalance.runs.inputs import stop_if_outdated
 from simbalance.runs.loading.modules import shown
 from simbalance.runs.notices import notice, progress_bar
 from simbalance.runs.spec.cells import Cell
@@ -143,6 +144,7 @@ class Runner:
                 self._chunker.note(done.chunk, done.seconds)
                 self.run.add(done.chunk, done.contents)
                 advance(self._games(done.chunk))
+                stop_if_outdated()
 
     @cached_property
     def _workers(self) -> Workers:
