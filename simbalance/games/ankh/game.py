@@ -1,11 +1,12 @@
 """Ankh as the engine sees it."""
 
-from simbalance.games.ankh.components import ACTIONS, CARDS, Action, Card, God, Power
+from simbalance.games.ankh.components import ACTIONS, CARDS, Action, Card, God, Guardian, Power
 from simbalance.games.ankh.flow import apply, legal_moves
 from simbalance.games.ankh.hidden import imagine, is_secret, visible
 from simbalance.games.ankh.invariants import check_invariants
 from simbalance.games.ankh.opening import setup
 from simbalance.games.ankh.pieces import majorities
+from simbalance.games.ankh.powers import would_earn
 from simbalance.games.ankh.settings import Rules
 from simbalance.games.ankh.state import State
 from simbalance.games.ankh.steps import PASS, Step, move_item
@@ -13,6 +14,9 @@ from simbalance.games.ankh.text import move_name, show
 from simbalance.kit import Game, Roles, count_bits, each_bit
 
 OPTIONS = [member.name.lower() for kind in (Action, Card, Power) for member in kind]
+# A guardian is taken by choosing the Unlock action at a time when that earns it.
+_FIRST_GUARDIAN_OPTION = len(OPTIONS)
+OPTIONS += [f"earn_{guardian.name.lower()}" for guardian in Guardian]
 # The steps that finish a choice begun at the step before.
 _CONTINUATIONS = [
     Step.DESTINATION,
@@ -68,6 +72,9 @@ def evaluate(state: State, seat: int) -> float:
 def uses_option(state: State, move: int, option: int) -> bool:
     if move == PASS:
         return False
+    if state.step == Step.ACTION and option >= _FIRST_GUARDIAN_OPTION:
+        guardian = option - _FIRST_GUARDIAN_OPTION
+        return move_item(move) == Action.UNLOCK and would_earn(state, state.side, guardian)
     if state.step == Step.ACTION:
         return option == move_item(move)
     if state.step == Step.CARD:

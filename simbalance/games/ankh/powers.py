@@ -51,6 +51,16 @@ def unlock(state: State, side: int, power: int) -> None:
             state.guardians[side] += 1
 
 
+def would_earn(state: State, side: int, guardian: int) -> bool:
+    """Whether unlocking a power now would bring the side a guardian of this type."""
+    for level in range(LEVELS):
+        left = guardians_left(state, level) & state.copies[guardian]
+        if left != 0 and state.rules.guardian_unlocks[level] == state.unlocks[side] + 1:
+            has_base = free_bases(state, side, lowest_bit(left)) > 0
+            return has_base and can_unlock(state, side, state.followers[side])
+    return False
+
+
 def guardians_left(state: State, level: int) -> int:
     return state.unclaimed & run_of(FIRST_GUARDIAN + level * MOST_COPIES, MOST_COPIES)
 

@@ -34,6 +34,7 @@ from simbalance.kit import (
     Restarts,
     Rows,
     Size,
+    Steps,
     Stream,
 )
 
@@ -50,7 +51,7 @@ class State(GameState):
     step: int
     side: int
     subject: int
-    agenda: Annotated[Pile[int], Size(64)]
+    agenda: Annotated[Steps, Size(64)]
     ranking: Annotated[Pile[int], Size(SEATS)]  # where `ascending` sorts
 
     # The board. A region's number is that of its conflict order token, less 1.

@@ -72,8 +72,7 @@ def _method(review: Review) -> Iterator[str]:
 
 def _card_tables(review: Review) -> Iterator[Table]:
     def order(judged: Judged) -> tuple[object, ...]:
-        group = min(judged.peers, default=judged.card.name) if judged.card.price is None else ""
-        return group, judged.card.price or 0, -judged.worth.value if judged.worth else 1
+        return judged.group, judged.card.price or 0, -judged.worth.value if judged.worth else 1
 
     cards = sorted(review.cards, key=order)
     price = next((spoken(judged.card.column) for judged in cards if judged.card.column), "")

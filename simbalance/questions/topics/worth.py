@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -66,8 +66,8 @@ class Judged:
     """Of par against price; 0 where no rise is shown."""
     step: float = 1
     """From one price to the next."""
-    peers: tuple[str, ...] = field(default=(), repr=False)
-    """Itself among them."""
+    group: int = 0
+    """Peers have the same number."""
 
     @property
     def size(self) -> float:
@@ -86,7 +86,11 @@ class Appraisal:
         self.wins = found.wins
         # Each card is tested against its par, and against nothing.
         self._z = bonferroni(Z95, 2 * int(np.isfinite(found.value).sum()))
-        judged = {each.card.name: each for group in self._groups() for each in self._judge(group)}
+        judged = {
+            each.card.name: replace(each, group=number)
+            for number, group in enumerate(self._groups())
+            for each in self._judge(group)
+        }
         self.cards = {card.name: judged[card.name] for card in cards}
 
     def called(self, verdict: Verdict) -> list[Judged]:
@@ -104,9 +108,11 @@ class Appraisal:
         from scipy.sparse.csgraph import connected_components
 
         _, parts = connected_components(self._worths.together, directed=False)
+        # Such as take_statue and play_hammer. A name of two words, as in Red Dragon, has no verb.
+        verbs = [card.name.split("_")[0] if card.name.islower() else "" for card in self._cards]
         groups: dict[object, list[int]] = {}
         for index, card in enumerate(self._cards):
-            key: object = parts[index]
+            key: object = parts[index], verbs[index] if verbs.count(verbs[index]) > 2 else ""
             if card.table:
                 key = card.table, card.verb, card.price is None
             elif np.count_nonzero(parts == parts[index]) == 1:
@@ -133,33 +139,40 @@ class Appraisal:
             return
         par = pars(found.value[known], found.se[known], price[known])
         margin = max(self.margin, _MARGIN_IN_PRICE_STEPS * par.slope * step)
-        peers = tuple(cards[index].name for index in known)
+        harmful = found.against_nothing & (
+            found.value < -np.fmax(self._z * found.se, self.margin / 2)
+        )
+        # Where a whole kind of action does harm at random, the fault is in its timing.
+        if len(known) > 3 and not cards[known[0]].table and harmful[known].mean() > 0.5:
+            harmful[:] = False
         for place, index in enumerate(known):
             worth, se = found.value[index], found.se[index]
-            excess = self._point(worth - par.value[place], par.se[place], self._z)
-            assert excess
-            # Without a line, nothing says how much more a dearer card ought to be worth.
-            dearer = 0 if par.has_line else price[index] - np.median(price[known])
-            has_par = len(known) > 1 and dearer * excess.value <= 0
-            against_nothing = bool(found.against_nothing[index])
-            harms = against_nothing and worth < -max(self._z * se, self.margin / 2)
-            verdict = Verdict.UNDECIDED
-            if harms:
-                verdict = Verdict.WEAK
-            elif has_par and self.margin:
-                verdict = _VERDICTS[against(excess, 0.0, margin)]
             judged = Judged(
                 cards[index],
-                verdict,
-                self._point(worth, se, Z95),
+                worth=self._point(worth, se, Z95),
                 margin=margin,
-                harms=bool(harms),
-                against_nothing=against_nothing,
+                harms=bool(harmful[index]),
+                against_nothing=bool(found.against_nothing[index]),
                 slope=par.slope,
                 step=step,
-                peers=peers,
             )
-            yield replace(judged, par=float(par.value[place]), excess=excess) if has_par else judged
+            # Without a line, nothing says how much more a dearer card ought to be worth.
+            dearer = 0 if par.has_line else price[index] - np.median(price[known])
+            if len(known) > 1 and dearer * (worth - par.value[place]) <= 0:
+                excess = self._point(worth - par.value[place], par.se[place], self._z)
+                judged = replace(judged, par=float(par.value[place]), excess=excess)
+            yield replace(judged, verdict=self._verdict(judged))
+
+    def _verdict(self, judged: Judged) -> Verdict:
+        if judged.harms:
+            return Verdict.WEAK
+        if not (judged.worth and judged.excess and self.margin):
+            return Verdict.UNDECIDED
+        position = against(judged.excess, 0.0, judged.margin)
+        # A card that is no better than nothing is not strong, however bad its peers are.
+        if position == Position.ABOVE and judged.against_nothing and judged.worth.low <= 0:
+            return Verdict.FAIR if judged.worth.high <= judged.margin else Verdict.UNDECIDED
+        return _VERDICTS[position]
 
     @staticmethod
     def _point(value: float, se: float, z: float) -> Point | None:

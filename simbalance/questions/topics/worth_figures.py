@@ -16,12 +16,12 @@ _SERIES = dict(zip(Verdict, _COLOURS, strict=True))
 
 
 def worth_figures(appraisal: Appraisal) -> list[Figure]:
-    measured = [judged for judged in appraisal.cards.values() if judged.peers]
+    measured = [judged for judged in appraisal.cards.values() if judged.margin]
     measured.sort(key=lambda judged: -judged.size)
-    priced: dict[tuple[str, ...], list[Judged]] = {}
+    priced: dict[int, list[Judged]] = {}
     for judged in measured:
         if judged.card.price is not None:
-            priced.setdefault(judged.peers, []).append(judged)
+            priced.setdefault(judged.group, []).append(judged)
     groups = [group for group in priced.values() if len({j.card.price for j in group}) > 1]
     figures = [
         _against_price(group, "worth-by-price" + (f"-{number}" if number > 1 else ""))
@@ -72,13 +72,13 @@ def _against_price(cards: Sequence[Judged], name: str) -> Figure:
 def _listed(cards: Sequence[Judged]) -> Figure:
     """A panel for each group of peers."""
     shown = sorted(cards[:MOST_ROWS], key=lambda judged: -judged.worth.value if judged.worth else 0)
-    groups = list(dict.fromkeys(judged.peers for judged in shown))
+    groups = list(dict.fromkeys(judged.group for judged in shown))
     marks = [
         Mark(
             judged.worth,
             spoken(judged.card.name),
             series=_SERIES[judged.verdict],
-            panel=f"Choice {groups.index(judged.peers) + 1}" if len(groups) > 1 else "",
+            panel=f"Choice {groups.index(judged.group) + 1}" if len(groups) > 1 else "",
         )
         for judged in shown
         if judged.worth
