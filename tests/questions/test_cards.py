@@ -1,6 +1,7 @@
 """`cards`, on a game in which each card's worth is known exactly."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,43 @@ def test_bad_input_is_refused_before_anything_is_written(game, options, message)
     with pytest.raises(InputError, match=message):
         simbalance.cards(game, **options)
     assert not Path("runs").exists()
+
+
+def test_an_audit_gives_the_same_verdicts():
+    planted = {"cards": deck(A1=0.25, B3=-0.1)}
+    result = simbalance.audit(GAME, settings=planted, budget=150_000, jobs=1, report=False)
+    assert off({card["name"]: card for card in result.to_json()["cards"]}) == {
+        "A1": "strong",
+        "B3": "weak",
+    }
+    text = " ".join(result.findings)
+    assert "A1 is too strong" in text and "B3 is weak" in text
+    assert result.figures["options"].title.endswith("1 proved too strong and 1 too weak")
+
+
+def test_a_comparison_names_the_changed_card_and_says_what_it_is_worth():
+    # C2 nets 27 points less 6 for each coin, where the others net 3.
+    rows = [row | {"boost": 0.03 + 0.06 * row["cost"]} for row in tombola.fair_deck()]
+    rows[5]["boost"] += 0.12
+    settings = {"cards": rows, "burden": 0.06}
+    options = {"settings": settings, "games": 60_000, "jobs": 1, "report": False}
+    result = simbalance.compare(GAME, "cards.6.cost=4", **options)
+    told = re.match(r"C2: cost 2 to 4, worth ([\d.]+) points to ([\d.]+)", result.findings[0])
+    assert [float(told[1]), float(told[2])] == pytest.approx([15, 3], abs=3)
+    assert "from strong to" in result.findings[0]
+    assert simbalance.load(result.out).findings == result.findings
+
+    before, _ = judged(20_000, **settings)
+    after, _ = judged(20_000, **settings, **{"cards.C2.cost": 4})
+    stored = simbalance.compare(before.out, after.out, report=False)
+    assert stored.findings[0].startswith("C2: cost 2 to 4, worth 1")
+
+
+def test_labels_name_the_rows_that_differ():
+    variants = {"now": {}, "dearer": {"cards.2.cost": 5}}
+    options = {"settings": {"cards.A4.boost": 0.5}, "variants": variants, "report": False}
+    basis = " ".join(simbalance.run(GAME, games=20, **options).to_json()["basis"])
+    assert "now sets cards.B1.cost=1; dearer sets cards.B1.cost=5" in basis
+    options["variants"] = None
+    basis = " ".join(simbalance.run(GAME, games=20, **options).to_json()["basis"])
+    assert "Changed settings: cards.A4.boost=0.5." in basis
