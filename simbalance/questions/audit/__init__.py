@@ -10,4 +10,4 @@ def _method() -> AnyMethod:
     return METHOD
 
 
-AUDIT = Question("audit", (*STORING, "budget", "watch"), _method)
+AUDIT = Question("audit", (*STORING, "budget", "price", "watch"), _method)

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from simbalance.questions.audit.options import DOMINANT_IN_MARGINS, Option, Worth
 from simbalance.questions.audit.probes import Evidence, Probe, scaled
+from simbalance.questions.topics.worth import Appraisal, Verdict
 from simbalance.reporting.words import Point, Ranged
 from simbalance.stats.tolerances import SHARE_MARGIN
 
@@ -44,7 +45,8 @@ class DesignCheck:
 class Diagnosis:
     """`checks` has the problems first, the worst of them first."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, cards: Appraisal | None = None) -> None:
+        self.cards = cards
         self.evidence, matches = evidence, evidence.probes("rung", "skill", "style")
         self.gains = {probe: evidence.gain(probe) for probe in matches}
         self._against_random = [p for p in matches if p.against == "random" and p.kind != "style"]
@@ -52,7 +54,13 @@ class Diagnosis:
         self.skill_limit = min(_LIMITS["skill"], evidence.stakes / 5)
         self.option_margin = min(SHARE_MARGIN, evidence.stakes / 10)
         self.options = [self._option(probe) for probe in evidence.probes("never")]
-        found = [*self._fairness(), self._skill(), *self._course(), *self._options()]
+        found = [
+            *self._fairness(),
+            self._skill(),
+            *self._course(),
+            *self._options(),
+            *self._cards(),
+        ]
         self.checks = sorted([*found, *self._styles()], key=lambda check: -check.severity)
 
     def check(self, name: str) -> DesignCheck | None:
@@ -82,7 +90,27 @@ class Diagnosis:
     def _option(self, never: Probe) -> Option:
         edges = map(self.evidence.edge, (never, replace(never, kind="always")))
         denied, forced = (scaled(edge, -1) if edge else None for edge in edges)
-        return Option(never.subject, denied, forced, self.option_margin)
+        card = self.cards.cards[never.subject] if self.cards else None
+        return Option(never.subject, denied, forced, self.option_margin, card)
+
+    def _cards(self) -> Iterator[DesignCheck]:
+        """The verdicts of the question `cards`."""
+        if self.cards is None:
+            return
+        fair = 1 / self.evidence.base.players if self.evidence.base.contested else 1.0
+        for verdict in (Verdict.STRONG, Verdict.WEAK):
+            for card in self.cards.called(verdict):
+                severity = min(1.0, card.size / fair)
+                if verdict == Verdict.WEAK:
+                    severity = _USELESS_SEVERITY * (1 + severity)
+                measured = card.worth if card.harms else card.excess
+                probe = Probe("cards", card.card.name)
+                yield DesignCheck(
+                    verdict.value, Status.PROBLEM, measured, card.margin, probe, severity
+                )
+            if not self.cards.called(verdict):
+                status = Status.UNSETTLED if self.cards.called(Verdict.UNDECIDED) else Status.FINE
+                yield DesignCheck(verdict.value, status, None, self.cards.margin)
 
     def _fairness(self) -> Iterator[DesignCheck]:
         """Judged among those who try to win: the usual player, and the search."""

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from simbalance.questions.audit.diagnosis import DesignCheck, Diagnosis, Status
 from simbalance.questions.audit.options import Worth
 from simbalance.questions.audit.probes import LUCK_REPEATS, Kind
-from simbalance.questions.audit.sentences import ABOUT_PLAY, audit_claims, fault_name, gist, spoken
+from simbalance.questions.audit.sentences import ABOUT_PLAY, audit_claims, fault_name, gist
 from simbalance.questions.topics.fairness import groups_of
 from simbalance.questions.topics.figures import leader_curve, win_shares
+from simbalance.questions.topics.worth import Verdict
+from simbalance.questions.topics.worth_figures import worth_figures
+from simbalance.questions.topics.worth_words import spoken
 from simbalance.reporting import words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
 from simbalance.reporting.charts import Mark, Reference, dot_chart
@@ -27,9 +30,11 @@ _MEASURES = {
     "idle": "Share of turns, at least",
     "dominant": "Worth in win share",
     "useless": "Cost of doing without",
+    "strong": "Worth against like cards",
+    "weak": "Worth against like cards, or nothing",
     "style": "Gain in its hardest match",
 }
-_IN_POINTS = ("seats", "roles", "dominant", "useless")
+_IN_POINTS = ("seats", "roles", "dominant", "useless", "strong", "weak")
 _MISJUDGED = "Underused and overused: the player would do better to take it always, or never."
 _LIMITS = "A check shows a problem only if its whole interval lies past its limit."
 _SEARCH = (
@@ -67,6 +72,7 @@ def audit_document(diagnosis: Diagnosis, source: Provenance) -> Document:
     if base.has_choices:
         figures += _matches(diagnosis, "rung", "ladder", Topic.SKILL)
         figures += [*_options(diagnosis), *_matches(diagnosis, "style", "styles", Topic.STRATEGY)]
+        figures += worth_figures(diagnosis.cards) if diagnosis.cards else []
         tables = [_option_table(diagnosis)] if diagnosis.options else []
     else:
         checks = [check for check in checks if check.name not in ABOUT_PLAY]
@@ -91,6 +97,7 @@ def _check_table(diagnosis: Diagnosis, checks: Sequence[DesignCheck]) -> Table:
             found = _points(check.measured) if in_points else words.amount(check.measured)
         limit = words.gap(check.limit, share=True) if in_points else words.percent(check.limit)
         limit = f"under {limit}" if check.name in ("skill", "useless") else f"over {limit}"
+        limit += " below" if check.name == "weak" else ""
         status = "PROBLEM" if check.status == Status.PROBLEM else check.status.value
         if check.status == Status.UNSETTLED and check.measured and check.name in ("seats", "roles"):
             # The check's limit is stricter than what a finding calls fair, so say what is known.
@@ -157,11 +164,15 @@ def _options(diagnosis: Diagnosis) -> Iterator[Figure]:
         if cost
     ]
     verdicts = Counter(option.verdict for option in options)
+    proved = f"{verdicts[Worth.DOMINANT] or 'none'} proved dominant"
+    proved += f" and {verdicts[Worth.USELESS] or 'none'} useless"
+    if cards := diagnosis.cards:
+        strong, weak = (len(cards.called(verdict)) for verdict in (Verdict.STRONG, Verdict.WEAK))
+        proved = f"{strong or 'none'} proved too strong and {weak or 'none'} too weak"
     if marks:
         yield dot_chart(
             "options",
-            f"Of {count(len(options), 'option')}, {verdicts[Worth.DOMINANT] or 'none'} proved "
-            f"dominant and {verdicts[Worth.USELESS] or 'none'} useless",
+            f"Of {count(len(options), 'option')}, {proved}",
             marks,
             axis="Win share that it costs",
             references=[Reference(-margin, "Too small to matter", to=margin)],

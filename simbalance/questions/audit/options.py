@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from simbalance.questions.audit.probes import scaled
+from simbalance.questions.topics.worth import Judged, Verdict
 from simbalance.reporting.words import Point
 from simbalance.stats.differences import judge
 
@@ -13,6 +14,8 @@ DOMINANT_IN_MARGINS = 5
 class Worth(StrEnum):
     DOMINANT = "dominant"
     USELESS = "useless"
+    REPLACEABLE = "replaceable"
+    """It is worth taking, but a player who is denied it does as well with the others."""
     MATTERS = "matters"
     UNDERUSED = "underused"
     OVERUSED = "overused"
@@ -28,6 +31,7 @@ class Option:
     always: Point | None
     margin: float
     """A cost too small to matter."""
+    card: Judged | None = None
 
     @property
     def worth(self) -> Point | None:
@@ -48,7 +52,10 @@ class Option:
         denied = judge(never.low, never.high, margin)
         if denied == "differs":
             return Worth.MATTERS if never.value > 0 else Worth.OVERUSED
-        return Worth.USELESS if denied == "same" else Worth.UNSETTLED
+        if denied != "same":
+            return Worth.UNSETTLED
+        is_sound = self.card and self.card.verdict in (Verdict.FAIR, Verdict.STRONG)
+        return Worth.REPLACEABLE if is_sound else Worth.USELESS
 
     def may_prove(self, verdict: Worth) -> bool:
         """Whether more games could still show it to be dominant, or useless."""

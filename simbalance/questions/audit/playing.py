@@ -12,6 +12,7 @@ from simbalance.errors import InputError
 from simbalance.questions.audit.diagnosis import Diagnosis
 from simbalance.questions.audit.probes import LUCK_REPEATS, Evidence, Kind, Probe
 from simbalance.questions.common.budget import budget_of, duration
+from simbalance.questions.common.lots import Pilot, cards_of, with_lots
 from simbalance.questions.common.rows import cell_rows
 from simbalance.runs.loading.catalog import strategy_files
 from simbalance.runs.notices import notice
@@ -33,11 +34,13 @@ _SHORT_PLAYOUT, _WHOLE_PLAYOUT = 50, 1_000
 # Games on the same luck differ only if the players vary.
 LUCK_MISTAKES = 0.1
 MOST_STYLES = 8
+# Fewer options than this are taken for kinds of move, unless they are the rows of a table.
+FEWEST_CARDS = 5
 
 # The first look has this much of the budget, split among the kinds of probe that the game has.
 _FIRST_LOOK = 0.6
 _SHARES = {"usual": 16, "table": 6, "rung": 3, "search": 4, "skill": 3, "luck": 12, "style": 8}
-_SHARES |= {"never": 24, "always": 16}
+_SHARES |= {"never": 24, "always": 16, "cards": 40}
 # A search may get this many times its first games for the second look.
 _MOST_GROWTH = 4
 # A search imagines many moves for each that it makes. All the searches together may imagine
@@ -74,6 +77,9 @@ class Audit:
         game = self._base.game.game
         self._contested = self._base.players > 1 and not game.cooperative
         found = dict([*self._skill(), *self._luck(), *self._options(), *self._styles()])
+        self.cards = cards_of(self._base, experiment.price)
+        if len(self.cards) >= FEWEST_CARDS or any(card.table for card in self.cards):
+            found[Probe("cards")] = with_lots(self._base, Pilot(self._base, experiment).lot_share)
         self.probes, self.cells = list(found), list(found.values())
         least = _FEWEST_BLOCKS * self._base.seating.block_size / self._portions()[0]
         if self.budget < least:

@@ -20,7 +20,7 @@ from simbalance.stats.metrics import LEADER_STAGES, Source
 from simbalance.stats.rows import CellRows
 from simbalance.stats.tally import Tally, read_windows
 
-Kind = Literal["table", "rung", "skill", "luck", "never", "always", "style"]
+Kind = Literal["table", "rung", "skill", "luck", "never", "always", "style", "cards"]
 
 LUCK_REPEATS = 8
 # What one look leaves open gets a second, so everything may be judged twice.
@@ -36,6 +36,7 @@ class Probe:
     rung, skill, style: one `subject` meets a table of `against`.
     luck: the stream `subject` repeats; all the streams, if it is empty.
     never, always: one player is denied the option `subject`, or made to take it.
+    cards: the usual players make some choices by lot, as for the question `cards`.
     """
 
     kind: Kind

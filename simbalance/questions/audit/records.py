@@ -1,6 +1,7 @@
 """An audit's verdicts and evidence as flat records, for JSON and for data frames."""
 
 from simbalance.questions.audit.diagnosis import NO_LUCK, Diagnosis
+from simbalance.questions.topics.worth import worth_record
 from simbalance.reporting.words import Ranged
 from simbalance.stats.records import Record
 
@@ -26,7 +27,9 @@ def audit_records(diagnosis: Diagnosis) -> dict[str, list[Record]]:
     ]
     sources = evidence.luck or {"": NO_LUCK}
     luck = [{"source": source or "all", **_numbers(share)} for source, share in sources.items()]
-    return {"checks": checks, "gains": gains, "luck": luck, "options": options}
+    judged = diagnosis.cards.cards.values() if diagnosis.cards else ()
+    cards = [{"name": card.card.name, **worth_record(card)} for card in judged]
+    return {"cards": cards, "checks": checks, "gains": gains, "luck": luck, "options": options}
 
 
 def _numbers(share: Ranged | None, prefix: str = "") -> Record:

@@ -12,10 +12,12 @@ from simbalance.questions.audit.findings import (
 )
 from simbalance.questions.audit.options import Worth
 from simbalance.questions.audit.probes import Evidence, Probe
-from simbalance.questions.topics import fairness, lead
+from simbalance.questions.topics import fairness, lead, worth_words
 from simbalance.questions.topics.endings import unfinished_claims
 from simbalance.questions.topics.fairness import Fairness
 from simbalance.questions.topics.players import Player
+from simbalance.questions.topics.worth import Appraisal, Verdict
+from simbalance.questions.topics.worth_words import spoken
 from simbalance.reporting import words
 from simbalance.reporting.document import MOST_FINDINGS
 from simbalance.reporting.finding import Claim, Finding, Holds, Scope, Topic
@@ -32,8 +34,10 @@ _FAULTS = {
     "dominant": "dominant options",
     "useless": "useless options",
     "style": "a dominant style",
+    "strong": "cards that are too strong",
+    "weak": "cards that are too weak",
 }
-ABOUT_PLAY = ("skill", "dominant", "useless", "style")
+ABOUT_PLAY = ("skill", "dominant", "useless", "style", "strong", "weak")
 """The checks that mean nothing in a game without decisions."""
 _ORDINARY = {
     Status.FINE: "finds none",
@@ -76,10 +80,6 @@ def fault_name(evidence: Evidence, check: DesignCheck) -> str:
     return _FAULTS.get(check.name) or f"unfair {_group_of(evidence, check)}s"
 
 
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def _group_of(evidence: Evidence, check: DesignCheck) -> str:
     """Sides take the place of the seats or roles that make them."""
     group = check.name.removesuffix("s")
@@ -114,11 +114,24 @@ def _claims(diagnosis: Diagnosis, check: DesignCheck) -> Iterator[Claim]:
         if found := judge_lead(evidence):
             clause, notable = lead.tell(found[0]), found[0].position.is_off
             yield _HERE.claim(found[0], clause, _whoever_plays(*found), headline=notable)
+    elif check.name in ("strong", "weak") and diagnosis.cards:
+        if is_problem:
+            yield from _card_claims(diagnosis.cards, Verdict(check.name), Scope.of(evidence.base))
     elif evidence.base.has_choices or check.name not in ABOUT_PLAY:
         yield _own_claim(diagnosis, check)
     elif check.name == "skill":
         clause = f"{gist(diagnosis, check)}: the players never have a choice"
         yield _HERE.claim(check_finding(evidence, check, Topic.SKILL), clause)
+
+
+def _card_claims(cards: Appraisal, verdict: Verdict, scope: Scope) -> Iterator[Claim]:
+    first, *others = cards.called(verdict)
+    also = f"Also too {verdict}: {worth_words.names(others)}." if others else ""
+    priced = verdict == Verdict.STRONG and first.card.price is not None
+    cure = "`simbalance cards` suggests prices." if priced else ""
+    for card in (first, *others):
+        finding, more = worth_words.card_finding(card, scope), [also, cure] if card is first else []
+        yield _HERE.claim(finding, worth_words.tell(card), *more, headline=card is first)
 
 
 def _own_claim(diagnosis: Diagnosis, check: DesignCheck) -> Claim:

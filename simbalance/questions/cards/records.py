@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from simbalance.questions.cards.review import Review
+from simbalance.questions.topics.worth import worth_record
 from simbalance.stats.records import Record
 
 
@@ -10,12 +11,8 @@ def card_records(review: Review) -> list[Record]:
     """In the game's order. The keys of prices are there if any card has one."""
     records = []
     for judged in review.cards:
-        name, worth = judged.card.name, judged.worth
-        record = {"name": name, **asdict(review.uses[name])}
-        record["worth"], record["low"], record["high"] = (
-            (worth.value, worth.low, worth.high) if worth else (None, None, None)
-        )
-        record |= {"par": judged.par, "verdict": judged.verdict.value}
+        name = judged.card.name
+        record = {"name": name, **asdict(review.uses[name]), **worth_record(judged)}
         if review.prices:
             suggestion = review.prices.get(name)
             record["price"] = judged.card.price

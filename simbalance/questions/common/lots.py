@@ -12,6 +12,7 @@ from simbalance.errors import InputError, suggest
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.store.chunks import Run
+from simbalance.runs.tables.changes import is_table
 from simbalance.runs.workers.runner import open_runner
 from simbalance.stats.worth import Pieces
 
@@ -62,10 +63,6 @@ def cards_of(cell: Cell, price: str | None = None) -> list[Card]:
         cure = suggest(price, columns) if columns else "Its options are named after no such table."
         raise InputError(f'The cards have no column of numbers called "{price}". {cure}')
     return cards
-
-
-def is_table(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(row, dict) for row in value)
 
 
 def _matching(

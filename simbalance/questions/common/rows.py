@@ -9,10 +9,12 @@ from simbalance.reporting.basis import Provenance
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.store.manifest import CellRecord, StrategyRecord
+from simbalance.runs.tables.changes import assignments
 from simbalance.stats.pace import PaceFit
 from simbalance.stats.rows import CellRows, GameFacts, Side
 
 _LONGEST_VALUE = 60
+_MOST_EDITS = 6
 
 
 def cell_rows(run: Run) -> list[CellRows]:
@@ -93,14 +95,20 @@ def _sets(cell: CellRecord, cells: list[CellRecord]) -> tuple[str, ...]:
     rivals = [_choices(other) for other in (others if cell is first else [first])]
     own = _choices(cell)
     keys = [key for key in own if rivals and all(own[key] != rival.get(key) for rival in rivals)]
-    return tuple(_setting_text(own, key) for key in keys)
+    return tuple(_setting_text(own, key, _edits(rivals, own, key)) for key in keys)
+
+
+def _edits(rivals: list[dict[str, Any]], own: dict[str, Any], key: str) -> list[str]:
+    """The cells of a table in which it differs from all the rivals'."""
+    first, *others = (assignments(rival, own, key) for rival in rivals)
+    return [text for text in first if all(text in other for other in others)]
 
 
 def provenance(run: Run) -> Provenance:
     """The seed, the command, the settings that all cells changed, and who `default` is."""
     first = run.cells[0]
     shared = [
-        _setting_text(first.settings, key)
+        _setting_text(first.settings, key, first.changed_rows.get(key, []))
         for key in first.changed_settings
         if all(cell.settings.get(key) == first.settings[key] for cell in run.cells)
     ]
@@ -127,6 +135,9 @@ def _notes_on(strategy: StrategyRecord) -> list[str]:
     return notes
 
 
-def _setting_text(settings: Mapping[str, Any], key: str) -> str:
+def _setting_text(settings: Mapping[str, Any], key: str, edits: list[str]) -> str:
+    """A table is told by its `edits`, if they are few."""
+    if 0 < len(edits) <= _MOST_EDITS:
+        return ", ".join(edits)
     text = typed(settings[key])
     return f"{key}={text}" if len(text) <= _LONGEST_VALUE and "{" not in text else f"{key} (custom)"

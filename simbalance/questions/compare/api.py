@@ -6,6 +6,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Unpack
 
+from pydantic import Field
+
 from simbalance.errors import InputError
 from simbalance.questions.common.folders import as_asked, folder_for_report
 from simbalance.questions.common.options import Options, Target, command_line
@@ -23,6 +25,13 @@ from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.common.variants import Variant
 from simbalance.questions.compare import COMPARE
 from simbalance.questions.compare.answer import answer_of_pairs, compare_answer
+from simbalance.questions.compare.cards import (
+    RowWorth,
+    measure_changed_cards,
+    sides_between,
+    sides_within,
+    with_card_changes,
+)
 from simbalance.questions.compare.stored_runs import changes_between, matches, named_cells
 from simbalance.questions.opinion.method import with_second_opinion
 from simbalance.questions.topics.asking import Asked, measure, plan_for
@@ -30,6 +39,7 @@ from simbalance.runs.spec.experiment import Experiment, lineup_name
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run, load_run
 from simbalance.runs.store.manifest import MANIFEST
+from simbalance.runs.workers.runner import Runner
 
 _FOR_STORED_RUNS = (
     "out",
@@ -73,7 +83,12 @@ def compare(target: Target, *others: Variant, **options: Unpack[Options]) -> Res
     return ask(COMPARE, experiment, command)
 
 
-def _plan(experiment: Experiment) -> Plan[Asked]:
+class Compared(Asked):
+    worths: list[RowWorth] = Field(default_factory=list)
+    """Of the cards that differ. Their games are played in memory."""
+
+
+def _plan(experiment: Experiment) -> Plan[Compared]:
     planner = Planner(experiment)
     game = planner.game.game
     alone = game.cooperative or (experiment.players or [game.usual_players]) == [1]
@@ -88,7 +103,16 @@ def _plan(experiment: Experiment) -> Plan[Asked]:
             "KEY=A KEY=B`, or two line-ups, or give the file two [variants.NAME] tables.",
             "variants",
         )
-    return plan_for(cells, experiment)
+    plan = plan_for(cells, experiment)
+
+    def play(runner: Runner) -> Run:
+        run = plan.play(runner)
+        if worths := measure_changed_cards(runner):
+            run.manifest.details["worths"] = [worth.model_dump(mode="json") for worth in worths]
+            run.save_manifest()
+        return run
+
+    return Plan(plan.cells, Compared(**dict(plan.details)), play)
 
 
 def _is_folder(argument: object) -> bool:
@@ -141,12 +165,15 @@ def _stored_answer(
         notes += changes_between(run, first, found)
     cells = [*before.values(), *(variant for variant, _ in pairs)]
     answer = answer_of_pairs(cells, pairs, asked, replace(source, command=command, notes=notes))
+    sides = [pair for run, found in matched for pair in sides_between(run, first, found)]
+    answer = with_card_changes(answer, sides)
     data = {"out": str(out) if out else None, "seed": first.manifest.seed, **answer.data}
     return as_requested(replace(answer, data=data), asked)
 
 
-def _answer(stored: Run, asked: Asked) -> Answer:
-    return compare_answer(cell_rows(stored), asked, provenance(stored))
+def _answer(stored: Run, asked: Compared) -> Answer:
+    answer = compare_answer(cell_rows(stored), asked, provenance(stored))
+    return with_card_changes(answer, sides_within(stored, asked.worths))
 
 
-METHOD = with_second_opinion(Method(Asked, _plan, _answer))
+METHOD = with_second_opinion(Method(Compared, _plan, _answer))

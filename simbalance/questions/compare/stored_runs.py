@@ -10,6 +10,7 @@ from simbalance.runs.loading.catalog import GENERAL_PARAMETERS
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.store.manifest import CellRecord, StrategyRecord
+from simbalance.runs.tables.changes import row_changes
 from simbalance.stats.rows import CellRows
 
 # From the strictest way of matching cells to the loosest.
@@ -91,7 +92,9 @@ def _changes(old: CellRecord, new: CellRecord) -> list[str]:
     found = ["the game's code"] if old.game.code != new.game.code else []
     for key in {**old.settings, **new.settings}:
         before, after = typed(old.settings.get(key)), typed(new.settings.get(key))
-        if before != after:
+        if rows := [*row_changes({key: old.settings.get(key)}, new.settings)]:
+            found.append(f"{key} ({words.listed(f'{row.name}: {row.told}' for row in rows)})")
+        elif before != after:
             brief = max(len(before), len(after)) <= _LONGEST_VALUE
             found.append(f"{key} from {before} to {after}" if brief else key)
     if old.lineup != new.lineup:

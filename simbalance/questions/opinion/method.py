@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from simbalance.questions.common.pipeline import Method, Plan
 from simbalance.questions.common.result import Answer
@@ -21,6 +22,7 @@ from simbalance.stats.comparisons import against_first, compare
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.records import estimate_records
 
+A = TypeVar("A", bound=Asked)
 MoreShifts = Callable[[Sequence[Measurement], Asked], list[Shift]]
 
 _WHO = {
@@ -29,10 +31,10 @@ _WHO = {
 }
 
 
-def with_second_opinion(method: Method[Asked], more: MoreShifts | None = None) -> Method[Asked]:
+def with_second_opinion(method: Method[A], more: MoreShifts | None = None) -> Method[A]:
     """`more` gives the changes that the question judges besides each variant against the first."""
 
-    def plan(experiment: Experiment) -> Plan[Asked]:
+    def plan(experiment: Experiment) -> Plan[A]:
         own = method.plan(experiment)
 
         def play(runner: Runner) -> Run:
@@ -42,7 +44,7 @@ def with_second_opinion(method: Method[Asked], more: MoreShifts | None = None) -
 
         return replace(own, play=play) if _is_wanted(experiment) else own
 
-    def answer(run: Run, asked: Asked) -> Answer:
+    def answer(run: Run, asked: A) -> Answer:
         first = method.answer(run, asked)
         other = stored_second_opinion(run, asked.second_opinion)
         return _reconsidered(first, run, other, asked, more) if other else first

@@ -18,6 +18,7 @@ from simbalance.runs.store.chunks import Run
 from simbalance.stats.combos import Combo, combos
 from simbalance.stats.intervals import Z95, bonferroni
 from simbalance.stats.par import pars
+from simbalance.stats.records import Record
 from simbalance.stats.worth import worths
 
 # Of the spread of a game's result: two points where half the games are won.
@@ -74,6 +75,13 @@ class Judged:
         """How far off it is."""
         harm = -self.worth.value if self.worth and self.harms else 0.0
         return max(abs(self.excess.value) if self.excess else 0.0, harm)
+
+
+def worth_record(judged: Judged | None) -> Record:
+    worth = judged.worth if judged else None
+    value, low, high = (worth.value, worth.low, worth.high) if worth else (None, None, None)
+    par, verdict = (judged.par, judged.verdict.value) if judged else (None, None)
+    return {"worth": value, "low": low, "high": high, "par": par, "verdict": verdict}
 
 
 class Appraisal:

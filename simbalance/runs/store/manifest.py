@@ -73,6 +73,8 @@ class CellRecord(BaseModel):
     settings: dict[str, Any]
     changed_settings: list[str] = []
     """The settings that differ from the game's defaults."""
+    changed_rows: dict[str, list[str]] = {}
+    """For those that are tables, what differs, as in `cards.Hut.cost=3`."""
     strategies: list[StrategyRecord]
     roles: list[str] = []
     roles_pinned: bool = False
@@ -169,6 +171,7 @@ def manifest_of(cells: Sequence["Cell"], **facts: Any) -> Manifest:
 def record_of(cell: "Cell") -> CellRecord:
     from simbalance.engine.model.columns import counters_of
     from simbalance.engine.model.settings import values_digest
+    from simbalance.runs.tables.changes import assignments
 
     game, rules, seating = cell.game.game, cell.rules, cell.seating
     counters = counters_of(game.layout, rules)
@@ -177,6 +180,8 @@ def record_of(cell: "Cell") -> CellRecord:
         for name, field in game.settings.model_fields.items()
     }
     usual = game.settings.model_construct(**defaults).model_dump(mode="json", warnings=False)
+    changed = [key for key, value in cell.settings.items() if value != usual.get(key)]
+    rows = {key: assignments(usual, cell.settings, key) for key in changed}
     return CellRecord(
         variant=cell.variant,
         players=cell.players,
@@ -203,7 +208,8 @@ def record_of(cell: "Cell") -> CellRecord:
             yes_or_no_counters=[each.name for each in counters if each.yes_or_no],
         ),
         settings=cell.settings,
-        changed_settings=[key for key, value in cell.settings.items() if value != usual.get(key)],
+        changed_settings=changed,
+        changed_rows={key: edits for key, edits in rows.items() if edits},
         strategies=[_strategy_record(each) for each in cell.contenders],
         roles=list(seating.roles),
         roles_pinned=seating.roles_pinned,
@@ -240,6 +246,7 @@ def identity(cells: Sequence[CellRecord]) -> str:
     wording |= {"has_teams", "score_name", "score_matters", "seconds_per_decision", "setup_minutes"}
     left_out: Any = {
         **dict.fromkeys(FOUND_IN_PLAY, True),
+        "changed_rows": True,
         "game": wording | {"game_counters", "seat_counters", "yes_or_no_counters"},
         "strategies": {"__all__": {"file": True, "adviser": {"file"}}},
     }

@@ -139,7 +139,7 @@ def test_pig_has_its_known_edge_two_real_options_and_a_dominant_style():
 def test_wins_are_not_overstated_where_games_go_unwon():
     result = audit(settings={"endless": 0.5}, budget=8_000)
     rows = result.seats.filter(lineup="default random", strategy="default")
-    assert f" wins {rows['win_share'].mean():.0%}" in only(result, topic="skill")["text"]
+    assert f'"default" wins {rows["win_share"].mean():.0%}' in only(result, topic="skill")["text"]
 
 
 def test_a_game_for_one_is_judged_by_the_games_won():
