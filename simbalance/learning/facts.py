@@ -1,17 +1,19 @@
 """A state as a row of whole numbers, each of which means one thing.
 
 The row is the state's own words, followed by what is worked out from them: each seat's lead,
-whether it is out, and what each pile holds regardless of order. It depends on the layout alone.
+whether it is out, the `curriculum`'s dials, and what each pile holds regardless of order. Where
+each lies depends on the layout alone.
 """
 
 import json
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simbalance.engine.model.fields import Span
+from simbalance.engine.model.fields import Ints, Size, Span
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.layout import PILE_HEADER, WORD, Layout, Scalar, Sequence, Struct
 from simbalance.engine.model.layout import aligned as rounded_up
@@ -24,9 +26,13 @@ PLACES_SHOWN = 16  # of a longer pile, the rest are only counted
 BAG = 64  # a pile's items are counted by their value modulo this
 EMPTY = -1  # the places past a pile's end
 FRACTION = 256  # leads and floats are kept to one part in so many
+MOST_DIALS = 16
 _LARGEST = 1e6
 _SEAT_FIELDS = ("seat", "active", "_opener")
 _UNREAD_FIELDS = ("players", "over")
+
+
+Dials = tuple[int, ...]
 
 
 class PileNote(Record):
@@ -42,6 +48,7 @@ class Reading(Record):
     size: int
     zero: int  # the first fact after the state's words, which is always 0
     contested: bool
+    dials: Annotated[Ints, Size(MOST_DIALS)]
     piles: Span[PileNote]
     floats: Span[int]  # where the upper word of each lies
 
@@ -71,11 +78,14 @@ class Facts:
         self.listed: list[Fact] = []
         self._piles: list[tuple[int, int, int, int]] = []
         self._floats: list[int] = []
+        for dial in range(MOST_DIALS):
+            self.listed.append(Fact(self.zero + 1 + dial, "(dial)", (dial,), is_name=True))
+        leads = self.zero + 1 + MOST_DIALS
         for seat in range(players):
-            lead, out = self.zero + 1 + seat, self.zero + 1 + players + seat
+            lead, out = leads + seat, leads + players + seat
             self.listed.append(Fact(lead, "(lead)", (seat,), per_seat=True, is_measure=True))
             self.listed.append(Fact(out, "(out)", (seat,), per_seat=True, is_measure=True))
-        self._end = self.zero + 1 + 2 * players
+        self._end = leads + 2 * players
         for name, field in game.layout.fields.items():
             if name in _SEAT_FIELDS:
                 self.listed.append(Fact(field.offset // WORD, name, is_seat=True))
@@ -85,9 +95,11 @@ class Facts:
         self._pile_notes = as_records(np.array(self._piles, np.int32).reshape(-1, 4))
         self._float_places = np.array(self._floats, np.int32)
 
-    def write_into(self, reading: Reading) -> None:
+    def write_into(self, reading: Reading, dials: Dials = ()) -> None:
         """The record is good for as long as this object lives."""
         reading.size, reading.zero, reading.contested = self.size, self.zero, self.contested
+        for dial, level in enumerate(dials):
+            reading.dials[dial] = level
         point_span(reading, "piles", self._pile_notes)
         point_span(reading, "floats", self._float_places)
 
@@ -173,7 +185,9 @@ def read_facts(reading: Reading, state: GameState, row: Array[int], start: int) 
             row[place] = EMPTY
     for place in reading.floats:
         row[start + place] = _fixed_point(row[start + place])
-    _read_leads(reading, state, row, start + reading.zero + 1)
+    dials = start + reading.zero + 1
+    copy_words(word_address(row, dials), word_address(reading.dials, 0), MOST_DIALS)
+    _read_leads(reading, state, row, dials + MOST_DIALS)
 
 
 def _fixed_point(upper: int) -> int:

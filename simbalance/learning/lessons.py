@@ -33,6 +33,7 @@ from simbalance.learning.facts import read_facts
 from simbalance.learning.network import (
     NETWORK,
     OUTPUTS,
+    SUM_WORDS,
     LoadedNetwork,
     Network,
     aligned_zeros,
@@ -94,7 +95,7 @@ class Desk:
             "latest": np.zeros(inputs, np.int32),
         }
         self._rows = {
-            "sums": aligned_zeros((sights, WIDTH), np.int32),
+            "sums": aligned_zeros((sights, WIDTH), np.int16),
             "totals": aligned_zeros((sights, WIDTH), np.float32),
             "output_gradients": aligned_zeros((OUTPUTS, WIDTH), np.float32),
         }
@@ -143,8 +144,8 @@ def _note_position(lesson: Lesson, network: Network, state: GameState, position:
         elif viewer == 0:
             read_facts(network.reading, state, lesson.memory, 0)
         sight = position * state.players + viewer
-        sums = look_again(network, state.players, viewer, lesson.memory)
-        copy_words(lesson.sums + sight * FLOAT_ROW, sums, WIDTH)
+        sums = look_again(network, viewer, lesson.memory)
+        copy_words(lesson.sums + sight * WEIGHT_ROW, sums, SUM_WORDS)
         _note_exchanges(lesson, network, viewer, sight)
 
 
@@ -170,8 +171,8 @@ def _look_back(lesson: Lesson, network: Network, end: GameState, seat: int, posi
     left_at_random = end.over and lesson.explored[positions] != 0
     clear_words(lesson.totals + (positions * end.players + seat) * FLOAT_ROW, WIDTH)
     for position in range(positions - 1, -1, -1):
-        offset = (position * end.players + seat) * FLOAT_ROW
-        sums, total = lesson.sums + offset, lesson.totals + offset
+        sight = position * end.players + seat
+        sums, total = lesson.sums + sight * WEIGHT_ROW, lesson.totals + sight * FLOAT_ROW
         margin, chance = expected_margin(network, sums), win_chance(network, sums)
         if left_at_random:  # what followed says nothing of good play from here
             true_margin, true_chance = margin, chance

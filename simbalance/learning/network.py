@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from simbalance.engine.model.bits import lowest_bit
 from simbalance.engine.model.fields import Long, Span, record_layout
-from simbalance.engine.model.layout import aligned
+from simbalance.engine.model.layout import WORD, aligned
 from simbalance.engine.model.lookahead import payoff
 from simbalance.engine.model.records import Array, Record, address_of, allocate, point_span
 from simbalance.engine.model.state import GameState
@@ -22,16 +22,17 @@ from simbalance.engine.model.vectors import (
     BLOCK,
     OUTPUT_ONE,
     WEIGHT_ROW,
-    WIDTH,
+    copy_words,
     differences,
     exchange_row,
     output,
     word_address,
 )
-from simbalance.learning.facts import Facts, Reading, as_records, margin, read_facts
+from simbalance.learning.facts import Dials, Facts, Reading, as_records, margin, read_facts
 from simbalance.learning.inputs import Inputs, Scale
 
 OUTPUTS = 2  # the margin, and the logit of a win
+SUM_WORDS = WEIGHT_ROW // WORD
 _WIDEST_MARGIN = 6.0
 _Modest = Annotated[float, Field(ge=0, le=100)]
 
@@ -60,22 +61,24 @@ class Weights:
 
 
 class Reader(Record):
-    """One input as one viewer reads it."""
+    """One input as one viewer reads it.
+
+    Its row is found in the network's `row_table`, at `start` plus the level of the fact.
+    """
 
     input: int
-    first_row: int
-    scale: int
+    start: int
     shift: int
     mask: int
     low: int
-    levels: int
-    fact: int
+    last: int
 
 
 class Network(Record):
     reading: Reading
     readers: Span[Reader]  # by viewer, and then by fact
     first_reader: Span[int]  # for each viewer and fact, and one more
+    row_table: Span[int]
     input_room: int
     rows: Long
     outputs: Long
@@ -90,28 +93,33 @@ class Network(Record):
 NETWORK = record_layout(Network)
 
 
+@dataclass(eq=False)
 class LoadedNetwork:
     """A `Network` record, and all that it points to. It follows any change to the weights."""
 
-    def __init__(self, facts: Facts, weights: Weights, style: Style) -> None:
-        self.facts, self.weights = facts, weights
-        inputs = weights.inputs
+    facts: Facts
+    weights: Weights
+    style: Style
+    dials: Dials = ()
+
+    def __post_init__(self) -> None:
+        facts, weights, inputs = self.facts, self.weights, self.weights.inputs
         count = len(inputs.table)
-        own = np.column_stack([np.arange(count), inputs.first_rows[:-1], inputs.table])
-        readers = np.concatenate([np.column_stack([own, places]) for places in inputs.places])
+        readers, self._row_table = _readers_of(inputs)
         keys = (inputs.places + facts.size * np.arange(facts.players)[:, None]).ravel()
         order = np.argsort(keys, kind="stable")
         starts = np.searchsorted(keys[order], np.arange(facts.players * facts.size + 1))
         self._readers, self._first_reader = as_records(readers[order]), starts.astype(np.int32)
 
         self.record: Network = allocate(NETWORK)
-        facts.write_into(self.record.reading)
+        facts.write_into(self.record.reading, self.dials)
         point_span(self.record, "readers", self._readers)
         point_span(self.record, "first_reader", self._first_reader)
+        point_span(self.record, "row_table", self._row_table)
         self.record.input_room = aligned(count, BLOCK)
         self.record.rows = weights.rows.ctypes.data
         self.record.outputs = weights.outputs.ctypes.data
-        self.adopt(style)
+        self.adopt(self.style)
 
     @property
     def address(self) -> int:
@@ -123,8 +131,29 @@ class LoadedNetwork:
         return view_of(self.record, self.facts.players)
 
     def adopt(self, style: Style) -> None:
+        self.style = style
         for name, value in style:
             setattr(self.record, name, value)
+
+
+def _readers_of(inputs: Inputs) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """A `Reader` for each viewer and input, and their `row_table`.
+
+    Only seats are turned to the viewer. Whatever lies to either side of them means nobody.
+    """
+    players, first_rows = len(inputs.places), inputs.first_rows
+    scale, shift, mask, low, levels = inputs.table.T
+    is_seat = scale == Scale.SEAT
+    readers: list[NDArray[Any]] = []
+    tables = [np.arange(first_rows[-1])]
+    for viewer in range(players):
+        turned = [players, *((np.arange(players) - viewer) % players), players]
+        start = first_rows[:-1].copy()
+        start[is_seat] = sum(map(len, tables)) + len(turned) * np.arange(is_seat.sum())
+        tables.append((first_rows[:-1][is_seat, None] + turned).ravel())
+        lowest, last = low - is_seat, levels - 1 + is_seat
+        readers.append(np.column_stack((np.arange(len(start)), start, shift, mask, lowest, last)))
+    return np.concatenate(readers).astype(np.int32), np.concatenate(tables).astype(np.int32)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
@@ -135,12 +164,13 @@ def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
     return space[start : start + size].view(dtype).reshape(shape)
 
 
-# What follows is compiled. A `memory` starts as zeros. It holds the facts in hand, and then for
-# each viewer: the facts last seen, the row that each input has in the sums, and the sums.
+# What follows is compiled. A `memory` starts as zeros. It holds the facts in hand, room to list
+# what has changed, and for each viewer: the facts last seen, the row of each input, and the sums.
 
 
 def view_of(network: Network, viewer: int) -> int:
-    return network.reading.size + viewer * (network.reading.size + network.input_room + WIDTH)
+    size, inputs = network.reading.size, network.input_room
+    return 2 * (size + inputs + BLOCK) + viewer * (size + inputs + SUM_WORDS)
 
 
 def rows_in_use(network: Network, viewer: int) -> int:
@@ -150,41 +180,55 @@ def rows_in_use(network: Network, viewer: int) -> int:
 def look(network: Network, state: GameState, viewer: int, memory: Array[int]) -> int:
     """Bring the viewer's sums up to date with the state. Returns their address."""
     read_facts(network.reading, state, memory, 0)
-    return look_again(network, state.players, viewer, memory)
+    return look_again(network, viewer, memory)
 
 
-def look_again(network: Network, players: int, viewer: int, memory: Array[int]) -> int:
-    """Like `look`, at the facts that were read last."""
-    size, seen, rows = network.reading.size, view_of(network, viewer), rows_in_use(network, viewer)
-    sums = word_address(memory, rows + network.input_room)
-    is_first_look = memory[rows] == 0
-    for block in range(0, size, BLOCK):
-        changed = differences(word_address(memory, block), word_address(memory, seen + block))
-        if is_first_look:
-            changed = (1 << BLOCK) - 1
-        while changed:
-            fact = block + lowest_bit(changed)
-            changed &= changed - 1
-            memory[seen + fact] = memory[fact]
-            key = viewer * size + fact
-            for index in range(network.first_reader[key], network.first_reader[key + 1]):
-                reader = network.readers[index]
-                old = memory[rows + reader.input]
-                new = reader.first_row + _level(reader, memory[fact], viewer, players)
-                if new != old:
-                    memory[rows + reader.input] = new
-                    start = network.rows
-                    exchange_row(sums, start + old * WEIGHT_ROW, start + new * WEIGHT_ROW)
+def look_again(network: Network, viewer: int, memory: Array[int]) -> int:
+    """Like `look`, at the facts that were read last.
+
+    Each step lists the work of the next, since a branch that is hard to foresee costs more.
+    """
+    facts_end = _list_changed_facts(network, viewer, memory)
+    rows_end = _list_changed_rows(network, viewer, memory, facts_end)
+    sums = word_address(memory, rows_in_use(network, viewer) + network.input_room)
+    rows = network.rows
+    for place in range(facts_end, rows_end, 2):
+        exchange_row(sums, rows + memory[place] * WEIGHT_ROW, rows + memory[place + 1] * WEIGHT_ROW)
     return sums
 
 
-def _level(reader: Reader, fact: int, viewer: int, players: int) -> int:
-    level = (fact >> reader.shift & reader.mask) - reader.low
-    if reader.scale != Scale.SEAT:
-        return min(max(level, 0), reader.levels - 1)
-    if level < 0 or level >= players:
-        return players
-    return level - viewer if level >= viewer else level - viewer + players
+def _list_changed_facts(network: Network, viewer: int, memory: Array[int]) -> int:
+    """The list follows the facts in hand. Returns its end."""
+    size, seen = network.reading.size, view_of(network, viewer)
+    on_first_look = (1 << BLOCK) - 1 if memory[rows_in_use(network, viewer)] == 0 else 0
+    end = size
+    for block in range(0, size, BLOCK):
+        now, before = word_address(memory, block), word_address(memory, seen + block)
+        changed = differences(now, before) | on_first_look
+        copy_words(before, now, BLOCK)
+        while changed:
+            memory[end] = block + lowest_bit(changed)
+            changed &= changed - 1
+            end += 1
+    return end
+
+
+def _list_changed_rows(network: Network, viewer: int, memory: Array[int], facts_end: int) -> int:
+    """The list follows that of the facts, and has each old row and its new one. Returns its end."""
+    size, rows = network.reading.size, rows_in_use(network, viewer)
+    readers, first_reader, row_table = network.readers, network.first_reader, network.row_table
+    end = facts_end
+    for place in range(size, facts_end):
+        key, fact = viewer * size + memory[place], memory[memory[place]]
+        for index in range(first_reader[key], first_reader[key + 1]):
+            reader = readers[index]
+            level = min(
+                max((fact >> (reader.shift & 31) & reader.mask) - reader.low, 0), reader.last
+            )
+            old, new = memory[rows + reader.input], row_table[reader.start + level]
+            memory[end], memory[end + 1], memory[rows + reader.input] = old, new, new
+            end += 2 * (new != old)
+    return end
 
 
 def expected_margin(network: Network, sums: int) -> float:

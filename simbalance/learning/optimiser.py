@@ -15,6 +15,8 @@ from simbalance.engine.model.vectors import (
     FLOAT_ROW,
     LARGEST_OUTPUT_WEIGHT,
     LARGEST_SUM,
+    ONE,
+    ROW_ONE,
     SQUARES_MOMENTUM,
     WEIGHT_ROW,
     WIDTH,
@@ -83,6 +85,19 @@ class Parameters:
         self._spans = _encoding(inputs, survey)
         for name, items in self._spans.items():
             point_span(self.record, name, items)
+
+    def inherit(self, parent: Weights) -> None:
+        """Start from these weights, which must have the same inputs."""
+        first_rows, shares = self._spans["first_rows"], self._spans["shares"]
+        values = self.values[:, 0]
+        values[:] = 0
+        values[: first_rows[-1]] = parent.rows / ROW_ONE
+        values[-OUTPUTS:] = parent.outputs / ONE
+        values[1] += (values[: first_rows[-1]] * shares[:, None]).sum(axis=0)  # as centring takes
+        for number, step_scale in enumerate(self._spans["step_scales"]):
+            if step_scale:
+                own = values[first_rows[number] : first_rows[number + 1]]
+                own[:] = np.diff(own, axis=0, prepend=own[:1]) / step_scale
 
     def learn_from(self, desks: list[Desk]) -> None:
         self._lessons = np.array([address_of(desk.lesson) for desk in desks], np.int64)
@@ -205,10 +220,10 @@ def _write_rows(optimiser: Optimiser, number: int, table: int) -> None:
     for level in range(levels):
         row = table + level * FLOAT_ROW
         add_scaled(row, mean, -1)
-        round_row(optimiser.rows + (first + level) * WEIGHT_ROW, row, LARGEST_SUM)
+        round_row(optimiser.rows + (first + level) * WEIGHT_ROW, row, ROW_ONE, LARGEST_SUM)
 
 
 def _write_outputs(optimiser: Optimiser) -> None:
     for row in range(OUTPUTS):
         parameter = optimiser.output_parameters + row * _PARAMETER
-        round_row(optimiser.outputs + row * WEIGHT_ROW, parameter, LARGEST_OUTPUT_WEIGHT)
+        round_row(optimiser.outputs + row * WEIGHT_ROW, parameter, ONE, LARGEST_OUTPUT_WEIGHT)

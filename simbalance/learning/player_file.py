@@ -8,7 +8,7 @@ import io
 import json
 import zipfile
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -19,7 +19,8 @@ from pydantic import BaseModel, Field
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.state import MAX_PLAYERS
 from simbalance.engine.model.vectors import LARGEST_OUTPUT_WEIGHT, WIDTH
-from simbalance.learning.facts import Facts, layout_digest
+from simbalance.learning.curriculum import Curriculum
+from simbalance.learning.facts import Dials, Facts, layout_digest
 from simbalance.learning.inputs import MOST_LEVELS, Column, Inputs, Scale
 from simbalance.learning.network import OUTPUTS, LoadedNetwork, Style, Weights, aligned_zeros
 
@@ -51,8 +52,16 @@ class Header(BaseModel):
     style: Style
     recipe: str
     """A digest of all that decided the training."""
+    curriculum: Curriculum
+    code: str
+    """A digest of the game's code at the time. The player is not tied to it."""
     games: int
+    """All that it learned from, with those of any player that it went on from."""
+    usual_games: int
+    """The default budget for the game."""
     teacher: str | None
+    yardstick: str
+    """The strategy that the curve was measured against."""
     by_score: bool
     """Whether results are scores, as in a solitaire that cannot be lost, rather than wins."""
     curve: list[Progress]
@@ -95,25 +104,31 @@ class PlayerFile:
         except (ValueError, TypeError, KeyError, RecursionError):
             raise Unfit(_DAMAGED) from None
 
-    def network(self, game: Game[Any]) -> LoadedNetwork:
+    def check(self, game: Game[Any]) -> None:
         """Raises `Unfit` unless the player was trained for this game as it is now."""
         header = self.header
         if header.game != game.name:
             raise Unfit(f"plays {header.game}, not {game.name}")
         if header.version != game.version:
             raise Unfit(f"learned version {header.version} of the game, which is at {game.version}")
-        facts = Facts(game, header.players)
-        if header.layout != layout_digest(facts):
+        if header.layout != layout_digest(_facts(game, header.players)):
             raise Unfit("learned the game when its state had other fields or sizes")
-        inputs = Inputs(self._array("table", np.int32), self._array("places", np.int32))
-        rows, outputs = self._array("rows", np.int16), self._array("outputs", np.int16)
-        if not (_are_sound(inputs, facts) and _fit(rows, outputs, inputs)):
+
+    def network(self, game: Game[Any], dials: Dials = ()) -> LoadedNetwork:
+        """Raises `Unfit` as `check` does, or if the file is damaged."""
+        self.check(game)
+        facts, weights = _facts(game, self.header.players), self._weights
+        if not _are_sound(weights.inputs, facts) or not _fit(weights):
             raise Unfit(_DAMAGED)
-        weights = Weights(
-            inputs, aligned_zeros(rows.shape, np.int16), np.ascontiguousarray(outputs)
-        )
-        weights.rows[:] = rows
-        return LoadedNetwork(facts, weights, header.style)
+        return LoadedNetwork(facts, weights, self.header.style, dials)
+
+    @cached_property
+    def _weights(self) -> Weights:
+        inputs = Inputs(self._array("table", np.int32), self._array("places", np.int32))
+        stored = self._array("rows", np.int16)
+        rows = aligned_zeros(stored.shape, np.int16)
+        rows[...] = stored
+        return Weights(inputs, rows, np.ascontiguousarray(self._array("outputs", np.int16)))
 
     def _array(self, name: str, dtype: type) -> NDArray[Any]:
         try:
@@ -127,6 +142,9 @@ class PlayerFile:
         if array.dtype != dtype:
             raise Unfit(_DAMAGED)
         return array
+
+
+_facts = lru_cache(16)(Facts)
 
 
 def _are_sound(inputs: Inputs, facts: Facts) -> bool:
@@ -144,7 +162,8 @@ def _are_sound(inputs: Inputs, facts: Facts) -> bool:
     )
 
 
-def _fit(rows: NDArray[np.int16], outputs: NDArray[np.int16], inputs: Inputs) -> bool:
+def _fit(weights: Weights) -> bool:
+    inputs, rows, outputs = weights.inputs, weights.rows, weights.outputs
     return bool(
         rows.shape == (inputs.first_rows[-1], WIDTH)
         and not rows[0].any()

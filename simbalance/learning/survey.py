@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbalance.engine.model.fields import Long, Span, record_layout
-from simbalance.engine.model.lookahead import imagine, list_moves, luck_used, play
+from simbalance.engine.model.lookahead import list_moves, luck_used, play, reimagine
 from simbalance.engine.model.moves import Moves
 from simbalance.engine.model.records import Record, allocate, clone, point_span
 from simbalance.engine.model.state import GameState
@@ -15,7 +15,7 @@ from simbalance.engine.model.streams import Stream
 from simbalance.engine.play.job import Job
 from simbalance.engine.play.loop import decide, start_game
 from simbalance.engine.play.table import Sitting, Table
-from simbalance.learning.facts import Facts, Reading, margin, read_facts
+from simbalance.learning.facts import Dials, Facts, Reading, margin, read_facts
 
 MOST_STEPS = 10_000
 _MOST_SAMPLED_FROM_GAME = 32
@@ -66,15 +66,15 @@ def watch(job: Job, blank: GameState, notes: Notes, game: int) -> None:
 def _note_what_is_hidden(notes: Notes, state: GameState) -> bool:
     """For one seat, picked at random. Returns whether anything is."""
     seat, size = notes.rng._below(state.players), notes.reading.size
-    world, draws = clone(state), notes.rng._draws
-    imagine(world, seat, notes.rng)
+    world = clone(state)
+    hidden = reimagine(world, seat, notes.rng)
     notes.looks[seat] += 1
     real, imagined = notes.steps * size, (notes.steps + 1) * size
     read_facts(notes.reading, world, notes.positions, imagined)
     for fact in range(size):
         if notes.positions[real + fact] != notes.positions[imagined + fact]:
             notes.redrawn[seat * size + fact] += 1
-    return notes.rng._draws > draws + len(state._streams)
+    return hidden
 
 
 @dataclass(frozen=True)
@@ -97,15 +97,14 @@ class Survey:
 Watcher = Callable[[Sitting, Notes, int], None]
 
 
-def survey(tables: list[Table], games: int, watcher: Watcher) -> Survey:
+def survey(tables: list[tuple[Table, Dials]], games: int, watcher: Watcher) -> Survey:
     """Watch so many games at each table. `watcher` calls `watch` in its compiled form."""
-    players = tables[0].players
-    facts = Facts(tables[0].program.game, players)
+    first, _ = tables[0]
+    players, facts = first.players, Facts(first.program.game, first.players)
     positions = np.empty((MOST_STEPS + 2, facts.size), np.int32)
     redrawn, looks = np.zeros((players, facts.size), np.int32), np.zeros(players, np.int32)
     margins = np.zeros(players)
     notes: Notes = allocate(NOTES)
-    facts.write_into(notes.reading)
     point_span(notes, "positions", positions)
     point_span(notes, "redrawn", redrawn)
     point_span(notes, "looks", looks)
@@ -115,8 +114,9 @@ def survey(tables: list[Table], games: int, watcher: Watcher) -> Survey:
     sampled = min(max(_MOST_SAMPLED_WORDS // (facts.size * total), 1), _MOST_SAMPLED_FROM_GAME)
     before, after, lowest, highest, endings, lengths = [], [], [], [], [], []
     options = uncertain_options = by_standing = 0
-    for table in tables:
-        sitting = Sitting(table, 0, games)
+    for number, (table, dials) in enumerate(tables):
+        facts.write_into(notes.reading, dials)
+        sitting = Sitting(table, number * games, (number + 1) * games)
         for block in range(games):
             watcher(sitting, notes, game_in(sitting, block))
             seen = positions[: notes.steps + 1]

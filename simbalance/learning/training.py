@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simbalance.engine.play.chunk import play_chunk
-from simbalance.engine.play.program import strategy_program
+from simbalance.engine.play.program import game_code, strategy_program
 from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.learning import player
 from simbalance.learning.course import Course
@@ -32,6 +32,7 @@ BATCH = 8
 STAGES = 8  # the points of the learning curve
 _TEACHERS_SHARE = 0.2  # of the games
 _LAST_RATE = 0.02
+_RATE_FOR_HEIRS = 0.3  # a learner that has a parent starts at this share of the full rate
 _EXPLORING, _EXPLORING_AS_TEACHER, _EXPLORING_WITHOUT_LUCK = 0.02, 0.05, 0.1
 _VARIETY, _VARIETY_WITHOUT_LUCK = 0.002, 0.03
 _FIRST_TRUST, _LAST_TRUST = 0.1, 0.02
@@ -44,7 +45,10 @@ _WORK_AT_ONCE, _WORK_FOR_A_THREAD = 5e8, 1e6
 
 
 class Training:
-    """Call `advance` until it is `done`, and then `finish`. `pool` has `threads` - 1 or more."""
+    """Call `advance` until it is `done`, and then `finish`. `pool` has `threads` - 1 or more.
+
+    Of several variants, each batch is played under the next.
+    """
 
     def __init__(self, course: Course, games: int, pool: Executor, threads: int) -> None:
         self.course, self.steps = course, -(-games // BATCH)
@@ -59,18 +63,21 @@ class Training:
 
         survey, table = course.survey, course.table
         self._parameters = Parameters(course.inputs, survey, table.seed)
-        self._network = LoadedNetwork(survey.facts, self._parameters.weights, self._style(0.0))
-        has_secrets = bool(survey.redrawn[:, [fact.place for fact in survey.facts.listed]].any())
-        self._desks = [Desk(self._network, course.most_steps, has_secrets) for _ in range(BATCH)]
-        self._parameters.learn_from(self._desks)
+        if course.inherited:
+            self._parameters.inherit(course.inherited)
         course.routines[write_weights](self._parameters.record)
-        strategy = player.learned_strategy("trained", self._network, course.teaching.advises)
-        self._learner = Entrant(
-            "the learner",
-            strategy_program(strategy, table.program, course.notify),
-            player.Parameters(),
-            adviser=table.lineup[0] if course.teaching.advises else None,
-        )
+        weights, style = self._parameters.weights, self._style(0.0)
+        self._networks = [LoadedNetwork(survey.facts, weights, style, own) for own in course.dials]
+        self._learners = [self._learner(network) for network in self._networks]
+        secrets = bool(survey.redrawn[:, [fact.place for fact in survey.facts.listed]].any())
+        self._desks = [Desk(self._networks[0], course.most_steps, secrets) for _ in range(BATCH)]
+        self._parameters.learn_from(self._desks)
+
+    def _learner(self, network: LoadedNetwork) -> Entrant:
+        course, adviser = self.course, self.course.teaching.adviser
+        strategy = player.learned_strategy(player.TRAINED, network, adviser is not None)
+        program = strategy_program(strategy, course.table.program, course.notify)
+        return Entrant("the learner", program, player.Parameters(), adviser=adviser)
 
     @property
     def games(self) -> int:
@@ -86,20 +93,19 @@ class Training:
         course = self.course
         shown = int(self.steps * _TEACHERS_SHARE) if course.teaching.shows else 0
         stage_ends = {-(-self.steps * stage // STAGES) for stage in range(1, STAGES + 1)}
-        most = self.step + math.ceil(_WORK_AT_ONCE / (BATCH * course.work))
+        most = self.step + math.ceil(_WORK_AT_ONCE / (BATCH * course.work)) * len(course.tables)
         stop = min(end for end in (*stage_ends, shown, most) if end > self.step)
         if self.step < shown:
-            self._learn(course.table.lineup[0], _EXPLORING_AS_TEACHER, stop)
+            self._learn([table.lineup[0] for table in course.tables], _EXPLORING_AS_TEACHER, stop)
         else:
-            self._learn(
-                self._learner, _EXPLORING if self._has_luck else _EXPLORING_WITHOUT_LUCK, stop
-            )
+            exploring = _EXPLORING if self._has_luck else _EXPLORING_WITHOUT_LUCK
+            self._learn(self._learners, exploring, stop)
         if stop in stage_ends:
             unadvised = self._style(stop / self.steps).model_copy(update={"trust": 0.0})
             self.curve.append(self._progress(self._try_out("curve", unadvised, _SHARE_FOR_CURVE)))
 
-    def finish(self, recipe: str) -> PlayerFile:
-        course, table = self.course, self.course.table
+    def finish(self, recipe: str, usual_games: int) -> PlayerFile:
+        course, table, parent = self.course, self.course.table, self.course.teaching.parent
         header = Header(
             game=table.program.game.name,
             version=table.program.game.version,
@@ -107,7 +113,11 @@ class Training:
             players=table.players,
             style=self._final_style(),
             recipe=recipe,
-            games=self.games,
+            curriculum=course.curriculum,
+            code=game_code(table.program.game),
+            games=self.games + (parent.header.games if parent else 0),
+            usual_games=usual_games,
+            yardstick=table.lineup[0].label,
             teacher=table.lineup[0].label if course.teaching.shows else None,
             by_score=course.by_score,
             curve=self.curve,
@@ -133,7 +143,10 @@ class Training:
 
     def _style(self, done: float) -> Style:
         """How the learner plays when that share of the training is done."""
-        survey = self.course.survey
+        survey, teaching = self.course.survey, self.course.teaching
+        if teaching.parent:
+            trust = min(teaching.parent.header.style.trust, _LAST_TRUST) if teaching.adviser else 0
+            return teaching.parent.header.style.model_copy(update={"trust": trust})
         margin_weight, win_weight = 1.0, 0.5
         if not survey.by_standing:
             fall = (_LAST_MARGIN_WEIGHT / _FIRST_MARGIN_WEIGHT) ** min(2 * done, 1)
@@ -145,15 +158,17 @@ class Training:
             margin_weight=margin_weight,
             win_weight=win_weight,
             variety=_VARIETY if self._has_luck else _VARIETY_WITHOUT_LUCK,
-            trust=trust if self.course.teaching.advises else 0.0,
+            trust=trust if teaching.adviser else 0.0,
         )
 
     def _final_style(self) -> Style:
         """With the least trust in the teacher that does within a standard error of the best."""
         last = self._style(1.0)
-        if not self.course.teaching.advises:
+        if not self.course.teaching.adviser:
             return last
         styles = [last.model_copy(update={"trust": trust}) for trust in _TRUSTS]
+        if parent := self.course.teaching.parent:  # which stands, unless it is shown to be worse
+            styles.insert(0, parent.header.style)
         results = [self._try_out("trust", style, _SHARE_FOR_TRUST) for style in styles]
         best = max(results, key=np.mean)
         return next(
@@ -162,28 +177,39 @@ class Training:
             if np.mean(best - own) <= _standard_error(best - own)
         )
 
-    def _learn(self, entrant: Entrant, exploring: float, stop: int) -> None:
+    def _learn(self, entrants: list[Entrant], exploring: float, stop: int) -> None:
+        """`entrants` has the player for each variant."""
         course, first = self.course, self.step
-        table = course.table_for("lessons", *[entrant] * course.table.players)
-        sittings = [Sitting(table, first * BATCH, stop * BATCH) for _ in range(self._threads)]
+        tables = [
+            course.table_for("lessons", variant, [entrant] * course.table.players)
+            for variant, entrant in enumerate(entrants)
+        ]
+        # A variant's blocks are counted over its own batches.
+        start, end = (BATCH * (step // len(tables)) for step in (first, stop + len(tables)))
+        sittings = [[Sitting(table, start, end) for table in tables] for _ in range(self._threads)]
+        rate = _RATE_FOR_HEIRS if course.teaching.parent else 1.0
         rows = course.inputs.first_rows
         shares = np.searchsorted(rows, np.linspace(rows[0], rows[-1], self._threads + 1)).tolist()
         for desk in self._desks:
             desk.lesson.exploring = exploring
 
         def play(waiting: list[int], thread: int) -> None:
+            batch, variant = divmod(self.step, len(tables))
+            sitting = sittings[thread][variant]
             while (place := _take(waiting)) is not None:
-                game = game_in(sittings[thread], (self.step - first) * BATCH + place)
-                course.play(take_lesson, sittings[thread], self._desks[place].lesson, game)
+                lesson = self._desks[place].lesson
+                lesson.network = self._networks[variant].address
+                game = game_in(sitting, batch * BATCH + place - start)
+                course.play(take_lesson, sitting, lesson, game)
 
         def descend(thread: int) -> None:
             course.routines[improve](self._parameters.record, *shares[thread : thread + 2])
 
         while self.step < stop:
             done = self.step / self.steps
-            self._network.adopt(self._style(done))
+            self._networks[self.step % len(tables)].adopt(self._style(done))
             self._on_threads(partial(play, list(range(BATCH))))
-            self._parameters.set_pace(self.step, 1 - done * (1 - _LAST_RATE))
+            self._parameters.set_pace(self.step, rate * (1 - done * (1 - _LAST_RATE)))
             self._on_threads(descend)
             self.step += 1
 
@@ -193,19 +219,23 @@ class Training:
 
     def _try_out(self, purpose: str, style: Style, share: float) -> NDArray[np.float64]:
         """The learner's mean result in each of some blocks: among teachers, if it has rivals."""
-        course = self.course
-        contested = course.survey.facts.contested
-        others = (
-            course.table.lineup[1:] if contested else [self._learner] * (course.table.players - 1)
-        )
-        table = course.table_for(purpose, self._learner, *others)
-        blocks = max(int(share * self.steps * BATCH / table.seating.block_size), _FEWEST_BLOCKS)
-        ends = [blocks * thread // self._threads for thread in range(self._threads + 1)]
-        self._network.adopt(style)
-        parts = self._on_threads(lambda thread: self._results(table, *ends[thread : thread + 2]))
+        course, parts = self.course, []
+        for variant, learner in enumerate(self._learners):
+            lineup = [learner] * course.table.players
+            if course.survey.facts.contested:
+                lineup[1:] = course.tables[variant].lineup[1:]
+            table = course.table_for(purpose, variant, lineup)
+            blocks = max(int(share * self.steps * BATCH / table.seating.block_size), _FEWEST_BLOCKS)
+            self._networks[variant].adopt(style)
+            parts += self._on_threads(
+                partial(self._results, table, -(-blocks // len(course.tables)))
+            )
         return np.concatenate(parts)
 
-    def _results(self, table: Table, start: int, stop: int) -> NDArray[np.float64]:
+    def _results(self, table: Table, blocks: int, thread: int) -> NDArray[np.float64]:
+        start, stop = (blocks * end // self._threads for end in (thread, thread + 1))
+        if start == stop:
+            return np.empty(0)
         sitting = Sitting(table, start, stop)
         play_chunk(sitting)
         shares, scores = np.nan_to_num(sitting.seat_floats[:, : sitting.games * table.players])

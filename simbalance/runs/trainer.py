@@ -2,9 +2,10 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
@@ -18,40 +19,49 @@ from simbalance.engine.native.cache import cache_folder
 from simbalance.engine.play.chunk import Fault
 from simbalance.errors import InputError, Interrupted, RunError
 from simbalance.learning.course import Course, Teaching, Unlearnable
+from simbalance.learning.curriculum import Curriculum
 from simbalance.learning.player_file import PlayerFile
 from simbalance.learning.training import Training
+from simbalance.runs.loading.catalog import SHIPPED_STRATEGIES
 from simbalance.runs.loading.modules import shown
 from simbalance.runs.notices import notice, progress_bar
 from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.lineups import Contenders
 from simbalance.runs.store.manifest import identity, record_of
+from simbalance.runs.trained import player_of
 from simbalance.runs.workers.runner import interruptibly, notice_refusals
 
 SECONDS_BETWEEN_SAVES = 3.0
 
 
-def recipe_of(cell: Cell, games: int | None) -> str:
+def recipe_of(cells: Sequence[Cell], games: int | None) -> str:
     """A digest of all that decides what `train_player` makes."""
-    record = record_of(cell).model_copy(update={"variant": "", "varied": {}, "lineup": ""})
+    unnamed = {"variant": "", "varied": {}, "lineup": ""}
+    records = [record_of(cell).model_copy(update=unnamed) for cell in cells]
     sources = [path.read_text("utf-8") for path in sorted(Path(learning.__path__[0]).glob("*.py"))]
-    parts = json.dumps([identity([record]), games, sources])
+    parts = json.dumps([identity(records), games, sources])
     return blake2b(parts.encode(), digest_size=16).hexdigest()
 
 
-def train_player(cell: Cell, games: int | None, jobs: int | None) -> PlayerFile:
-    """Every seat of the cell holds the teacher. By default, the games suit the game's size."""
-    name, recipe = cell.game.game.name, recipe_of(cell, games)
+def train_player(cells: Sequence[Cell], games: int | None, jobs: int | None) -> PlayerFile:
+    """One player for all the cells, which are variants with the teacher in every seat.
+
+    By default, the games suit the game's size.
+    """
+    name, recipe = cells[0].game.game.name, recipe_of(cells, games)
     saved = cache_folder() / "players" / f"{recipe}.unfinished"
     threads = jobs or joblib.cpu_count()
     pool = ThreadPoolExecutor(threads)
     try:
-        course = interruptibly(partial(_course, cell))
-        games = games or course.usual_games
+        course = interruptibly(partial(course_for, cells))
+        usual_games = interruptibly(partial(_usual_games, cells[0], course))
+        games = games or usual_games
         training = interruptibly(partial(Training, course, games, pool, threads))
         with suppress(Exception), saved.open("rb") as file:  # if it is damaged, start afresh
             training.resume(file)
             notice(f"Going on from {training.games:,} games of training.")
         _see_through(training, games, saved)
-        player = interruptibly(partial(training.finish, recipe))
+        player = interruptibly(partial(training.finish, recipe, usual_games))
     except Unlearnable as problem:
         raise InputError(f"{name} {problem}") from None
     except Fault as fault:
@@ -70,18 +80,44 @@ def train_player(cell: Cell, games: int | None, jobs: int | None) -> PlayerFile:
     return player
 
 
-def _course(cell: Cell) -> Course:
-    """`greedy`, which stands in where a game has no heuristic, is no teacher unless it is named."""
-    teacher = cell.contenders[0]
-    is_default = teacher.name == "default"
-    is_heuristic = is_default and teacher.found.strategy.name == "default"
-    usual = is_heuristic and teacher.checked == teacher.found.strategy.parameters()
-    hampered = teacher.mistakes or teacher.never or teacher.always
-    teaching = Teaching(shows=is_heuristic or not is_default, advises=usual and not hampered)
-    table = cell.table(notify=notice)
-    if table.program.compiled:
-        notice_refusals([table])
-    return Course(table, teaching, notice)
+def course_for(cells: Sequence[Cell]) -> Course:
+    """The learner goes on from a teacher that is a learned player, and watches any other.
+
+    `greedy`, which stands in where a game has no heuristic, is no teacher unless it is named.
+    Nor is a heuristic that does not compile, which would take hours.
+    """
+    first, teacher = cells[0], cells[0].contenders[0]
+    tables = [cell.table(notify=notice) for cell in cells]
+    entrant = tables[0].lineup[0]
+    teaching, earlier = Teaching(shows=teacher.name != "default"), None
+    if teacher.found.learned and (parent := player_of(first, train=True)):
+        adviser = entrant.adviser if parent.content.header.style.trust else None
+        teaching = Teaching(adviser=adviser, parent=parent.content)
+        earlier = parent.content.header.curriculum
+    elif teacher.name == "default" and entrant.program.refusal:
+        random = Contenders(first.game).of_file("random", SHIPPED_STRATEGIES / "general/random.py")
+        notice("The game's default does not compile, so the player learns without it.")
+        return course_for([replace(cell, contenders=(random,) * cell.players) for cell in cells])
+    elif teacher.name == teacher.found.strategy.name == "default":
+        usual = teacher.checked == teacher.found.strategy.parameters()
+        hampered = teacher.mistakes or teacher.never or teacher.always
+        teaching = Teaching(shows=True, adviser=entrant if usual and not hampered else None)
+    if tables[0].program.compiled:
+        notice_refusals(tables[:1])
+    curriculum = Curriculum.of([table.settings for table in tables], first.game.shipped, earlier)
+    return Course(tables, curriculum, teaching, notice)
+
+
+def _usual_games(cell: Cell, course: Course) -> int:
+    """It is judged under the game's default rules, so that every variant gets as many."""
+    if course.teaching.parent:
+        return course.teaching.parent.header.usual_games
+    with suppress(ValueError, Unlearnable, Fault):
+        rules = cell.game.game.settings()
+        rules.check(cell.players)
+        if len(course.tables) > 1 or rules != cell.rules:
+            course = course_for([replace(cell, settings=rules.model_dump(mode="json"))])
+    return course.usual_games
 
 
 def _see_through(training: Training, games: int, saved: Path) -> None:

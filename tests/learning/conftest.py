@@ -10,7 +10,10 @@ SHORT_PIG = {"settings": {"target": 30}, "games": 400, "jobs": 1, "report": Fals
 
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
+    """Players are kept there too, so that none is at hand from an earlier test."""
     monkeypatch.chdir(tmp_path)
+    for module in ("trained", "trainer"):
+        monkeypatch.setattr(f"simbalance.runs.{module}.cache_folder", lambda: tmp_path / ".cache")
 
 
 @pytest.fixture(scope="session")

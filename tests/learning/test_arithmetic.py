@@ -9,17 +9,17 @@ import pytest
 from simbalance.engine.model import vectors
 from simbalance.engine.model.fields import record_layout
 from simbalance.engine.model.records import allocate, clone, scratch_ints
-from simbalance.engine.model.vectors import ONE, OUTPUT_ONE, WIDTH
+from simbalance.engine.model.vectors import ONE, OUTPUT_ONE, ROW_ONE, WIDTH
 from simbalance.engine.play.playthrough import Playthrough
 from simbalance.engine.play.table import Sitting
 from simbalance.learning import facts, network
-from simbalance.learning.course import Course, Teaching
 from simbalance.learning.lessons import Desk, take_lesson
 from simbalance.learning.optimiser import Parameters, improve, write_weights
 from simbalance.learning.training import Training
 from simbalance.runs.loading.catalog import find_game, find_strategy
 from simbalance.runs.spec.experiment import make_experiment
 from simbalance.runs.spec.plan import Planner
+from simbalance.runs.trainer import course_for
 from tests.learning.conftest import RIDDLE
 
 STYLE = network.Style(usual_margin=0, margin_spread=10, margin_weight=1, win_weight=1, variety=0)
@@ -28,7 +28,7 @@ STYLE = network.Style(usual_margin=0, margin_spread=10, margin_weight=1, win_wei
 @pytest.fixture(scope="module")
 def course():
     cell = Planner(make_experiment("pig", {"settings": {"target": 12}, "players": 3})).cells()[0]
-    return Course(cell.table(), Teaching(shows=True, advises=False), print)
+    return course_for([cell])
 
 
 def plain_output(sums, weights):
@@ -39,9 +39,9 @@ def plain_output(sums, weights):
 
 def test_the_output_and_its_gradient():
     rng = np.random.default_rng(0)
-    sums = rng.integers(-2 * ONE, 2 * ONE, WIDTH).astype(np.int32)
+    sums = rng.integers(-2 * ROW_ONE, 2 * ROW_ONE, WIDTH).astype(np.int16)
     weights = rng.integers(-ONE, ONE, WIDTH).astype(np.int16)
-    point = [sums / ONE, weights / ONE]
+    point = [sums / ROW_ONE, weights / ONE]
     found = vectors.output(sums.ctypes.data, weights.ctypes.data) / OUTPUT_ONE
     assert found == pytest.approx(plain_output(*point), abs=0.01)
 
@@ -56,7 +56,7 @@ def test_the_output_and_its_gradient():
 
 
 def test_the_largest_output_does_not_overflow():
-    sums = np.full(WIDTH, 2**31 - 1, np.int32)
+    sums = np.full(WIDTH, 2**15 - 1, np.int16)
     weights = np.full(WIDTH, vectors.LARGEST_OUTPUT_WEIGHT, np.int16)
     found = vectors.output(sums.ctypes.data, weights.ctypes.data) / OUTPUT_ONE
     assert found == pytest.approx(plain_output(np.full(WIDTH, 8.0), np.full(WIDTH, 2.0)), rel=1e-3)
@@ -90,7 +90,7 @@ def test_mended_sums_are_those_of_the_rows_in_use(pig):
     for _ in range(40):
         game.step()
         for viewer in (0, 1):
-            sums = vectors._at(network.look(loaded.record, game.state, viewer, memory), np.int32)
+            sums = vectors._at(network.look(loaded.record, game.state, viewer, memory), np.int16)
             seen = np.array([list(memory)[: loaded.facts.size]], np.int32)
             rows = inputs.levels(seen, viewer)[0] + inputs.first_rows[:-1]
             assert (sums == loaded.weights.rows[rows].sum(axis=0)).all()
@@ -137,5 +137,5 @@ def test_any_number_of_threads_learns_the_same_file(course, monkeypatch):
             assert training._threads == threads
             while not training.done:
                 training.advance()
-            contents.append(training.finish("").content)
+            contents.append(training.finish("", 0).content)
     assert contents[0] == contents[1]

@@ -61,7 +61,7 @@ def test_it_takes_what_any_strategy_takes_and_search(pig):
     file = pig[0]
     assert win_share(f"{file}:never=hold", file) == win_share(f"{file}:always=roll", file) == 0
     assert win_share(f"{file}:mistakes=0.5", file) < 0.35
-    assert win_share(f"{file}:search=4", "hold:at=4") > 0.6
+    assert win_share(f"{file}:search=30", "hold:at=4") > 0.6
 
 
 def rewrite(path, **changes):

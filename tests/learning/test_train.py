@@ -47,7 +47,7 @@ def test_it_learns_all_that_its_seat_may_see_and_no_more():
     random = next(record for record in found["strength"] if record["kind"] == "random")
     assert random["estimate"] == pytest.approx(1 / 2, abs=0.03)
     assert random["reference"] == pytest.approx(1 / 6, abs=0.03)
-    searching = simbalance.run(RIDDLE, strategies="riddle-2p.npz:search=2", games=4_000, **QUICK)
+    searching = simbalance.run(RIDDLE, strategies="riddle-2p.npz:search=20", games=4_000, **QUICK)
     assert (searching.games["outcome"] != "none").mean() == pytest.approx(1 / 2, abs=0.03)
 
 

@@ -69,6 +69,13 @@ def imagine(state: GameState, seat: int, rng: Stream) -> None:
     hooks.imagine(state, seat, rng)
 
 
+def reimagine(state: GameState, seat: int, rng: Stream) -> bool:
+    """`imagine`, and whether anything but the luck to come is hidden from the seat."""
+    draws = rng._draws
+    imagine(state, seat, rng)
+    return rng._draws > draws + len(state._streams)
+
+
 def score(state: GameState, seat: int) -> float:
     """The seat's score if the game ended now."""
     return float(hooks.score(state, seat))

@@ -3,8 +3,8 @@
 All are primitives, with twins in `native.library.vectors` that use the processor's vector
 instructions. They take bare addresses and check nothing, so they are no part of the kit.
 
-What a player needs works on whole numbers, in which `ONE` stands for 1.0. A row of weights has
-16 bits to a number; a row of sums, and the floats that training uses, have 32.
+What a player needs works on whole numbers of 16 bits. In the rows that are summed, `ROW_ONE` stands
+for 1.0, and elsewhere `ONE` does. The floats that training uses have 32 bits.
 """
 
 import ctypes
@@ -20,6 +20,8 @@ WIDTH = 128
 LINEAR_UNITS = 8  # the first of a row pass their sum on as it is; the others square it if positive
 ONE_BITS = 12
 ONE = 1 << ONE_BITS
+ROW_SHIFT = 2  # so that sums reach four times as far as a unit reads them, before they wrap round
+ROW_ONE = ONE >> ROW_SHIFT
 # With these limits, a unit times its weight fits in 32 bits, and so does a row of such terms.
 LARGEST_SUM, LARGEST_OUTPUT_WEIGHT, TERM_SHIFT = 8 * ONE - 1, 2 * ONE - 1, 7
 OUTPUT_ONE = ONE * ONE >> TERM_SHIFT
@@ -62,12 +64,13 @@ def differences(first: int, second: int) -> int:
 
 def exchange_row(sums: int, old: int, new: int) -> None:
     """Take one row of weights out of the sums, and put another in."""
-    _at(sums, np.int32)[:] += _at(new, np.int16).astype(np.int32) - _at(old, np.int16)
+    _at(sums, np.int16)[:] += _at(new, np.int16) - _at(old, np.int16)
 
 
 def _clamped(sums: int) -> NDArray[np.int32]:
     least = np.where(_IS_LINEAR, -LARGEST_SUM, 0).astype(np.int32)
-    clamped: NDArray[np.int32] = np.clip(_at(sums, np.int32), least, LARGEST_SUM)
+    widened = _at(sums, np.int16).astype(np.int32) << ROW_SHIFT
+    clamped: NDArray[np.int32] = np.clip(widened, least, LARGEST_SUM)
     return clamped
 
 
@@ -107,7 +110,7 @@ def descend(parameters: int, gradient: int, rate: float, kept: float) -> None:
     values[:] = values * _single(kept) - step
 
 
-def round_row(weights: int, source: int, largest: int) -> None:
+def round_row(weights: int, source: int, one: int, largest: int) -> None:
     """Store a row of floats as weights, of which none is further from 0 than `largest`."""
-    scaled = np.rint(_at(source, _single) * _single(ONE))
+    scaled = np.rint(_at(source, _single) * _single(one))
     _at(weights, np.int16)[:] = np.clip(scaled, -largest, largest)

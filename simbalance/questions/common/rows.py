@@ -130,7 +130,9 @@ def _notes_on(strategy: StrategyRecord) -> list[str]:
         notes.append(f"The strategy default is {what}.")
     elif strategy.file and not strategy.name.casefold().endswith((".py", ".npz")):
         notes.append(f"The strategy {strategy.name} is your {Path(strategy.file).name}.")
-    if strategy.adviser:
+    if strategy.note:
+        notes.append(f"The strategy {strategy.label} {strategy.note}.")
+    elif strategy.adviser:
         notes.append(f"The strategy {strategy.label} draws on default's choices.")
     return notes
 

@@ -9,5 +9,5 @@ def _method() -> AnyMethod:
     return METHOD
 
 
-_PLAYING = ("players", "strategies", "settings", "seed", "max_rounds", "budget", "games")
+_PLAYING = ("players", "strategies", "settings", "vary", "seed", "max_rounds", "budget", "games")
 TRAIN = Question("train", (*_PLAYING, "question", "jobs", "out", "overwrite", "report"), _method)

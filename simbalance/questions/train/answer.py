@@ -30,6 +30,7 @@ def answer(stored: Run, details: TrainingDetails) -> Answer:
     meetings, source, first = meetings_of(cells, details), provenance(stored), cells[0]
     taught = f", the first of them played by {details.teacher}" if details.teacher else ""
     played = sum(cell.games for cell in cells)
+    under = f", under the first of its {details.variants} variants" if details.variants > 1 else ""
     asks = ["It plays default's move unless another looks clearly better."]
     document = Document(
         title=f"A trained player for {first.game.title} with {words.players(first.players)}",
@@ -38,7 +39,7 @@ def answer(stored: Run, details: TrainingDetails) -> Answer:
         basis=[
             f"It learned from {words.count(details.games, 'game')}{taught}; seed {source.seed}.",
             *(asks if details.asks_default else []),
-            f"The match is {words.count(played, 'game')} on other seeds.",
+            f"The match is {words.count(played, 'game')} on other seeds{under}.",
             "The intervals are for this one player: another seed trains another.",
             *source.notes,
             *caveats([first.game]),
@@ -131,7 +132,7 @@ def _curve_figure(teacher: Meeting, details: TrainingDetails) -> Figure:
     if cell.game.contested:
         level, name = 1 / cell.players, "An equal share"
     start, end = (words.rough(mark.value, ranged=False) for mark in (marks[0], marks[-1]))
-    rivals = f" against {teacher.label}" if cell.game.contested else ""
+    rivals = f" against {details.yardstick}" if cell.game.contested else ""
     alone = ", without asking it for moves," if details.asks_default else ""
     return line_chart(
         "learning",

@@ -23,6 +23,7 @@ from simbalance.runs.spec.lineups import Contenders
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.folder import default_folder
 from simbalance.runs.store.manifest import manifest_of
+from simbalance.runs.trained import keep, kept_path, train_players
 from simbalance.runs.trainer import recipe_of, train_player, write_whole
 
 
@@ -43,16 +44,20 @@ def train(target: Target, **options: Unpack[Options]) -> Result:
 
 def _plan(experiment: Experiment) -> Plan[TrainingDetails]:
     planner = Planner(experiment)
-    cell = _cell_to_learn(planner)
+    variants = _cells_to_learn(planner)
+    cell = variants[0]
+    train_players(variants, experiment.jobs)
     opponents = opponents_of(cell)
     path = _file_for(experiment, cell)
-    header = _player_in(path, cell, experiment).header
+    header = _player_in(path, variants, experiment).header
     trained = Contenders(cell.game).of_file("trained", path)
     cells = match_cells(cell, trained, opponents)
     details = TrainingDetails(
         file=str(path),
         games=header.games,
         teacher=header.teacher,
+        yardstick=header.yardstick,
+        variants=len(variants),
         asks_default=header.style.trust > 0,
         by_score=header.by_score,
         curve=header.curve,
@@ -62,22 +67,27 @@ def _plan(experiment: Experiment) -> Plan[TrainingDetails]:
     return Plan(cells, details, partial(play_match, details), folder)
 
 
-def _cell_to_learn(planner: Planner) -> Cell:
+def _cells_to_learn(planner: Planner) -> list[Cell]:
+    """One for each variant, with the teacher in every seat."""
     experiment = planner.experiment
-    (name, changes, _), *other_variants = planner.variants()
-    if other_variants:
-        raise experiment.error(
-            "A player learns one set of rules, but there are several variants. Keep one, or "
-            "give its settings with --set.",
-            "variants" if experiment.variants else "vary",
-        )
     if len(planner.players) > 1:
         raise experiment.error("A player learns one player count. Choose it with -p.", "players")
     if len(experiment.strategies) > 1:
         raise experiment.error("A player has one teacher. Give -s once.", "strategies")
     teacher = experiment.strategies or ["default"]
-    cell = planner.cell(planner.players[0], teacher, changes, variant=name)
-    return replace(cell, fixed_seats=False, checkpoints=False)
+    cells = [
+        planner.cell(planner.players[0], teacher, changes, variant=name)
+        for name, changes, _ in planner.variants()
+    ]
+    first = cells[0].contenders[0]
+    for cell in cells:
+        if cell.game is not cells[0].game or cell.contenders[0].parameters != first.parameters:
+            raise experiment.error(
+                "One player can learn several settings of a game, but these variants change the "
+                "game's file or the teacher. Train for each in turn.",
+                "variants" if experiment.variants else "vary",
+            )
+    return [replace(cell, fixed_seats=False, checkpoints=False) for cell in cells]
 
 
 def _file_for(experiment: Experiment, cell: Cell) -> Path:
@@ -88,13 +98,13 @@ def _file_for(experiment: Experiment, cell: Cell) -> Path:
     return Path(f"{name}-{cell.players}p{SUFFIX}")
 
 
-def _player_in(path: Path, cell: Cell, experiment: Experiment) -> PlayerFile:
+def _player_in(path: Path, cells: list[Cell], experiment: Experiment) -> PlayerFile:
     """The player is trained and written there, unless the file holds this very training."""
     if path.exists() and not experiment.overwrite:
         try:
             stored = PlayerFile(path.read_bytes())
-            if stored.header.recipe == recipe_of(cell, experiment.budget):
-                stored.network(cell.game.game)
+            if stored.header.recipe == recipe_of(cells, experiment.budget):
+                stored.network(cells[0].game.game)
                 notice(f"{path} holds this training already; --overwrite trains afresh.")
                 return stored
         except (OSError, Unfit):
@@ -106,7 +116,9 @@ def _player_in(path: Path, cell: Cell, experiment: Experiment) -> PlayerFile:
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"Cannot write to {path}. Choose another file with --out.")
-    player = train_player(cell, experiment.budget, experiment.jobs)
+    player = train_player(cells, experiment.budget, experiment.jobs)
+    if len(cells) == 1 and _has_usual_teacher(cells[0]):
+        keep(kept_path(cells[0], experiment.budget or 0), player)
     try:
         write_whole(path, lambda file: file.write(player.content))
     except OSError as error:
@@ -114,6 +126,13 @@ def _player_in(path: Path, cell: Cell, experiment: Experiment) -> PlayerFile:
             f"Cannot write to {path} ({error.strerror}). Make room, or choose another --out."
         ) from error
     return player
+
+
+def _has_usual_teacher(cell: Cell) -> bool:
+    """If so, the player is the very one that `-s trained` would train."""
+    teacher, usual = cell.contenders[0], Contenders(cell.game).make("default")
+    hampered = teacher.mistakes or teacher.never or teacher.always
+    return teacher.name == "default" and teacher.parameters == usual.parameters and not hampered
 
 
 METHOD = Method(TrainingDetails, _plan, answer)

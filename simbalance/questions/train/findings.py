@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from simbalance.questions.train.match import TRAINED, Opponent, TrainingDetails
+from simbalance.learning.player import TRAINED
+from simbalance.questions.train.match import Opponent, TrainingDetails
 from simbalance.reporting.finding import Finding, Position, Scope, Topic
 from simbalance.stats.estimates import Estimate, estimate
 from simbalance.stats.rows import CellRows

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from enum import StrEnum
 
+from simbalance.learning.player import TRAINED
 from simbalance.learning.player_file import Progress
 from simbalance.questions.common.pipeline import Details
 from simbalance.runs.loading.catalog import SHIPPED_STRATEGIES
@@ -11,7 +12,6 @@ from simbalance.runs.spec.lineups import Contender, Contenders
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.workers.runner import Runner
 
-TRAINED = "trained"
 SEARCH_ITERATIONS = 100
 # A match's games as a share of the training's. Search is slow, so it gets a part of those.
 _SHARE, _FEWEST_GAMES, _MOST_GAMES, _PART_FOR_SEARCH = 0.05, 1_000, 10_000, 0.025
@@ -29,6 +29,8 @@ class TrainingDetails(Details):
     file: str
     games: int
     teacher: str | None
+    yardstick: str
+    variants: int
     asks_default: bool
     by_score: bool
     curve: list[Progress]

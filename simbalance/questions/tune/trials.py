@@ -28,11 +28,14 @@ def tables_of(planner: Planner, values: dict[str, object]) -> list[Cell]:
     changes = [experiment.change(key, own[key], "variants", name, key) for key in own]
     changes += [experiment.change(key, value, "vary", key) for key, value in values.items()]
     variant = ",".join(f"{key}={typed(value)}" for key, value in values.items()) or name
-    return [
+    cells = [
         planner.cell(players, strategies, changes, variant=variant, lineup=lineup, varied=[*values])
         for players in planner.players
         for lineup, strategies in planner.lineups.items()
     ]
+    # `trained` has to learn the other candidates' rules, so it gets as much practice at all.
+    rules_vary = any(not key.casefold().startswith("strategy.") for key in experiment.vary)
+    return [replace(cell, train_on=rules_vary) for cell in cells]
 
 
 class Trials:

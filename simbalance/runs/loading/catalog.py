@@ -5,7 +5,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -20,7 +20,9 @@ from simbalance.engine.model.settings import Settings
 from simbalance.engine.model.strategy import KINDS, Strategy
 from simbalance.engine.play.program import functions_of, game_code, strategy_code
 from simbalance.errors import InputError, RunError, suggest
-from simbalance.learning.player import learned_strategy
+from simbalance.learning.facts import Dials
+from simbalance.learning.network import LoadedNetwork
+from simbalance.learning.player import TRAINED, learned_strategy
 from simbalance.learning.player_file import SUFFIX, PlayerFile, Unfit
 from simbalance.runs.inputs import note_input
 from simbalance.runs.loading.modules import Source, loading, shown
@@ -86,8 +88,14 @@ class FoundStrategy:
         """Empty for a shipped strategy, and for a function from a script."""
         return str(self.source.path) if self.source and not self.shipped else ""
 
-    def require_players(self, players: int) -> None:
-        """Only a learned player is tied to a player count."""
+    @property
+    def learned(self) -> bool:
+        """Whether it is a learned player, which each cell fits to its rules and player count."""
+        return self is UNTRAINED
+
+    def note(self, rules: Settings) -> str:
+        """What a report should say of it, in words that follow its label."""
+        return ""
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.shipped and self.source:
@@ -97,6 +105,10 @@ class FoundStrategy:
         return _revive, (_strategy_from, origin, self.code, self._loading)
 
 
+# What the name `trained` finds. A cell puts the player for its rules in its place.
+UNTRAINED = FoundStrategy(learned_strategy(TRAINED, None, asks_default=True), shipped=True)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FoundPlayer(FoundStrategy):
     """A learned player. Its code's digest covers its weights, which travel with it to workers."""
@@ -104,8 +116,9 @@ class FoundPlayer(FoundStrategy):
     path: str
     content: PlayerFile
     game: FoundGame
+    network: LoadedNetwork
 
-    @property
+    @cached_property
     def code(self) -> str:
         return Fingerprint(strategy_code(self.strategy), self.content.digest).digest
 
@@ -113,17 +126,35 @@ class FoundPlayer(FoundStrategy):
     def file(self) -> str:
         return self.path
 
-    def require_players(self, players: int) -> None:
-        if players != (learned := self.content.header.players):
+    @property
+    def learned(self) -> bool:
+        return True
+
+    def note(self, rules: Settings) -> str:
+        header = self.content.header
+        note = f"learned from {header.games:,} games"
+        if unlearned := header.curriculum.unlearned(rules):
+            note += f", but with other values of {', '.join(unlearned)}"
+        if self.game.file and header.code != self.game.code:
+            note += f", before {Path(self.game.file).name} last changed"
+        return note
+
+    def at(self, rules: Settings, players: int) -> "FoundPlayer":
+        header = self.content.header
+        if players != header.players:
             command = shell_command(["simbalance", "train", self.game.typed, "-p", str(players)])
             raise InputError(
-                f"{shown(self.path)} learned the game for {learned} players, not for {players}. "
-                f"Play it with -p {learned}, or make another with `{command}`."
+                f"{shown(self.path)} learned the game for {header.players} players, not for "
+                f"{players}. Play it with -p {header.players}, or make another with `{command}`."
             )
+        dials = header.curriculum.levels(rules)
+        if dials == self.network.dials:
+            return self
+        return player_from((self.strategy.name, self.path, self.content, self.game, dials))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        origin = (self.strategy.name, self.path, self.content, self.game)
-        return _revive, (_player_from, origin, self.code, self._loading)
+        origin = (self.strategy.name, self.path, self.content, self.game, self.network.dials)
+        return _revive, (player_from, origin, self.code, self._loading)
 
 
 def _arguments(thing: Game[Any] | Strategy) -> dict[str, Any]:
@@ -181,15 +212,16 @@ def _strategy_from(origin: str | Source | dict[str, Any]) -> FoundStrategy:
         return FoundStrategy(_strategy_in(module, origin.path.stem), origin)
 
 
-def _player_from(origin: tuple[str, str, PlayerFile, FoundGame]) -> FoundPlayer:
-    name, path, content, game = origin
+@lru_cache(64)
+def player_from(origin: tuple[str, str, PlayerFile, FoundGame, Dials]) -> FoundPlayer:
+    name, path, content, game, dials = origin
     try:
-        network = content.network(game.game)
+        network = content.network(game.game, dials)
     except Unfit as problem:
         command = shell_command(["simbalance", "train", game.typed])
         raise InputError(f"{shown(path)} {problem}. Make another with `{command}`.") from None
     strategy = learned_strategy(name, network, content.header.style.trust > 0)
-    return FoundPlayer(strategy, path=path, content=content, game=game)
+    return FoundPlayer(strategy, path=path, content=content, game=game, network=network)
 
 
 def _player_in(path: Path, game: FoundGame) -> FoundPlayer:
@@ -197,7 +229,7 @@ def _player_in(path: Path, game: FoundGame) -> FoundPlayer:
         content = PlayerFile(path.read_bytes())
     except OSError as error:
         raise InputError(f"{shown(path)} cannot be read ({error.strerror}).") from None
-    return _player_from((path.stem, str(path), content, game))
+    return player_from((path.stem, str(path), content, game, ()))
 
 
 @cache
@@ -311,9 +343,12 @@ def find_strategy(
     files = {key.casefold(): path for key, path in strategy_files(game, *homes).items()}
     files.setdefault("default", SHIPPED_STRATEGIES / "general" / "greedy.py")
     if (path := files.get(str(name).casefold())) is None:
+        if str(name).casefold() == TRAINED:
+            return UNTRAINED
         local = [each.name for each in Path().glob("*.py") if each.stem == name]
+        nearest = suggest(str(name), local or [*files, TRAINED])
         raise InputError(
-            f'{game.game.name} has no strategy "{name}". {suggest(str(name), local or files)} '
+            f'{game.game.name} has no strategy "{name}". {nearest} '
             f"`{game.describe_command}` lists them."
         )
     if is_shipped(path):

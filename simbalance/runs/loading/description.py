@@ -4,7 +4,9 @@ from typing import Any, Literal, get_args, get_origin
 
 from simbalance.engine.model.columns import GAME_COLUMNS, SEAT_COLUMNS, counters_of
 from simbalance.engine.model.settings import LARGEST, Settings, bare
+from simbalance.learning.player import TRAINED
 from simbalance.runs.loading.catalog import (
+    UNTRAINED,
     FoundGame,
     find_strategy,
     is_shipped,
@@ -57,8 +59,12 @@ def _strategies(found: FoundGame) -> list[dict[str, Any]]:
     described = []
     for name, summary in sorted(summaries.items(), key=lambda item: item[0] != "default"):
         loadable = name == "default" or is_shipped(strategy_files(found)[name])
-        parameters = find_strategy(name, found).strategy.parameters if loadable else Settings
-        described.append({"name": name, "summary": summary, "parameters": settings_of(parameters)})
+        model = find_strategy(name, found).strategy.parameters if loadable else Settings
+        described.append({"name": name, "summary": summary, "parameters": settings_of(model)})
+    if TRAINED not in summaries and found.game.legal_moves:
+        trained = UNTRAINED.strategy
+        parameters = settings_of(trained.parameters)
+        described.append({"name": TRAINED, "summary": trained.summary, "parameters": parameters})
     return described
 
 

@@ -12,8 +12,10 @@ from pydantic import ValidationError
 
 from simbalance.engine.model.settings import Settings
 from simbalance.errors import InputError
+from simbalance.learning.player import TRAINED
 from simbalance.runs.loading.catalog import (
     SHIPPED_STRATEGIES,
+    UNTRAINED,
     FoundGame,
     FoundStrategy,
     find_game,
@@ -79,6 +81,7 @@ def revive(
         first_block=record.first_block,
         repeats=record.repeats,
         lot_share=record.lot_share,
+        train_on=record.train_on,
     )
 
 
@@ -123,6 +126,8 @@ def _strategy(
         return find_strategy("default", game)
     if stored.file:
         return find_strategy(_outside(stored.file, folder, cure), game)
+    if stored.played_by == TRAINED:
+        return UNTRAINED
     # By path, since a `strategies` folder in the current one would hide it by name.
     for path in sorted(SHIPPED_STRATEGIES.glob("*/*.py"), key=lambda p: p.parent.name == "general"):
         if path.stem == stored.played_by and path.parent.name in (game.game.name, "general"):

@@ -30,10 +30,13 @@ class Cell:
     first_block: int = 0  # to play on luck that another cell has not used
     repeats: dict[str, int] = field(default_factory=dict)  # see `Table.repeats`
     lot_share: float | None = None  # see `Table.lot_share`
+    train_on: bool = False  # whether `trained` trains on even where the shipped player fits
 
     def __post_init__(self) -> None:
-        for contender in self.contenders:
-            contender.found.require_players(self.players)
+        if any(contender.found.learned for contender in self.contenders):
+            from simbalance.runs.trained import fitted
+
+            object.__setattr__(self, "contenders", fitted(self))
 
     def __getstate__(self) -> dict[str, Any]:
         """A varied value may be a path, which a worker on another system could not unpickle."""

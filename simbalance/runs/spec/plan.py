@@ -17,6 +17,7 @@ from simbalance.runs.spec.experiment import Experiment, lineup_name
 from simbalance.runs.spec.experiment_file import normal_key
 from simbalance.runs.spec.lineups import Contender, Contenders, StrategyLike, label_of
 from simbalance.runs.spec.parsing import MOST_CELLS, parse_values, typed
+from simbalance.runs.trained import trained_alike
 
 _STRATEGY = "strategy."
 
@@ -53,7 +54,7 @@ class Planner:
             if (key := (cell.variant, cell.players, cell.lineup)) in seen:
                 raise InputError(f'The variant "{cell.variant}" comes twice. Keep one.')
             seen.add(key)
-        return cells
+        return trained_alike(cells)
 
     def variants(self) -> Iterator[tuple[str, list[Change], list[str]]]:
         """Each variant's name, its changes, and the keys that are varied."""

@@ -14,6 +14,7 @@ from simbalance.errors import InputError
 from simbalance.version import FORMAT, __version__
 
 if TYPE_CHECKING:
+    from simbalance.engine.model.settings import Settings
     from simbalance.runs.spec.cells import Cell
     from simbalance.runs.spec.lineups import Contender
 
@@ -60,6 +61,8 @@ class StrategyRecord(BaseModel):
     never: str | None = None
     always: str | None = None
     adviser: "StrategyRecord | None" = None
+    note: str = ""
+    """Of a learned player: what it learned from."""
 
 
 class CellRecord(BaseModel):
@@ -90,6 +93,7 @@ class CellRecord(BaseModel):
     repeats: dict[str, int] = {}
     lot_share: float | None = None
     """If given, the run has the table `offers`. This share of them was decided by lot."""
+    train_on: bool = False
     derived_values: str = ""
     """A digest of what the settings and the parameters work out."""
     block_size: int = Field(ge=1)
@@ -210,7 +214,7 @@ def record_of(cell: "Cell") -> CellRecord:
         settings=cell.settings,
         changed_settings=changed,
         changed_rows={key: edits for key, edits in rows.items() if edits},
-        strategies=[_strategy_record(each) for each in cell.contenders],
+        strategies=[_strategy_record(each, rules) for each in cell.contenders],
         roles=list(seating.roles),
         roles_pinned=seating.roles_pinned,
         seed=cell.seed,
@@ -220,12 +224,13 @@ def record_of(cell: "Cell") -> CellRecord:
         first_block=cell.first_block,
         repeats=cell.repeats,
         lot_share=cell.lot_share,
+        train_on=cell.train_on,
         derived_values=values_digest(rules, *(each.checked for each in cell.contenders)),
         block_size=seating.block_size,
     )
 
 
-def _strategy_record(contender: "Contender") -> StrategyRecord:
+def _strategy_record(contender: "Contender", rules: "Settings") -> StrategyRecord:
     return StrategyRecord(
         label=contender.label,
         name=contender.name,
@@ -236,7 +241,8 @@ def _strategy_record(contender: "Contender") -> StrategyRecord:
         mistakes=contender.mistakes,
         never=contender.never,
         always=contender.always,
-        adviser=_strategy_record(contender.adviser) if contender.adviser else None,
+        adviser=_strategy_record(contender.adviser, rules) if contender.adviser else None,
+        note=contender.found.note(rules),
     )
 
 
@@ -248,7 +254,8 @@ def identity(cells: Sequence[CellRecord]) -> str:
         **dict.fromkeys(FOUND_IN_PLAY, True),
         "changed_rows": True,
         "game": wording | {"game_counters", "seat_counters", "yes_or_no_counters"},
-        "strategies": {"__all__": {"file": True, "adviser": {"file"}}},
+        "strategies": {"__all__": {"file": True, "note": True, "adviser": {"file", "note"}}},
+        "train_on": True,  # the players' code covers it
     }
     if all(cell.lot_share is None for cell in cells):
         left_out["lot_share"] = True  # so that folders from before there were lots keep their names

@@ -21,6 +21,7 @@ from simbalance.runs.store.chunks import Chunk, Run
 from simbalance.runs.store.folder import DerivedFiles, default_folder, require_room, writing
 from simbalance.runs.store.frames import headings
 from simbalance.runs.store.manifest import manifest_of
+from simbalance.runs.trained import train_players
 from simbalance.runs.workers.chunking import Chunker
 from simbalance.runs.workers.tasks import Done, Task
 from simbalance.shell import shell_command
@@ -53,6 +54,7 @@ def open_runner(
     that the folder holds games already.
     """
     facts |= {"seconds_per_turn": experiment.seconds_per_turn, "columns": experiment.columns}
+    train_players(cells, experiment.jobs)
     manifest = manifest_of(cells, fitted_pace=experiment.fitted_pace, **facts)
     with ExitStack() as stack:
         run = Run(manifest)

@@ -83,7 +83,8 @@ def _at_most(code: Code, row: str, value: str, most: str) -> str:
 
 def _clamped(code: Code, sums: Value) -> str:
     least = _constant("i32", (-LARGEST_SUM if linear else 0 for linear in _IS_LINEAR))
-    raised = _at_least(code, _INTS, _load(code, _INTS, sums), least)
+    widened = code.op(f"shl {_INTS} {_weights(code, sums)}, {_ints(vectors.ROW_SHIFT)}")
+    raised = _at_least(code, _INTS, widened, least)
     return _at_most(code, _INTS, raised, _ints(LARGEST_SUM))
 
 
@@ -126,8 +127,9 @@ def _differences(code: Code, first: Value, second: Value) -> Value:
 
 @twin(vectors.exchange_row)
 def _exchange_row(code: Code, sums: Value, old: Value, new: Value) -> Value:
-    change = code.op(f"sub {_INTS} {_weights(code, new)}, {_weights(code, old)}")
-    _store(code, _INTS, code.op(f"add {_INTS} {_load(code, _INTS, sums)}, {change}"), sums)
+    taken, put = _load(code, _SHORTS, old), _load(code, _SHORTS, new)
+    change = code.op(f"sub {_SHORTS} {put}, {taken}")
+    _store(code, _SHORTS, code.op(f"add {_SHORTS} {_load(code, _SHORTS, sums)}, {change}"), sums)
     return NOTHING
 
 
@@ -185,9 +187,9 @@ def _descend(code: Code, parameters: Value, gradient: Value, rate: Value, kept: 
 
 
 @twin(vectors.round_row)
-def _round_row(code: Code, weights: Value, source: Value, largest: Value) -> Value:
+def _round_row(code: Code, weights: Value, source: Value, one: Value, largest: Value) -> Value:
     most = _spread(code, real(code, largest))
-    scaled = _times(code, _load(code, _FLOATS, source), _floats(ONE))
+    scaled = _times(code, _load(code, _FLOATS, source), _spread(code, real(code, one)))
     scaled = _at_least(code, _FLOATS, scaled, code.op(f"fneg {_FLOATS} {most}"))
     scaled = _at_most(code, _FLOATS, scaled, most)
     rounded = code.external(f"llvm.rint.v{WIDTH}f32", _FLOATS, f"{_FLOATS} {scaled}")

@@ -1,0 +1,110 @@
+"""What each move is worth by a network: one action ahead, with chance averaged out. Compiled."""
+
+from collections.abc import Sequence
+
+from simbalance.engine.model.bits import mix, scale
+from simbalance.engine.model.lookahead import (
+    imagine,
+    list_moves,
+    luck_used,
+    mid_action,
+    play,
+    reimagine,
+)
+from simbalance.engine.model.moves import Moves
+from simbalance.engine.model.records import Array, clone, scratch_ints
+from simbalance.engine.model.state import GameState
+from simbalance.engine.model.strategy import MOST_STEPS_IN_ACTION
+from simbalance.engine.model.streams import Stream
+from simbalance.engine.native.unit import inlined
+from simbalance.learning.network import Network, worth
+
+WORLDS = 6  # over which a move is averaged, if chance or hidden things bear on it
+RULED_OUT = -1e9
+
+
+@inlined(always=False)
+def value_of(network: Network, state: GameState, seat: int, memory: Array[int]) -> float:
+    return worth(network, state, seat, memory)
+
+
+def best_of(values: Array[float], count: int) -> int:
+    best = 0
+    for index in range(1, count):
+        if values[index] > values[best]:
+            best = index
+    return best
+
+
+def appraise(
+    network: Network,
+    state: GameState,
+    moves: Moves | Sequence[int],
+    seat: int,
+    memory: Array[int],
+    rng: Stream,
+    values: Array[float],
+) -> None:
+    """What each move is worth to `seat`, who is to decide. Every move meets the same worlds."""
+    world, future = clone(state), clone(state)
+    hidden = reimagine(world, seat, rng)
+    uncertain, any_uncertain = scratch_ints(len(moves)), False
+    for index in range(len(moves)):
+        future.copy_from(state)
+        play_whole_action(network, future, moves[index], memory)
+        values[index] = value_of(network, future, seat, memory)
+        if hidden or luck_used(future) != luck_used(state):
+            uncertain[index], any_uncertain = 1, True
+    if not any_uncertain:
+        return
+    for number in range(1, WORLDS):
+        world.copy_from(state)
+        imagine(world, seat, rng)
+        _stratify(world, state, number, rng)
+        for index in range(len(moves)):
+            if uncertain[index]:
+                future.copy_from(world)
+                play_whole_action(network, future, moves[index], memory)
+                value = value_of(network, future, seat, memory)
+                values[index] += (value - values[index]) / (number + 1)
+
+
+def _stratify(world: GameState, first: GameState, number: int, rng: Stream) -> None:
+    """Give the world luck whose next draws lie `number` sixths on from those of the first world.
+
+    So the six worlds show each face of a die once, whether it is thrown now or as the turn passes.
+    """
+    next_turn = (world.turn + 1) << 32
+    for index in range(len(world._streams)):
+        stream, first_key = world._streams[index], first._streams[index]._key
+        now = (_stratum(first_key, stream._counter) + number) % WORLDS
+        then = (_stratum(first_key, next_turn) + number) % WORLDS
+        restarts = index < len(world._turn_streams)
+        while _stratum(stream._key, stream._counter) != now or (
+            restarts and _stratum(stream._key, next_turn) != then
+        ):
+            stream._key = rng._bits()
+
+
+def _stratum(key: int, counter: int) -> int:
+    return scale(mix(key, counter), WORLDS)
+
+
+@inlined(always=False)
+def play_whole_action(network: Network, state: GameState, move: int, memory: Array[int]) -> None:
+    """Make the move and the rest of a split decision, each step as suits whoever takes it."""
+    play(state, move)
+    moves = Moves()
+    for _ in range(MOST_STEPS_IN_ACTION):
+        if state.over or not mid_action(state):
+            break
+        list_moves(state, moves)
+        best, most = moves[0], RULED_OUT
+        if len(moves) > 1:
+            for step in moves:
+                future = clone(state)
+                play(future, step)
+                value = value_of(network, future, state.seat, memory)
+                if value > most:
+                    best, most = step, value
+        play(state, best)
