@@ -31,6 +31,7 @@ from simbalance.runs.loading.catalog import (
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.lineups import Contender, Contenders
+from simbalance.shell import shell_command
 
 _PART_FOR_TRAINING_ON = 4  # of the default budget
 # The players that this process has met, by where they are kept. The cache may be read-only.
@@ -238,6 +239,28 @@ def untrained(cell: Cell) -> list[str]:
         if isinstance(contender.found, FoundTrained) and not contender.found.order.at_hand()
     ]
     return list(dict.fromkeys(waiting))
+
+
+def without_training(cell: Cell) -> Cell:
+    """The cell with each `trained` settled as a player that is at hand. Nothing will be trained.
+
+    Under rules that it has not learned, the shipped player plays as it is, and `misfit` says so.
+    """
+    settled = {}
+    for contender in cell.contenders:
+        if isinstance(contender.found, FoundTrained):
+            order = contender.found.order
+            player = order.at_hand() or (None if order.budget else order.shipped)
+            if player is None:
+                train = shell_command(["simbalance", "train", cell.game.typed])
+                raise InputError(
+                    f"{contender.label} has no player for these rules, and this command trains "
+                    f"none. Run `{train} -p {cell.players} -o player{SUFFIX}`, and name that file "
+                    "as the strategy."
+                )
+            found = player_from((TRAINED, "", player, cell.game, ()))
+            settled[id(contender)] = replace(contender, found=found)
+    return replace(cell, contenders=tuple(settled.get(id(c), c) for c in cell.contenders))
 
 
 def player_of(cell: Cell, train: bool = False) -> FoundPlayer | None:

@@ -12,10 +12,12 @@ import simbalance
 from simbalance import InputError
 from simbalance.engine.play.playthrough import Playthrough
 from simbalance.learning.player_file import PlayerFile
+from simbalance.questions.common.folders import SECOND_OPINION
 from simbalance.questions.common.kinds import played_by
 from simbalance.runs import trained
 from simbalance.runs.spec.experiment import make_experiment
 from simbalance.runs.spec.plan import Planner
+from simbalance.runs.store.manifest import read_manifest
 from tests.learning.conftest import RIDDLE, SHORT_PIG
 
 BRIEF = "trained:budget=64"
@@ -80,6 +82,26 @@ def test_every_variant_trains_on_as_much_from_the_shipped_player(shipped_pig, ca
     wins = result.estimates.filter(metric="win.strategy.trained")["low"]
     assert wins.min() > 0.55  # so what the shipped player knew was not lost
     assert simbalance.replay(result.out, 3).exit_code == 0
+
+
+def test_without_training_the_shipped_player_plays_as_it_is_or_the_cure_is_given(shipped_pig):
+    rules = {"settings": {"target": 50}}
+    cell = trained.without_training(cells_of("pig", strategies="trained", **rules)[0])
+    player = trained.player_of(cell).content
+    assert player.header.games == 4_000 and "target" in trained.misfit(player, cell)
+    with pytest.raises(InputError, match="simbalance train pig -p 3 -o player"):
+        trained.without_training(cells_of("pig", strategies="trained", players=3)[0])
+    assert not Path(".cache", "players").exists()
+
+
+def test_the_second_opinion_asks_a_trained_player_that_is_at_hand(shipped_pig):
+    def asked(target):
+        result = simbalance.run("pig", settings={"target": target}, games=400, jobs=1)
+        manifest = read_manifest(result.out / SECOND_OPINION)
+        return {strategy.name for cell in manifest.cells for strategy in cell.strategies}
+
+    assert "trained" in asked(30)
+    assert "trained" not in asked(31)
 
 
 def test_a_widened_network_values_positions_as_its_parent_did(pig):

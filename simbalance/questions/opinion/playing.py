@@ -11,6 +11,7 @@ from simbalance.questions.opinion.planning import Trial, trials
 from simbalance.runs.notices import notice
 from simbalance.runs.store.chunks import Run, load_run
 from simbalance.runs.store.manifest import manifest_of, read_manifest
+from simbalance.runs.trained import at_hand
 from simbalance.runs.workers.runner import Runner, interruptibly, open_runner
 
 
@@ -20,7 +21,7 @@ def play_second_opinion(runner: Runner) -> None:
     if not any(cell.has_choices for cell in rows):
         return
     compiled = interruptibly(lambda: runner.cells[0].table(notify=notice).compiled)
-    planned = trials(runner.cells, rows, compiled, lambda cell: False)
+    planned = trials(runner.cells, rows, compiled, at_hand)
     try:
         if planned:
             _play(planned, runner)
