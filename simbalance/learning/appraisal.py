@@ -60,7 +60,7 @@ def appraise(
     for number in range(1, WORLDS):
         world.copy_from(state)
         imagine(world, seat, rng)
-        _stratify(world, state, number, rng)
+        stratify(world, state, number, rng)
         for index in range(len(moves)):
             if uncertain[index]:
                 future.copy_from(world)
@@ -69,7 +69,7 @@ def appraise(
                 values[index] += (value - values[index]) / (number + 1)
 
 
-def _stratify(world: GameState, first: GameState, number: int, rng: Stream) -> None:
+def stratify(world: GameState, first: GameState, number: int, rng: Stream) -> None:
     """Give the world luck whose next draws lie `number` sixths on from those of the first world.
 
     So the six worlds show each face of a die once, whether it is thrown now or as the turn passes.

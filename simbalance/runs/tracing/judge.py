@@ -8,7 +8,6 @@ from simbalance.engine.model.records import allocate, point_span
 from simbalance.engine.model.streams import stream_key
 from simbalance.engine.play.routines import Routine
 from simbalance.engine.play.table import Sitting, Table
-from simbalance.runs.loading.catalog import FoundPlayer
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.lineups import Contender
@@ -25,15 +24,16 @@ from simbalance.runs.tracing.judging import (
     note_signs,
 )
 from simbalance.runs.tracing.steps import ROOM, STRETCH, Follower, Routines, compiled
+from simbalance.runs.trained import player_of
 
 
 def judge_at_hand(cell: Cell) -> Contender | None:
     """A learned player from the line-up, or else one that need not be trained first."""
-    for contender in cell.contenders:
-        # A game that is played for a score alone has no chance of winning to speak of.
-        if isinstance(contender.found, FoundPlayer) and not contender.found.content.header.by_score:
-            return contender
-    return None
+    found = player_of(cell)
+    # A game that is played for a score alone has no chance of winning to speak of.
+    if found is None or found.content.header.by_score:
+        return None
+    return Contender(found.strategy.name, found.strategy.name, found)
 
 
 @dataclass(frozen=True)

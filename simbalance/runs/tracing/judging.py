@@ -5,15 +5,15 @@ from math import exp, log
 from typing import Any
 
 from simbalance.engine.model.fields import Long, Span, record_layout
-from simbalance.engine.model.lookahead import list_moves, luck_used, play, team
+from simbalance.engine.model.lookahead import list_moves, luck_used, play, reimagine, team
 from simbalance.engine.model.moves import Moves
 from simbalance.engine.model.records import Array, Record, clone, scratch_floats, scratch_ints
 from simbalance.engine.model.state import MAX_PLAYERS, GameState
 from simbalance.engine.model.strategy import RememberingPlayer
 from simbalance.engine.model.vectors import record_at
 from simbalance.engine.native.unit import inlined
+from simbalance.learning.appraisal import WORLDS, play_whole_action, stratify
 from simbalance.learning.network import NETWORK, Network, expected_margin, look, win_chance
-from simbalance.learning.player import WORLDS, play_whole_action, reimagine, stratify
 from simbalance.runs.tracing.steps import FACTS, Fact, Stretch, load_position, result_for
 
 KNOTS = 4  # the points of a game, from start to end, that have weights of their own
@@ -187,6 +187,7 @@ def _has_same_effect(
 
 def _note_choice(state: GameState, move: int, verdicts: Verdicts, me: Me, row: int) -> None:
     """Weigh the moves as the seat could: without knowing its luck, or what is hidden from it."""
+    network: Network = record_at(NETWORK, me._data)
     moves = Moves()
     list_moves(state, moves)
     values, uncertain = scratch_floats(len(moves)), scratch_ints(len(moves))
@@ -197,7 +198,7 @@ def _note_choice(state: GameState, move: int, verdicts: Verdicts, me: Me, row: i
         for index in range(len(moves)):
             if number == 0 or uncertain[index]:
                 future.copy_from(world)
-                play_whole_action(future, moves[index], me)
+                play_whole_action(network, future, moves[index], me.memory.words)
                 value = _own_chance(future, state.seat, verdicts, me)
                 values[index] += (value - values[index]) / (number + 1)
                 uncertain[index] |= hidden or luck_used(future) != luck_used(state)
