@@ -2,7 +2,7 @@
 
 from simbalance.reporting.finding import Topic
 from simbalance.reporting.words import capital, count, listed
-from simbalance.stats.keys import Key, key_of, split_condition
+from simbalance.stats.keys import WORTH, Key, key_of, split_condition
 from simbalance.stats.metrics import LEADER_STAGES
 from simbalance.stats.rows import CellRows, GameFacts, Side
 
@@ -62,7 +62,7 @@ def topic_of(metric: str, game: GameFacts) -> Topic:
         return Topic.MEASURE
     if game.is_points(key.quantity):
         return Topic.SCORE
-    if key.quantity in game.counters:
+    if key.quantity in (*game.counters, WORTH):
         return Topic.MEASURE
     if not game.contested and metric in _UNCONTESTED:
         return Topic.WINNING
@@ -105,6 +105,8 @@ def label(metric: str, game: GameFacts, sides: tuple[Side, ...] = ()) -> str:
         return known[metric]
     key = key_of(metric)
     column = key.quantity
+    if column == WORTH and column not in (*game.counters, *game.derived):
+        return f"worth of {metric.partition('.')[2]}"
     what = game.score_name if column == "score" else column_label(column)
     if column in game.derived:
         what = f'"{column}"'

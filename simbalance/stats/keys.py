@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 GROUPS = ("seat", "strategy", "role")
+WORTH = "worth"
+"""In a gate, `worth.CARD` is what taking that card adds to the chance of winning."""
 _WHERE = re.compile(r"\s+where\s+(?=\S)", re.IGNORECASE)
 
 

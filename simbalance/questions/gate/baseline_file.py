@@ -94,10 +94,12 @@ class Setup(BaseModel):
     """Digests, to say what changed. They decide nothing."""
     columns: dict[str, str] = {}
     """The expression of each derived column."""
+    lot_share: float | None = None
+    """Given for the cell in which the cards' worth is measured: the share of choices by lot."""
 
     @property
-    def key(self) -> tuple[str, int, str]:
-        return self.variant, self.players, self.lineup
+    def key(self) -> tuple[str, int, str, bool]:
+        return self.variant, self.players, self.lineup, bool(self.lot_share)
 
     @property
     def pace(self) -> tuple[float, float, float]:

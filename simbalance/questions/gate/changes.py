@@ -17,7 +17,7 @@ from simbalance.runs.spec.parsing import typed
 _LONGEST_VALUE = 40
 _ABSENT: Any = object()
 _FACTS = {"rules_version", "fixed_seats", "max_rounds", "seconds_per_turn"}
-_FACTS |= {"seconds_per_decision", "setup_minutes"}
+_FACTS |= {"seconds_per_decision", "setup_minutes", "lot_share"}
 
 
 def changes(
@@ -63,7 +63,8 @@ def setup_changes(
 
 def setup_name(setup: Setup) -> str:
     variant = "" if setup.variant == "base" else f" under {quoted(setup.variant)}"
-    return f"{setup.game} for {players(setup.players)}{variant} played by {setup.lineup}"
+    cards = "the cards of " if setup.lot_share else ""
+    return f"{cards}{setup.game} for {players(setup.players)}{variant} played by {setup.lineup}"
 
 
 def data_files(experiment: Experiment, cell: Cell) -> dict[str, str]:

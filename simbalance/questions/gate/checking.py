@@ -6,13 +6,13 @@ from pathlib import Path
 
 from simbalance.errors import BaselineError
 from simbalance.questions.common.columns import check_expressions
-from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.gate.baseline_file import (
     Baseline,
     StoredCell,
     baseline_path,
     renew_command,
 )
+from simbalance.questions.gate.cards import cells_with_lots, gate_rows, has_metric, measured
 from simbalance.questions.gate.changes import data_files
 from simbalance.questions.gate.digests import digest
 from simbalance.questions.gate.earlier import Earlier, Today
@@ -27,8 +27,8 @@ from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.manifest import record_of
 from simbalance.runs.workers.runner import Runner, open_runner
-from simbalance.stats.estimates import Estimate, estimate
-from simbalance.stats.metrics import matching, parse
+from simbalance.stats.estimates import Estimate
+from simbalance.stats.metrics import matching
 from simbalance.stats.rows import CellRows
 
 
@@ -41,15 +41,20 @@ def check_file(
     check_expressions(cells, experiment)
     held = yardsticks(experiment, file, chosen, bisect)
     baseline = held.baseline
+    with_lots = cells_with_lots(cells, experiment, baseline)
+    has_lots = any(cell.lot_share for cell in baseline.cells)
+    cells = [*cells, *with_lots] if has_lots else cells
     setups = [setup_of(record_of(cell), experiment) for cell in cells]
     stored = paired(baseline, setups, held.name, renew)
 
     same_luck = [replace(cell, seed=baseline.seed) for cell in cells]
     with open_runner(same_luck, experiment, stored=False) as runner:
-        rows = cell_rows(runner.play([1] * len(cells)))
+        rows = gate_rows(runner, [1] * len(cells))
         watched = watches(experiment, rows, [cell.undefined for cell in stored], baseline)
         faults = [fault for faults in map(_set_aside, rows, watched, stored) for fault in faults]
         identical = _identical_games(runner, stored) if replay else {}
+    if with_lots and not has_lots:
+        faults.append("has no estimate of the cards' worth, which is watched now")
     for index, (watch, old, new) in enumerate(zip(watched, stored, setups, strict=True)):
         # The same games take other minutes at another pace.
         timed = any(name.startswith("minutes.") for name in watch.metrics)
@@ -128,7 +133,7 @@ def _set_aside(rows: CellRows, watch: Watch, stored: StoredCell) -> Iterator[str
     """Stop watching what cannot be compared, so that the rest can be. It says what that is."""
     for pattern in (*watch.gate, *(limit.metric for limit in watch.experiment.limits)):
         for name in matching(pattern, stored.metrics):
-            if parse(rows, name) is None:
+            if not has_metric(rows, name):
                 yield f"watches {name}, which has gone from {rows.game.name}"
     for name in [name for name in watch.drifting if name not in stored.metrics]:
         del watch.drifting[name]
@@ -141,7 +146,7 @@ def _identical_games(runner: Runner, stored: Sequence[StoredCell]) -> dict[int, 
     for step in range(max(len(cell.digests) for cell in stored)):
         due = {at: stored[at].digests[step] for at in same if step < len(stored[at].digests)}
         blocks = [due[index].blocks if index in due else 0 for index in range(len(stored))]
-        rows = cell_rows(runner.play(blocks))
+        rows = gate_rows(runner, blocks)
         for index, expected in due.items():
             same[index] = rows[index].games
             if digest(rows[index], stored[index].digest_columns) != expected.sha256:
@@ -166,10 +171,11 @@ def _play_afresh(
     with open_runner(cells, experiment, stored=False) as runner:
 
         def look(blocks: Mapping[int, int]) -> dict[int, dict[str, Estimate]]:
-            rows = cell_rows(runner.play([blocks.get(index, 0) for index in range(len(cells))]))
-            return {
-                index: estimate(rows[index], [check.metric for check in found[index].checks], z=z)
-                for index in blocks
-            }
+            rows = gate_rows(runner, [blocks.get(index, 0) for index in range(len(cells))])
+            now = {}
+            for index in blocks:
+                read = measured(rows[index], [check.metric for check in found[index].checks])
+                now[index] = {name: read.estimate(name, z) for name in read.metrics}
+            return now
 
         return decide(found, look, experiment.budget)

@@ -192,18 +192,20 @@ def _courses(versions: Sequence[Version]) -> list[Course]:
         for cell in version.baseline.cells:
             old = cells.get((cell.game, cell.key))
             changed_play = old is not None and version.changed_play(old, cell)
+            scope = Scope(cell.variant, cell.players, cell.lineup)
             for metric, stored in cell.metrics.items():
                 now = _estimate(cell, metric)
                 step = None
                 if old and metric in old.metrics:
                     step = _difference(_estimate(old, metric), now)
                 reading = Reading(version, now, stored.tolerance, step, changed_play)
-                readings.setdefault((cell.game, Scope(*cell.key), metric), []).append(reading)
+                readings.setdefault((cell.game, scope, metric), []).append(reading)
     return [Course(scope, metric, found) for (_, scope, metric), found in readings.items()]
 
 
 def _estimate(cell: StoredCell, metric: str) -> Estimate:
-    return cell.metrics[metric].restored(metric, is_share(metric), cell.blocks)
+    share = is_share(metric) or bool(cell.lot_share)
+    return cell.metrics[metric].restored(metric, share, cell.blocks)
 
 
 def _difference(before: Estimate, now: Estimate) -> Point:

@@ -12,7 +12,7 @@ from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.finding import Claim, Finding, Topic
 from simbalance.reporting.places import Places
 from simbalance.reporting.words import capital, count
-from simbalance.stats.keys import key_of
+from simbalance.stats.keys import WORTH, key_of
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_FIGURES, _MOST_PANELS, _MOST_UPRIGHTS = 6, 30, 12, 6, 4
 _LONGEST_SUBJECT = 50
@@ -197,6 +197,8 @@ class _Teller:
 
         def family(course: Course) -> str:
             key = key_of(course.metric)
+            if key.quantity == WORTH:
+                return f"{WORTH}.*"
             return replace(key, member="*").name if key.group else course.metric
 
         return {

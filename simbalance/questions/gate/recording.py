@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from simbalance.errors import BaselineError, InputError
 from simbalance.questions.common.columns import check_expressions
-from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.gate.baseline_file import (
     Baseline,
     Digest,
@@ -18,12 +18,13 @@ from simbalance.questions.gate.baseline_file import (
     renew_command,
     write_baseline,
 )
+from simbalance.questions.gate.cards import cells_with_lots, gate_rows, measured
 from simbalance.questions.gate.changes import changes, data_files
 from simbalance.questions.gate.digests import digest, digest_columns
 from simbalance.questions.gate.earlier import Earlier, Today
 from simbalance.questions.gate.judging import FEWEST_BASELINE_BLOCKS, FEWEST_BLOCKS
 from simbalance.questions.gate.outcomes import Outcome, Renewal
-from simbalance.questions.gate.setups import CODE_DIGESTS_BY, paired, setup_of
+from simbalance.questions.gate.setups import CODE_DIGESTS_BY, counterparts, paired, setup_of
 from simbalance.questions.gate.watching import Watch, games_lacking, gate_of, watches, z_of
 from simbalance.questions.gate.yardsticks import anchor_of
 from simbalance.runs.notices import notice
@@ -31,7 +32,8 @@ from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.workers.runner import Runner, open_runner
-from simbalance.stats.estimates import Estimate, Measurement
+from simbalance.stats.estimates import Estimate
+from simbalance.stats.rows import CellRows
 
 # A check holds up to four times as many in memory, so more than this must be asked for.
 MOST_GAMES_UNASKED = 5_000_000
@@ -44,22 +46,24 @@ def record(
     """Play and write the baseline. Its `games` are the least to play, unless `exactly`."""
     cells = Planner(experiment).cells()
     check_expressions(cells, experiment)
-    with open_runner(cells, experiment, stored=False) as runner:
-        new, watched = _play(runner, exactly)
-    files = [data_files(experiment, cell) for cell in runner.cells]
     path, renew = baseline_path(file, chosen), renew_command(file, chosen)
+    old = None
+    with suppress(BaselineError):
+        old = read_baseline(path, renew)
+    cells += cells_with_lots(cells, experiment, old)
+    with open_runner(cells, experiment, stored=False) as runner:
+        new, watched, rows = _play(runner, exactly)
+    files = [data_files(experiment, cell) for cell in runner.cells]
     before: list[dict[str, Estimate]] = [{} for _ in watched]
     changed: list[str] = []
-    try:
-        old = read_baseline(path, renew)
-        stored = paired(old, new.cells, str(path), renew)
-        before = [watch.estimates(cell) for watch, cell in zip(watched, stored, strict=True)]
+    renewal = Renewal.REPLACED if path.exists() else Renewal.NEW
+    if old and _is_comparable(old, new):
+        pairs = zip(watched, counterparts(old.cells, new.cells), strict=True)
+        before = [watch.estimates(cell) if cell else {} for watch, cell in pairs]
         changed = changes(old, new.cells, files, new.gate)
         if old.seed != new.seed:
             changed.append(f"seed from {old.seed} to {new.seed}")
         renewal = Renewal.UNCHANGED if _same(old, new) else Renewal.RENEWED
-    except BaselineError:
-        renewal = Renewal.REPLACED if path.exists() else Renewal.NEW
     if renewal is not Renewal.UNCHANGED:
         write_baseline(path, new)
     found = [
@@ -76,7 +80,7 @@ def record(
         file=str(file),
         baseline=str(path),
         seed=experiment.seed,
-        rows=cell_rows(runner.run),
+        rows=rows,
         cells=found,
         changes=changed,
         baseline_games_needed=games_lacking(watched, new.cells),
@@ -84,6 +88,14 @@ def record(
         anchoring=anchor.anchoring() if anchor else None,
     )
     return outcome, renewal
+
+
+def _is_comparable(old: Baseline, new: Baseline) -> bool:
+    try:
+        paired(old, [cell for cell in new.cells if not cell.lot_share], "", "")
+    except BaselineError:
+        return False
+    return True
 
 
 def _anchor(
@@ -98,19 +110,20 @@ def _anchor(
         return None
 
 
-def _play(runner: Runner, exactly: bool) -> tuple[Baseline, list[Watch]]:
+def _play(runner: Runner, exactly: bool) -> tuple[Baseline, list[Watch], list[CellRows]]:
     experiment = runner.experiment
-    watches(experiment, cell_rows(runner.play([1] * len(runner.cells))))  # misspellings show now
+    watches(experiment, gate_rows(runner, [1] * len(runner.cells)))  # misspellings show now
     blocks = runner.blocks_for(experiment.games or 1)
     if not exactly:
         blocks = [max(count, FEWEST_BASELINE_BLOCKS) for count in blocks]
     runner.play([min(count, FEWEST_BLOCKS) for count in blocks])
     while True:
         _announce(runner, blocks)
-        new, watched = _measure(experiment, runner.play(blocks))
+        rows = gate_rows(runner, blocks)
+        new, watched = _measure(experiment, runner.run, rows)
         wanted = blocks if exactly else list(map(_next_blocks, watched, new.cells))
         if wanted == blocks:
-            return new, watched
+            return new, watched, rows
         blocks = wanted
 
 
@@ -138,14 +151,15 @@ def _next_blocks(watch: Watch, cell: StoredCell) -> int:
     return int(needed)
 
 
-def _measure(experiment: Experiment, run: Run) -> tuple[Baseline, list[Watch]]:
-    rows = cell_rows(run)
-    read = list(map(Measurement, rows, [watch.metrics for watch in watches(experiment, rows)]))
+def _measure(
+    experiment: Experiment, run: Run, rows: Sequence[CellRows]
+) -> tuple[Baseline, list[Watch]]:
+    read = list(map(measured, rows, [watch.metrics for watch in watches(experiment, rows)]))
     undefined = [[name for name in cell.metrics if name not in cell] for cell in read]
     watched = watches(experiment, rows, undefined)
     z, cells = round(z_of(watched), 4), []
-    for played, measured, watch, missing in zip(run.cells, read, watched, undefined, strict=True):
-        cell, columns = measured.cell, digest_columns(watch.metrics.values())
+    for played, found, watch, missing in zip(run.cells, read, watched, undefined, strict=True):
+        cell, columns = found.cell, digest_columns(watch.metrics.values())
         first = min(FEWEST_BLOCKS, cell.blocks)
         counts = sorted({first, max(first, cell.blocks // 10)})
         stored = StoredCell(
@@ -158,7 +172,7 @@ def _measure(experiment: Experiment, run: Run) -> tuple[Baseline, list[Watch]]:
             ],
             undefined=missing,
             metrics={
-                n: StoredEstimate.of(measured.estimate(n, z), cell.blocks) for n in watch.metrics
+                n: StoredEstimate.of(found.estimate(n, z), cell.blocks) for n in watch.metrics
             },
         )
         for name, tolerance in watch.tolerances(stored).items():

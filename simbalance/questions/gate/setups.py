@@ -49,6 +49,7 @@ def setup_of(cell: CellRecord, experiment: Experiment | Manifest) -> Setup:
         settings=settings,
         code=code,
         columns=experiment.columns,
+        lot_share=cell.lot_share,
     )
 
 
@@ -69,7 +70,7 @@ def counterparts(
 
     With `any_lineup`, a table's only line-up stands for the only one that it has now.
     """
-    tables: dict[tuple[str, str, int], list[S]] = {}
+    tables: dict[tuple[str, str, int, bool], list[S]] = {}
     for cell in earlier:
         tables.setdefault(_table(cell), []).append(cell)
     lineups = Counter(map(_table, setups))
@@ -82,8 +83,8 @@ def counterparts(
     return found
 
 
-def _table(setup: Setup) -> tuple[str, str, int]:
-    return setup.game, setup.variant, setup.players
+def _table(setup: Setup) -> tuple[str, str, int, bool]:
+    return setup.game, setup.variant, setup.players, bool(setup.lot_share)
 
 
 def _mismatch(old: Mapping[Any, Setup], new: Mapping[Any, Setup]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from simbalance.errors import InputError
 from simbalance.questions.gate.baseline_file import Baseline, StoredCell, significant
+from simbalance.questions.gate.cards import RowsWithLots, is_for, resolve
 from simbalance.questions.gate.judging import (
     FEWEST_BASELINE_BLOCKS,
     CellChecks,
@@ -19,7 +20,7 @@ from simbalance.questions.gate.judging import (
 from simbalance.runs.spec.experiment import Experiment, Limit
 from simbalance.stats.estimates import Estimate
 from simbalance.stats.intervals import UNBOUNDED, Interval
-from simbalance.stats.metrics import Metric, resolve
+from simbalance.stats.metrics import Metric
 from simbalance.stats.rows import CellRows
 from simbalance.stats.tolerances import SHARE_MARGIN, check_tolerance, most_specific
 
@@ -156,7 +157,7 @@ def watches(
     for number, limit in enumerate(experiment.limits):
         try:
             for index, metric in _matches(limit.metric, _limited(limit, cells), left_out):
-                found[index].limits.append((metric, _bounds(limit, metric)))
+                found[index].limits.append((metric, _bounds(limit, metric, cells[index])))
         except InputError as error:
             raise experiment.error(str(error), "limits", str(number)) from None
     return found
@@ -169,10 +170,14 @@ def _matches(
     found: list[tuple[int, Metric]] = []
     errors = []
     for index, cell in cells.items():
+        if not is_for(cell, pattern):
+            continue
         try:
-            found += [(index, metric) for metric in _telling(cell, resolve(cell, [pattern]))]
+            found += [(index, metric) for metric in _telling(cell, resolve(cell, pattern))]
         except InputError as error:
             errors.append(error)
+    if not found and not errors:
+        return []  # the cards' worth, which the baseline has no games for
     if not found:
         raise errors[0]
     bounded = [pair for pair in found if pair[1].statistic not in ("min", "max")]
@@ -208,13 +213,17 @@ def _limited(limit: Limit, cells: Sequence[CellRows]) -> dict[int, CellRows]:
     return chosen
 
 
-def _bounds(limit: Limit, metric: Metric) -> Interval:
+def _bounds(limit: Limit, metric: Metric, cell: CellRows) -> Interval:
     low = -math.inf if limit.min is None else limit.min
     high = math.inf if limit.max is None else limit.max
     if limit.min is None and limit.max is None:
         raise InputError(f'The limit on "{limit.metric}" needs a min, a max or both.')
     if low > high:
         raise InputError(f'The limit on "{limit.metric}" has its min above its max. Swap them.')
+    if isinstance(cell, RowsWithLots):
+        if not all(end is None or -1 < end < 1 for end in (limit.min, limit.max)):
+            raise InputError(f"{metric.name} lies between -1 and 1. For 5 points, write 0.05.")
+        return low, high
     if metric.share and not all(end is None or 0 <= end <= 1 for end in (limit.min, limit.max)):
         raise InputError(f"{metric.name} is a share between 0 and 1. For 30%, write 0.30.")
     if metric.share and (high == 0 or low == 1):
