@@ -106,7 +106,8 @@ def test_rows_equal_a_local_runs_though_the_files_are_gone_and_a_worker_dies(tmp
     code, _, err = finish(process)
     assert code == 0, err
     assert same_rows(tmp_path / "local", tmp_path / "far")
-    assert len(list((dask.folder / "cache").glob("*.bin"))) == 2
+    # The game and the strategy, each under its source and under its assembly.
+    assert len(list((dask.folder / "cache").glob("*.bin"))) == 4
 
 
 @pytest.mark.parametrize(

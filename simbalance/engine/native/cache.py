@@ -15,12 +15,13 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from simbalance.engine.libraries import engine_digest
-from simbalance.engine.native.machine import processor
-from simbalance.engine.native.unit import ObjectCode, Unit
+from simbalance.engine.native.machine import machine_code, processor
+from simbalance.engine.native.unit import Assembly, ObjectCode, Unit
 
 _NAME_BYTES, _CHECKSUM_BYTES = 20, 32
 _MOST_BYTES = 500_000_000
 VERDICT = ".verdict"  # whether the code of the same name agrees with Python
+SPENT = ".spent"  # the seconds for which the draft of the same name has played
 
 
 def cache_folder() -> Path:
@@ -47,13 +48,33 @@ def object_code(unit: Unit, compiling: Callable[[], None]) -> ObjectCode:
     with _turn_to_compile(path):
         if code := _read(path):
             return code
-        from simbalance.engine.native.compiler import compile_unit
+        from simbalance.engine.native.compiler import assembly_of
 
-        code = compile_unit(unit)
-        with contextlib.suppress(OSError):  # without a cache, the next run compiles again
-            _write(path, code)
-            _trim(path.parent)
+        assembly = assembly_of(unit)
+        data = machine_code(assembly.text, draft=True) if unit.draft else _optimised(assembly)
+        code = ObjectCode(data, assembly.texts, assembly.replaced)
+        _keep(path, code)
     return code
+
+
+def is_cached(key: str) -> bool:
+    return os.access(cache_path(key, ".bin"), os.R_OK)
+
+
+def _optimised(assembly: Assembly) -> bytes:
+    """It is kept under its assembly too, so an edit that a unit does not reach costs it little."""
+    path = cache_path(assembly.text, ".bin")
+    if code := _read(path):
+        return code.data
+    data = machine_code(assembly.text, draft=False)
+    _keep(path, ObjectCode(data, [], []))
+    return data
+
+
+def _keep(path: Path, code: ObjectCode) -> None:
+    with contextlib.suppress(OSError):  # without a cache, the next run compiles again
+        _write(path, code)
+        _trim(path.parent)
 
 
 @contextlib.contextmanager
@@ -102,5 +123,5 @@ def _trim(folder: Path) -> None:
         total += path.stat().st_size
         if total > _MOST_BYTES:
             path.unlink()
-            path.with_suffix(".lock").unlink(missing_ok=True)
-            path.with_suffix(VERDICT).unlink(missing_ok=True)
+            for suffix in (".lock", VERDICT, SPENT):
+                path.with_suffix(suffix).unlink(missing_ok=True)

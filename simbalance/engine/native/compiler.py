@@ -1,4 +1,4 @@
-"""Compiling a unit: its functions are written as LLVM's assembly, then optimised as one."""
+"""Writing a unit's functions as LLVM's assembly."""
 
 import sys
 import threading
@@ -6,18 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FunctionType
 
-import llvmlite.binding as llvm
-
 from simbalance.engine.model.layout import Scalar, Sequence
 from simbalance.engine.native.library.primitives import result_of
-from simbalance.engine.native.machine import target_machine
 from simbalance.engine.native.syntax.functions import Build, Compiled, Function
 from simbalance.engine.native.syntax.scope import Hints, Unknown
 from simbalance.engine.native.unit import (
+    Assembly,
     CompilerError,
     Entry,
     NotCompilable,
-    ObjectCode,
     Unit,
 )
 from simbalance.engine.native.values import heap, records
@@ -29,7 +26,7 @@ _LOCK = threading.Lock()
 _RECURSION_LIMIT = 20_000  # each call in the rules takes some dozens of the compiler's
 
 
-def compile_unit(unit: Unit, optimise: bool = True) -> ObjectCode:
+def assembly_of(unit: Unit) -> Assembly:
     """Raises `NotCompilable` for the user's problems, and `CompilerError` for our own."""
     with _LOCK, _deep_recursion():
         try:
@@ -41,12 +38,11 @@ def compile_unit(unit: Unit, optimise: bool = True) -> ObjectCode:
                 raise NotCompilable.of(problems)
             text = "\n".join([build.module.text(), heap.RUNTIME, *(f.text for f in functions)])
             homes = {home for entry in entries for home in entry.replaced if isinstance(home, str)}
-            data = _machine_code(text, optimise)
         except (NotCompilable, InputError):
             raise
         except Exception as error:
             raise CompilerError.of(error) from error
-    return ObjectCode(data, sorted(build.module.texts), sorted(homes))
+    return Assembly(text, sorted(build.module.texts), sorted(homes))
 
 
 @contextmanager
@@ -105,18 +101,3 @@ define i32 @{entry.symbol}({parameters}) nounwind {{
 
 def _takes_memory(entry: Compiled) -> bool:
     return any(function.takes_memory for function in entry.reachable(set()))
-
-
-def _machine_code(text: str, optimise: bool) -> bytes:
-    machine = target_machine(optimise)
-    module = llvm.parse_assembly(text)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
-    options.loop_vectorization, options.slp_vectorization = False, True
-    options.inlining_threshold = 1_000  # four times the usual: rules are many small helpers
-    for _ in range(2 * optimise):  # the second round inlines what the first has made small
-        passes = llvm.create_pass_builder(machine, options)
-        passes.getModulePassManager().run(module, passes)
-    data: bytes = machine.emit_object(module)
-    return data

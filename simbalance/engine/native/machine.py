@@ -1,7 +1,7 @@
-"""Loading object code into this process, and calling it."""
+"""Turning assembly into object code, loading that into this process, and calling it."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -9,7 +9,7 @@ import llvmlite.binding as llvm
 from simbalance.engine.model.layout import Scalar, Sequence
 from simbalance.engine.model.records import Pile, address_of, capacity
 from simbalance.engine.model.texts import text_number
-from simbalance.engine.native.unit import Entry, ObjectCode
+from simbalance.engine.native.unit import CompilerError, Entry, ObjectCode
 
 # A compiled function takes the addresses of its result and of a `Context`, and returns 0 or this.
 FAILED = 1
@@ -61,18 +61,47 @@ def target_machine(optimise: bool = True) -> Any:
     )
 
 
-def load(code: ObjectCode, entries: tuple[Entry, ...]) -> dict[str, int]:
-    """Load the code, offer its entries to code that is loaded later, and give their addresses."""
+def machine_code(assembly: str, draft: bool) -> bytes:
+    machine = target_machine(not draft)
+    try:
+        module = llvm.parse_assembly(assembly)
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+    except RuntimeError as error:
+        raise CompilerError.of(error) from error
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_vectorization, options.slp_vectorization = False, True
+    options.inlining_threshold = 1_000  # four times the usual: rules are many small helpers
+    if draft:
+        tidying = llvm.create_new_module_pass_manager()
+        tidying.add_sroa_pass()
+        tidying.add_instruction_combine_pass()
+        tidying.add_simplify_cfg_pass()
+        tidying.run(module, llvm.create_pass_builder(machine, options))
+    else:
+        for _ in range(2):  # the second round inlines what the first has made small
+            passes = llvm.create_pass_builder(machine, options)
+            passes.getModulePassManager().run(module, passes)
+    data: bytes = machine.emit_object(module)
+    return data
+
+
+def load(
+    code: ObjectCode, entries: tuple[Entry, ...], provided: Mapping[str, int]
+) -> dict[str, int]:
+    """Load the code, and give its entries' addresses. `provided` has those of what it calls.
+
+    LLVM keeps one table of names for the whole process, so only one thread may load at a time.
+    """
+    for symbol, address in provided.items():
+        llvm.add_symbol(symbol, address)
     for text in code.texts:
         text_number(text)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.data))
     engine.finalize_object()
     _ENGINES.append(engine)
-    addresses = {entry.symbol: engine.get_function_address(entry.symbol) for entry in entries}
-    for symbol, address in addresses.items():
-        llvm.add_symbol(symbol, address)
-    return addresses
+    return {entry.symbol: engine.get_function_address(entry.symbol) for entry in entries}
 
 
 def prototype(entry_arguments: int) -> Any:

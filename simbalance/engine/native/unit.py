@@ -22,13 +22,26 @@ class Entry:
 
 @dataclass(frozen=True)
 class Unit:
-    """Entries to compile. `provided` are functions that another unit has compiled already."""
+    """Entries to compile. `provided` are functions that another unit has compiled already.
+
+    A `draft` is hardly optimised: it gives the same results, sooner in a short run.
+    """
 
     key: str
     entries: tuple[Entry, ...]
     checked: bool
     provided: Mapping[Callable[..., Any], Entry] = field(default_factory=dict)
     replaced: frozenset[str] = frozenset()  # by those, as `ObjectCode` lists them
+    draft: bool = False
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """A unit as LLVM is given it. `texts` and `replaced` are as in `ObjectCode`."""
+
+    text: str
+    texts: list[str]
+    replaced: list[str]
 
 
 @dataclass(frozen=True)

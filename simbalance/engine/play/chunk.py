@@ -84,8 +84,7 @@ def _play_on(sitting: Sitting, first: int) -> int:
 
 
 def _functions(table: Table) -> list[FunctionType]:
-    entrants = [*table.lineup, *(entrant.adviser for entrant in table.lineup if entrant.adviser)]
-    return functions_of(table.program.game, *(entrant.program.strategy for entrant in entrants))
+    return functions_of(table.program.game, *(each.program.strategy for each in table.entrants))
 
 
 def _problem(fault: GaveUp, table: Table) -> Problem:

@@ -28,7 +28,6 @@ from simbalance.engine.play.program import (
     StrategyProgram,
     called_back,
     is_shipped,
-    strategy_key,
     strategy_program,
 )
 from simbalance.engine.play.table import Entrant, Sitting, Table
@@ -73,8 +72,7 @@ def _trusted(table: Table, entrant: Entrant) -> StrategyProgram:
     strategy = entrant.program.strategy
     if entrant.program.refusal or is_shipped(strategy.function):
         return entrant.program
-    key = strategy_key(strategy, table.program)
-    found = _verdict(key, partial(strategy_disagreement, table, entrant))
+    found = _verdict(entrant.program.key, partial(strategy_disagreement, table, entrant))
     if found is None:
         return entrant.program
     return called_back(strategy, table.program, _refusal(strategy.function, found))

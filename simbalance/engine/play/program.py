@@ -6,7 +6,7 @@ import operator
 import os
 import random
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -27,7 +27,7 @@ from simbalance.engine.model.state import STREAM, GameState
 from simbalance.engine.model.strategy import ENTRIES, Strategy, pick_at_random
 from simbalance.engine.model.streams import Stream
 from simbalance.engine.native import machine
-from simbalance.engine.native.cache import object_code
+from simbalance.engine.native.cache import is_cached, object_code
 from simbalance.engine.native.unit import Entry, NotCompilable, Unit
 from simbalance.engine.play import loop
 from simbalance.engine.play.job import JOB, Job
@@ -37,13 +37,13 @@ _FUNCTIONS = (*lookahead.SHARED, *loop.ENTRY_POINTS)
 _RESULTS: dict[object, Scalar] = {int: LONG, float: FLOAT, bool: BOOL}
 _SHIPPED = (PACKAGE + os.sep, str(Path(PACKAGE).parent / "strategies") + os.sep)
 _LOCK = threading.RLock()
-_LOADED: dict[str, "_Loaded | NotCompilable"] = {}
+_LOADED: dict[str, "Loaded | NotCompilable"] = {}
 _INTERPRETED_ENTRIES = itertools.count(1)
 
 Notify = Callable[[str], None]
 
 
-def _quiet(message: str) -> None:
+def quiet(message: str) -> None:
     pass
 
 
@@ -93,9 +93,28 @@ def functions_of(*parts: Game[Any] | Strategy) -> list[FunctionType]:
 
 
 @dataclass(frozen=True)
-class _Loaded:
-    addresses: dict[str, int]
+class Loaded:
+    """A unit's code in this process."""
+
+    key: str
+    addresses: Mapping[str, int]
     replaced: frozenset[str]
+    draft: bool
+    size: int  # in bytes
+
+
+def symbol_of(function: Callable[..., Any]) -> str:
+    """The same for every game, so that a strategy's assembly outlasts an edit of the rules."""
+    return f"simbalance.{function.__name__}"
+
+
+def _key_and_draft(key: str, may_draft: bool) -> tuple[str, bool]:
+    """Optimised code is always taken where it is at hand."""
+    if not may_draft or os.environ.get("SIMBALANCE_OPTIMISE") == "1":
+        return key, False
+    if key in _LOADED or is_cached(key):
+        return key, False
+    return f"{key} draft", True
 
 
 def _not_plain(functions: Iterable[Any]) -> NotCompilable | None:
@@ -110,16 +129,23 @@ def _not_plain(functions: Iterable[Any]) -> NotCompilable | None:
     return None
 
 
-def load_unit(unit: Unit, name: str, notify: Notify) -> _Loaded | NotCompilable:
+def load_unit(
+    unit: Unit, name: str, notify: Notify, rules: Loaded | None = None
+) -> Loaded | NotCompilable:
+    """`rules` holds the functions that are provided to the unit."""
+    has_draft = f"{unit.key} draft" in _LOADED or is_cached(f"{unit.key} draft")
+    message = f"{'Optimising' if has_draft else 'Compiling'} {name} (only the first time)"
     with _LOCK:
         if unit.key not in _LOADED:
             try:
-                code = object_code(unit, lambda: notify(f"Compiling {name} (only the first time)"))
-                _LOADED[unit.key] = _Loaded(
-                    machine.load(code, unit.entries), frozenset(code.replaced)
-                )
+                code = object_code(unit, partial(notify, message))
             except NotCompilable as refusal:
                 _LOADED[unit.key] = refusal
+            else:
+                addresses = machine.load(code, unit.entries, rules.addresses if rules else {})
+                _LOADED[unit.key] = Loaded(
+                    unit.key, addresses, frozenset(code.replaced), unit.draft, len(code.data)
+                )
         return _LOADED[unit.key]
 
 
@@ -128,11 +154,19 @@ class GameProgram:
     """`call(function)` gives the engine's function in the form that runs: compiled or as it is."""
 
     game: Game[Any]
-    key: str = ""
+    code: Loaded | None = None
     refusal: NotCompilable | None = None
     entries: dict[Callable[..., Any], Entry] = field(default_factory=dict)
     _callers: dict[Callable[..., Any], Callable[..., Any]] = field(default_factory=dict)
-    replaced: frozenset[str] = frozenset()
+    may_draft: bool = False  # whether its strategies may be drafts
+
+    @property
+    def key(self) -> str:
+        return self.code.key if self.code else ""
+
+    @property
+    def replaced(self) -> frozenset[str]:
+        return self.code.replaced if self.code else frozenset()
 
     @property
     def compiled(self) -> bool:
@@ -145,13 +179,14 @@ class GameProgram:
 def game_program(
     game: Game[Any],
     compiled: bool = True,
-    notify: Notify = _quiet,
+    notify: Notify = quiet,
     strategies: Iterable[Strategy] = (),
+    may_draft: bool = False,
 ) -> GameProgram:
     """A user's strategy may try any move on any state, so the rules are checked for it too."""
     functions = [*game.layout.hooks.values(), *(each.function for each in strategies)]
     checked = any(map(_is_checked, functions))
-    key = Fingerprint(game_code(game), checked).digest
+    key, draft = _key_and_draft(Fingerprint(game_code(game), checked).digest, may_draft)
     if not compiled:
         return GameProgram(game)
     layouts: dict[object, Layout] = {
@@ -165,19 +200,19 @@ def game_program(
     for function in _FUNCTIONS:
         *arguments, result = get_type_hints(function).values()
         entries[function] = Entry(
-            f"{function.__name__}_{key}",
+            symbol_of(function),
             function,
             tuple(layouts[each] for each in arguments),
             _RESULTS.get(result),
         )
-    unit = Unit(key, tuple(entries.values()), checked)
+    unit = Unit(key, tuple(entries.values()), checked, draft=draft)
     loaded = _not_plain(game.layout.hooks.values()) or load_unit(unit, game.title, notify)
     if isinstance(loaded, NotCompilable):
         return GameProgram(game, refusal=loaded)
     callers = {
         f: machine.caller(entry, loaded.addresses[entry.symbol]) for f, entry in entries.items()
     }
-    return GameProgram(game, key, None, entries, callers, loaded.replaced)
+    return GameProgram(game, loaded, None, entries, callers, may_draft)
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,6 +223,11 @@ class StrategyProgram:
     entry: int
     refusal: NotCompilable | None = None
     keep_alive: object = None
+    code: Loaded | None = None
+
+    @property
+    def key(self) -> str:
+        return self.code.key if self.code else ""
 
 
 _STRATEGIES: dict[tuple[Strategy, Game[Any], str], StrategyProgram] = {}
@@ -196,23 +236,28 @@ CALLBACK_ERRORS = threading.local()
 
 
 def strategy_program(
-    strategy: Strategy, program: GameProgram, notify: Notify = _quiet
+    strategy: Strategy, program: GameProgram, notify: Notify = quiet
 ) -> StrategyProgram:
     if strategy.function is pick_at_random:
         return StrategyProgram(strategy, 0)
+    code = Fingerprint(strategy_code(strategy), program.key, _is_checked(strategy.function)).digest
+    key, draft = _key_and_draft(code, program.may_draft)
     with _LOCK:
-        key = (strategy, program.game, program.key)
-        if key not in _STRATEGIES:
-            _STRATEGIES[key] = _prepare(strategy, program, notify)
-        return _STRATEGIES[key]
+        known = (strategy, program.game, key)
+        if known not in _STRATEGIES:
+            _STRATEGIES[known] = _prepare(strategy, program, key, draft, notify)
+        return _STRATEGIES[known]
 
 
-def _prepare(strategy: Strategy, program: GameProgram, notify: Notify) -> StrategyProgram:
+def _prepare(
+    strategy: Strategy, program: GameProgram, key: str, draft: bool, notify: Notify
+) -> StrategyProgram:
     interpreted = _interpreted(strategy)
     if not program.compiled:
         ready = StrategyProgram(strategy, next(_INTERPRETED_ENTRIES))
-    elif isinstance(loaded := _compile(strategy, program, notify), int):
-        ready = StrategyProgram(strategy, loaded)
+    elif isinstance(loaded := _compile(strategy, program, key, draft, notify), Loaded):
+        [address] = loaded.addresses.values()
+        ready = StrategyProgram(strategy, address, code=loaded)
     else:
         return called_back(strategy, program, loaded)
     ENTRIES[ready.entry] = interpreted
@@ -234,24 +279,21 @@ def called_back(strategy: Strategy, program: GameProgram, why: NotCompilable) ->
     return StrategyProgram(strategy, address, why, callback)
 
 
-def strategy_key(strategy: Strategy, program: GameProgram) -> str:
-    return Fingerprint(strategy_code(strategy), program.key, _is_checked(strategy.function)).digest
-
-
-def _compile(strategy: Strategy, program: GameProgram, notify: Notify) -> int | NotCompilable:
+def _compile(
+    strategy: Strategy, program: GameProgram, key: str, draft: bool, notify: Notify
+) -> Loaded | NotCompilable:
     choose = strategy.choose
 
     def entry_point(state: GameState, moves: Array[int], me: object) -> int:
         return operator.index(choose(state, moves, me))
 
     checked = _is_checked(strategy.function)
-    key = strategy_key(strategy, program)
     arguments = (program.game.layout, Sequence(Array, INT, "span"), strategy.layout)
-    entry = Entry(f"choose_{key}", entry_point, arguments, LONG)
+    entry = Entry(symbol_of(entry_point), entry_point, arguments, LONG)
     shared: dict[Callable[..., Any], Entry] = {f: program.entries[f] for f in lookahead.SHARED}
-    unit = Unit(key, (entry,), checked, shared, program.replaced)
-    loaded = _not_plain([strategy.function]) or load_unit(unit, f"strategy {strategy.name}", notify)
-    return loaded if isinstance(loaded, NotCompilable) else loaded.addresses[entry.symbol]
+    unit = Unit(key, (entry,), checked, shared, program.replaced, draft)
+    name = f"strategy {strategy.name}"
+    return _not_plain([strategy.function]) or load_unit(unit, name, notify, program.code)
 
 
 def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], int], int]:

@@ -28,12 +28,12 @@ def compile_routines(
     entries = {}
     for function in functions:
         *arguments, _ = get_type_hints(function).values()
-        symbol = f"{function.__name__}_{key}"
+        symbol = f"routine.{function.__name__}"
         entries[function] = Entry(
             symbol, function, tuple(map(layouts.__getitem__, arguments)), None
         )
     unit = Unit(key, tuple(entries.values()), False, program.entries, program.replaced)
-    loaded = load_unit(unit, name, notify)
+    loaded = load_unit(unit, name, notify, program.code)
     if isinstance(loaded, NotCompilable):
         raise CompilerError.of(loaded)
     return {

@@ -73,10 +73,14 @@ class Table:
         return counters_of(self.program.game.layout, self.settings)
 
     @property
+    def entrants(self) -> list[Entrant]:
+        """The line-up, and its advisers."""
+        return [*self.lineup, *(each.adviser for each in self.lineup if each.adviser)]
+
+    @property
     def compiled(self) -> bool:
         """Whether play runs without Python, and so on threads side by side."""
-        entrants = [*self.lineup, *(each.adviser for each in self.lineup if each.adviser)]
-        return self.program.compiled and not any(each.program.refusal for each in entrants)
+        return self.program.compiled and not any(each.program.refusal for each in self.entrants)
 
     def blank_state(self) -> GameState:
         state: GameState = allocate(self.program.game.layout)

@@ -20,7 +20,7 @@ def play_second_opinion(runner: Runner) -> None:
     rows = cell_rows(runner.run)
     if not any(cell.has_choices for cell in rows):
         return
-    compiled = interruptibly(lambda: runner.cells[0].table(notify=notice).compiled)
+    compiled = interruptibly(lambda: runner.cells[0].table(notify=notice, may_draft=True).compiled)
     planned = trials(runner.cells, rows, compiled, at_hand)
     try:
         if planned:

@@ -42,7 +42,7 @@ def play(
     """
     experiment = experiment_for(PLAY, game, options)
     cell, earlier = _cell(experiment, seat), _choices(resume)
-    table = interruptibly(lambda: cell.table(notify=notice))
+    table = interruptibly(lambda: cell.table(notify=notice, may_draft=True))
     match: Match | None = None
 
     def command() -> str:

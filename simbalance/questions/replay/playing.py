@@ -43,7 +43,7 @@ def replay_game(
         raise InputError("The game's roles have changed since the run. Run it again.")
     # Rules are interpreted anyway, to hear the dice; only thinking is worth compiling for.
     thinks = any(strategy.played_by != "random" for strategy in record.strategies)
-    table = interruptibly(lambda: cell.table(thinks and not debug, notice))
+    table = interruptibly(lambda: cell.table(thinks and not debug, notice, may_draft=True))
     story = Story(table, record.first_block + block, seating)
     fault = _debug(story) if debug else _tell(story)
     run.find_chunks()

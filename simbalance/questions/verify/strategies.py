@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from simbalance.engine.play import crosscheck
 from simbalance.engine.play.chunk import Fault, play_chunk
-from simbalance.engine.play.program import strategy_key
 from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.questions.verify.checks import RUNS_INTERPRETED, Log
 from simbalance.runs.loading.modules import shown
@@ -52,7 +51,7 @@ class StrategyChecks:
         elif table.program.compiled:
             self._compared = True
             if found := crosscheck.strategy_disagreement(table, entrant, self._work):
-                crosscheck.remember(strategy_key(entrant.program.strategy, table.program), found)
+                crosscheck.remember(entrant.program.key, found)
                 self._log.fail("strategies", f"in {entrant.label}, {found}. {RUNS_INTERPRETED}")
 
     def conclude(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from simbalance.engine.model.seating import Seating
 from simbalance.engine.model.settings import Settings
 from simbalance.engine.play.crosscheck import cross_checked
-from simbalance.engine.play.program import Notify, game_program
+from simbalance.engine.play.program import Notify, game_program, quiet
 from simbalance.engine.play.table import Table
 from simbalance.runs.loading.catalog import FoundGame
 from simbalance.runs.spec.lineups import Contender
@@ -56,14 +56,21 @@ class Cell:
         labels = tuple(contender.label for contender in self.contenders)
         return self.game.game.seating(self.rules, labels, self.fixed_seats)
 
-    def table(self, compiled: bool = True, notify: Notify = lambda message: None) -> Table:
-        """The cell made ready to play. This is what compiles, if the cache lacks the code."""
-        return cross_checked(self.untried_table(compiled, notify))
+    def table(
+        self, compiled: bool = True, notify: Notify = quiet, may_draft: bool = False
+    ) -> Table:
+        """The cell made ready to play. This is what compiles, if the cache lacks the code.
 
-    def untried_table(self, compiled: bool = True, notify: Notify = lambda message: None) -> Table:
+        A draft is ready several times sooner than optimised code, and plays more slowly.
+        """
+        return cross_checked(self.untried_table(compiled, notify, may_draft))
+
+    def untried_table(
+        self, compiled: bool = True, notify: Notify = quiet, may_draft: bool = False
+    ) -> Table:
         """With all that compiles compiled, whether or not it agrees with Python."""
         strategies = [contender.found.strategy for contender in self.contenders]
-        program = game_program(self.game.game, compiled, notify, strategies)
+        program = game_program(self.game.game, compiled, notify, strategies, may_draft)
         return Table(
             program,
             self.rules,

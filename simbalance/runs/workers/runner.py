@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
+from itertools import takewhile
 from typing import Any, Protocol, TypeVar
 
 from simbalance.engine.native.unit import NotCompilable, Problem
@@ -23,6 +24,7 @@ from simbalance.runs.store.frames import headings
 from simbalance.runs.store.manifest import manifest_of
 from simbalance.runs.trained import train_players
 from simbalance.runs.workers.chunking import Chunker
+from simbalance.runs.workers.drafts import Drafts
 from simbalance.runs.workers.tasks import Done, Task
 from simbalance.shell import shell_command
 
@@ -76,6 +78,7 @@ class Runner:
         self._headings = headings(run.cells)
         self._noticed: set[Problem] = set()
         self._chunker = Chunker(run.cells)
+        self._may_draft, self._drafts = not experiment.scheduler, Drafts([], 1)
         self._sides_unknown = [
             pair for pair in zip(cells, run.cells, strict=True) if pair[1].game.has_teams
         ]
@@ -92,7 +95,7 @@ class Runner:
     def seconds_for(self, blocks: Sequence[int]) -> float:
         """How long that many blocks of each cell would take, judged by those played so far."""
         total = sum(self._chunker.seconds_for(cell, count) for cell, count in enumerate(blocks))
-        return total / self._workers.count if total else 0.0
+        return self._drafts.seconds_for(total / self._workers.count) if total else 0.0
 
     def play(self, blocks: Sequence[int]) -> Run:
         """Make the run consist of the first so many blocks of each cell. Call it again for more."""
@@ -104,7 +107,7 @@ class Runner:
         require_room(run, games)
         try:
             if sum(games):
-                self._fill([gap for each in gaps for gap in each], sum(games))
+                self._fill(totals, sum(games))
             for cell, count in zip(run.cells, totals, strict=True):
                 cell.blocks = count
             run.blocks = list(blocks)
@@ -130,13 +133,26 @@ class Runner:
         return (chunk.stop - chunk.start) * self.run.cells[chunk.cell].block_size
 
     def _task(self, chunk: Chunk) -> Task:
-        return Task(chunk, self.cells[chunk.cell], self._headings[chunk.cell])
+        return Task(chunk, self.cells[chunk.cell], self._headings[chunk.cell], self._may_draft)
 
-    def _fill(self, gaps: list[Chunk], games: int) -> None:
+    def _fill(self, totals: list[int], games: int) -> None:
         workers = self._workers
         self.run.begun = True
-        tasks = map(self._task, self._chunker.cut(gaps, workers.count))
-        with progress_bar(games) as advance, closing(workers.perform(tasks)) as results:
+        with progress_bar(games) as advance:
+            if self._play_gaps(workers, totals, advance):  # some are left for optimised code
+                self._may_draft, self._chunker = False, Chunker(self.run.cells)
+                del self._workers
+                self._play_gaps(self._workers, totals, advance)
+
+    def _play_gaps(
+        self, workers: Workers, totals: list[int], advance: Callable[[int], None]
+    ) -> int:
+        """Returns how many games are left: none, unless the drafts were outgrown."""
+        gaps = [gap for cell, count in enumerate(totals) for gap in self.run.missing(cell, count)]
+        left = sum(map(self._games, gaps))
+        chunks = self._chunker.cut(gaps, workers.count)
+        chunks = takewhile(lambda _: not self._drafts.are_outgrown(left), chunks)
+        with closing(workers.perform(map(self._task, chunks))) as results:
             for done in results:
                 if done.fault:
                     raise self._failure(done.chunk, done.fault) from done.fault.__cause__
@@ -145,8 +161,12 @@ class Runner:
                     notice(f"{_at_line(done.gave_up)} Such games run interpreted, far more slowly.")
                 self._chunker.note(done.chunk, done.seconds)
                 self.run.add(done.chunk, done.contents)
-                advance(self._games(done.chunk))
+                games = self._games(done.chunk)
+                self._drafts.note(games, done.seconds)
+                left -= games
+                advance(games)
                 stop_if_outdated()
+        return left
 
     @cached_property
     def _workers(self) -> Workers:
@@ -158,9 +178,13 @@ class Runner:
         else:
             from simbalance.runs.workers.local import LocalWorkers
 
-            tables = interruptibly(lambda: [cell.table(notify=notice) for cell in self.cells])
+            tables = interruptibly(
+                lambda: [cell.table(True, notice, self._may_draft) for cell in self.cells]
+            )
             notice_refusals(tables)
             workers = LocalWorkers(tables, self.experiment.jobs)
+            self._drafts = Drafts(tables, workers.count)
+            self._stack.callback(self._drafts.save)
         self._stack.callback(workers.close)
         return workers
 
@@ -216,7 +240,7 @@ def interruptibly(work: Callable[[], T]) -> T:
 
 
 def _sides_of(cell: Cell) -> Sides:
-    return sides_of(cell.table(notify=notice))
+    return sides_of(cell.table(notify=notice, may_draft=True))
 
 
 def notice_refusals(tables: Sequence[Table]) -> None:

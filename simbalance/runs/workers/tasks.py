@@ -21,6 +21,7 @@ class Task:
     chunk: Chunk
     cell: Cell
     heading: Heading
+    may_draft: bool = False
 
     def game_id(self, block: int, seating: int) -> int:
         number = (block - self.cell.first_block) * self.cell.seating.block_size + seating
@@ -41,7 +42,7 @@ def perform(
 ) -> Done:
     """While it plays, the sitting is in `playing`, where another thread can stop it."""
     on_worker = table is None
-    table = table or task.cell.table()
+    table = table or task.cell.table(may_draft=task.may_draft)
     playing = {} if playing is None else playing
     chunk, first = task.chunk, task.cell.first_block
     with nullcontext() if table.compiled or not on_worker else _ONE_AT_A_TIME:

@@ -15,8 +15,8 @@ from simbalance.engine import sources
 from simbalance.engine.model.records import clone
 from simbalance.engine.model.sharing import SharedList, as_a_step
 from simbalance.engine.native import machine
-from simbalance.engine.native.compiler import compile_unit
-from simbalance.engine.native.unit import Entry, NotCompilable, Unit
+from simbalance.engine.native.compiler import assembly_of
+from simbalance.engine.native.unit import Entry, NotCompilable, ObjectCode, Unit
 from simbalance.errors import InputError
 from tests.engine.differential import world
 
@@ -62,8 +62,10 @@ class Program:
 
     def compiled(self, optimise=True):
         entry = Entry(f"program_{next(_NUMBERS)}", self.function, (world.GAME.layout,), None)
-        code = compile_unit(Unit(entry.symbol, (entry,), checked=True), optimise)
-        return machine.caller(entry, machine.load(code, (entry,))[entry.symbol])
+        assembly = assembly_of(Unit(entry.symbol, (entry,), checked=True))
+        data = machine.machine_code(assembly.text, draft=not optimise)
+        code = ObjectCode(data, assembly.texts, assembly.replaced)
+        return machine.caller(entry, machine.load(code, (entry,), {})[entry.symbol])
 
 
 def attempt(function, state):
