@@ -32,6 +32,7 @@ class Curriculum(BaseModel):
         cls, variants: Sequence[Settings], shipped: bool, earlier: "Curriculum | None" = None
     ) -> "Curriculum":
         """A `shipped` game's version covers its defaults. An `earlier` one's dials come first."""
+        variants = [variant.spelt_out() for variant in variants]
         dumps = [variant.model_dump(mode="json") for variant in variants]
         free = [key for key in dumps[0] if any(dump[key] != dumps[0][key] for dump in dumps)]
         usual = _defaults(variants[0]) if shipped else {}
@@ -54,6 +55,7 @@ class Curriculum(BaseModel):
 
     def unlearned(self, settings: Settings) -> list[str]:
         """The settings whose values the player has not met."""
+        settings = settings.spelt_out()
         usual, strange = _defaults(settings), []
         for key, value in settings.model_dump(mode="json").items():
             known = _digest(value) == self.fixed[key] if key in self.fixed else value == usual[key]
@@ -72,7 +74,7 @@ class Curriculum(BaseModel):
         return tuple(nearest[:MOST_DIALS])
 
     def _position(self, settings: Settings) -> list[float]:
-        numbers = _numbers(settings) if self.dials else {}
+        numbers = _numbers(settings.spelt_out()) if self.dials else {}
         return [numbers.get(path, 0.0) for path in self.dials]
 
 

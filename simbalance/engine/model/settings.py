@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from types import EllipsisType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    Self,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
@@ -69,6 +79,13 @@ class Settings(BaseModel):
 
     def check(self, players: int) -> None:
         """Raise `ValueError`, with the cause and the cure, if these settings cannot be played."""
+
+    def spelt_out(self) -> Self:
+        """Where the same rules can be set in several ways, the one way that stands for them all.
+
+        A player that has learned the rules in one spelling then knows them in the others.
+        """
+        return self
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:

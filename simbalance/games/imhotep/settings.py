@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator
 
@@ -200,6 +200,10 @@ class Rules(Settings):
         """The side of each site, as five letters."""
         letters = self.sides.ljust(SITES, self.sides[0])
         return "".join(getattr(self, site.name.lower()) or letters[site] for site in Site)
+
+    def spelt_out(self) -> Self:
+        by_site = {site.name.lower(): self.layout[site] for site in Site}
+        return self.model_copy(update={"sides": "A", **by_site})
 
     @cached_property
     def side_b(self) -> list[bool]:
