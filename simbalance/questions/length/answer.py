@@ -51,7 +51,8 @@ def length_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) ->
     usual = [] if asked.within else [within_metric(limit) for limit in USUAL_MINUTES]
     cells = [measure(cell, asked, usual) for cell in rows]
     limits = asked.within or _telling_limits(cells)
-    doubtful = [limit for limit in limits if _doubt(cells, limit)]
+    # With real plays the first finding has the range, and a limit of our own adds nothing to it.
+    doubtful = [limit for limit in limits if _doubt(cells, limit) and not rows[0].game.fit]
     told = asked.within or sorted(doubtful, key=lambda limit: -_doubt(cells, limit))[:1]
     claims = [
         *length_claims(cells),

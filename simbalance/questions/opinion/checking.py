@@ -9,6 +9,7 @@ from simbalance.questions.topics.shifts import Shift, change_findings
 from simbalance.reporting.finding import Finding, Holds, Position, Scope, Topic
 from simbalance.reporting.reducers import holds_across
 from simbalance.stats.estimates import Estimate, Measurement
+from simbalance.stats.intervals import Z95
 from simbalance.stats.keys import key_of
 
 # A plain value is much the same if it is within so many points, or this part of itself.
@@ -92,19 +93,31 @@ def _value(
     """A figure that is judged against nothing holds if other players give much the same."""
     metric = str(finding.metric)
     ours = next((m for m in own if Scope.of(m.cell) == finding.scope), None)
-    if finding.topic == Topic.LENGTH and key_of(metric).statistic in ("p50", "p95", "p99"):
+    is_fitted = measured.cell.game.fit is not None and key_of(metric).quantity == "minutes"
+    is_refitted = is_fitted and metric in measured
+    is_length = finding.topic == Topic.LENGTH and key_of(metric).statistic in ("p50", "p95", "p99")
+    if is_length and not is_refitted:
         metric = f"turns.{key_of(metric).statistic}"  # the pace is the same for all
     if ours is None or metric not in ours or metric not in measured:
         return None
     first, second = ours[metric], measured[metric]
+    if is_refitted:
+        first, second = _by_luck_alone(first), _by_luck_alone(second)
     near, gap = _near(first), abs(second.value - first.value)
     holds = Holds.UNCHECKED
     if gap > near and (second.low > first.high or second.high < first.low):
-        holds = Holds.DEPENDS
+        # Other players' turns are no reason to doubt minutes that people were timed at.
+        holds = Holds.UNCHECKED if is_fitted and not is_refitted else Holds.DEPENDS
     elif gap <= near and max(first.value - second.low, second.high - first.value) <= 2 * near:
         holds = Holds.EVERYONE
-    told = replace(finding, metric=metric, effect=first)
-    return Echo(kind, told, replace(told, effect=second), holds)
+    told = replace(finding, metric=metric, effect=ours[metric])
+    return Echo(kind, told, replace(told, effect=measured[metric]), holds)
+
+
+def _by_luck_alone(estimate: Estimate) -> Estimate:
+    """Without the doubt about the pace, which is shared by all that rests on the same plays."""
+    reach = Z95 * estimate.se
+    return replace(estimate, low=estimate.value - reach, high=estimate.value + reach)
 
 
 def _near(estimate: Estimate) -> float:

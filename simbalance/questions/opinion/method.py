@@ -20,7 +20,9 @@ from simbalance.runs.store.chunks import Run
 from simbalance.runs.workers.runner import Runner
 from simbalance.stats.comparisons import against_first, compare
 from simbalance.stats.estimates import Measurement
+from simbalance.stats.keys import key_of
 from simbalance.stats.records import estimate_records
+from simbalance.stats.rows import CellRows
 
 A = TypeVar("A", bound=Asked)
 MoreShifts = Callable[[Sequence[Measurement], Asked], list[Shift]]
@@ -66,7 +68,7 @@ def _reconsidered(
 ) -> Answer:
     own, document = first.measured, first.document
     named = {claim.finding.metric for claim in document.claims if claim.finding.metric}
-    others = [measure(cell, asked, sorted(named)) for cell in cell_rows(other)]
+    others = [_measure_other(cell, asked, sorted(named)) for cell in cell_rows(other)]
     setups = len({(measured.cell.variant, measured.cell.players) for measured in own})
     tables: dict[str, list[Measurement]] = {}
     for measured in others:
@@ -91,6 +93,19 @@ def _reconsidered(
     )
     data = {**first.data, "second_opinion": estimate_records(others)}
     return replace(first, document=document, data=data)
+
+
+def _measure_other(cell: CellRows, asked: Asked, named: Sequence[str]) -> Measurement:
+    """A pace that was fitted through one kind of player's games is wrong for another's.
+
+    So each kind has its own fit to the real plays, or else no minutes.
+    """
+    if not (cell.game.fit and asked.playtests):
+        return measure(cell, asked, named)
+    if fit := asked.playtests.paces.get(cell.lineup):
+        return measure(replace(cell, game=replace(cell.game, fit=fit)), asked, named)
+    metrics = measure(cell, asked, named).metrics
+    return Measurement(cell, [name for name in metrics if key_of(name).quantity != "minutes"])
 
 
 def _basis(opinions: Sequence[Opinion], setups: int, is_search_worse: bool) -> list[str]:

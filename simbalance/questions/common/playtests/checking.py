@@ -19,7 +19,8 @@ from simbalance.stats.pace import Floats
 Pairs = Sequence[tuple[Play, Simulated]]
 LEVEL = 0.05 / len(Aspect)
 """For each check, so that a true model is flagged in at most 1 sheet in 20 (Bonferroni)."""
-_SHEETS = 3_000
+_PART_FOR_THE_MEAN = 0.8  # of a number's level; the rest is for its scatter
+_SHEETS = 5_000
 _FOUR_IN_FIVE = 0.84  # the z of that power
 _TAILS = 6  # degrees of freedom of Student's t, so that one odd play decides no likeness
 
@@ -28,23 +29,35 @@ def checks_of(pairs: Pairs) -> list[Check]:
     """One for each aspect that the sheet and the game both have."""
     rng = np.random.default_rng(0)
     drawn = [rng.integers(len(games.work), size=_SHEETS) for _, games in pairs]
-    checks = [_check_mean(aspect, pairs, drawn) for aspect in Aspect if aspect is not Aspect.WINNER]
+    checks = [
+        _check_number(aspect, pairs, drawn) for aspect in Aspect if aspect is not Aspect.WINNER
+    ]
     return [check for check in [*checks, _check_winners(pairs, drawn)] if check]
 
 
-def _check_mean(aspect: Aspect, pairs: Pairs, drawn: Sequence[NDArray[np.int64]]) -> Check | None:
-    """By the sum of the normal scores, so that player counts and long tails are no trouble."""
-    real, sheets, rows = 0.0, np.zeros(_SHEETS), []
+def _check_number(aspect: Aspect, pairs: Pairs, drawn: Sequence[NDArray[np.int64]]) -> Check | None:
+    """By normal scores, so that player counts and long tails are no trouble.
+
+    Their sum tests the mean, and the sum of their squares the scatter.
+    """
+    real, sheets, rows = np.zeros(2), np.zeros((2, _SHEETS)), []
     for (play, games), picks in zip(pairs, drawn, strict=True):
         value = value_of(play, aspect)
         if value is not None and aspect in games.values:
-            real += games.normal_scores(aspect, np.array([value]))[0]
-            sheets += games.own_scores[aspect][picks]
+            (score,) = games.normal_scores(aspect, np.array([value]))
+            scores = games.own_scores[aspect][picks]
+            real += [score, score**2]
+            sheets += [scores, scores**2]
             rows.append((value, games.values[aspect].mean(), games.values[aspect].var()))
     if not rows:
         return None
-    real = sheets.mean() + (real - sheets.mean()) / _own_luck(len(rows), pairs)
-    p_value = min(1.0, 2 * min(_share_from(sheets, real), _share_from(-sheets, -real)))
+    usual = sheets.mean(axis=1)
+    total, squares = usual + (real - usual) / _own_luck(len(rows), pairs)
+    of_mean = 2 * min(_share_from(sheets[0], total), _share_from(-sheets[0], -total))
+    of_mean /= _PART_FOR_THE_MEAN
+    of_scatter = _share_from(sheets[1], squares) / (1 - _PART_FOR_THE_MEAN)
+    p_value = min(1.0, of_mean, of_scatter)
+    reach = z_for(1 - _PART_FOR_THE_MEAN * LEVEL) + _FOUR_IN_FIVE
     value, mean, variance = np.mean(rows, axis=0)
     return Check(
         aspect=aspect,
@@ -52,8 +65,9 @@ def _check_mean(aspect: Aspect, pairs: Pairs, drawn: Sequence[NDArray[np.int64]]
         plays=len(rows),
         real=value,
         simulated=mean,
-        detectable=(z_for(1 - LEVEL) + _FOUR_IN_FIVE) * math.sqrt(variance / len(rows)),
+        detectable=reach * math.sqrt(variance / len(rows)),
         p_value=p_value,
+        scattered=of_scatter <= LEVEL < of_mean,
     )
 
 

@@ -33,7 +33,9 @@ def plays_figures(playtests: Playtests, game: GameFacts) -> list[Figure]:
         if check.aspect in axes and (differs or check.detectable):
             axis, name = axes[check.aspect]
             title = f"In {name}, the real plays fit the simulation"
-            if differs:
+            if check.scattered:
+                title = f"In {name}, the real plays are more scattered than the simulation"
+            elif differs:
                 side = "above" if check.real > check.simulated else "below"
                 title = f"In {name}, the real plays lie {side} the simulation"
             figure = histogram_chart(
@@ -78,7 +80,9 @@ def _panels(playtests: Playtests, aspect: Aspect | None, fit: PaceFit) -> list[D
             edges = np.linspace(0, longest, _BARS + 1)
             shares = np.diff([times.within(edge).value for edge in edges])
             histogram.values = (edges[:-1] + edges[1:]) / 2
-            histogram.counts = np.rint(1e6 * shares).astype(np.int64)
+            histogram.counts = np.rint(2_000 * shares).astype(np.int64)
+            shown = histogram.counts > 0
+            histogram.values, histogram.counts = histogram.values[shown], histogram.counts[shown]
         panel = ", ".join(filter(None, [shape.variant, words.count(shape.players, "player")]))
         panels.append(Distribution(histogram, panel, dots=values))
     return panels

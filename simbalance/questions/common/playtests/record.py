@@ -6,6 +6,7 @@ from statistics import fmean
 from pydantic import BaseModel
 
 from simbalance.runs.tables.playtests import Play
+from simbalance.stats.pace import PaceFit
 
 
 class Aspect(StrEnum):
@@ -48,6 +49,8 @@ class Check(BaseModel):
     """Roughly the least difference that so many plays would show four times in five."""
     p_value: float
     seat: int | None = None
+    scattered: bool = False
+    """The plays are off on both sides, or a few are far off, though their mean may fit."""
 
 
 class Likeness(BaseModel):
@@ -78,6 +81,8 @@ class Playtests(BaseModel):
     likeness: list[Likeness]
     """The likeliest first."""
     shapes: list[Shape]
+    paces: dict[str, PaceFit] = {}
+    """By kind of player: the fit if that kind's games stand for the real ones."""
 
     @property
     def verdict(self) -> Match:

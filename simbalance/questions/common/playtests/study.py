@@ -46,13 +46,20 @@ def study(experiment: Experiment) -> tuple[Playtests, PaceFit]:
         simulated = dict(zip(cells, map(Simulated.of, rows), strict=True))
         return [(play, simulated[play.variant, play.players]) for play in plays]
 
+    def fitted(pairs: Pairs) -> PaceFit:
+        timed = [simulated.timed(play) for play, simulated in pairs]
+        return fit_pace(timed, game.setup_minutes or 0)
+
     own = list(cells.values())
     rows = _played(own, experiment, games)
     pairs = paired(rows)
-    fit = fit_pace([simulated.timed(play) for play, simulated in pairs], game.setup_minutes or 0)
+    fit = fitted(pairs)
     _doubt_the_unit(fit, path.name)
     checks, kinds = checks_of(pairs), {}
-    if checks and any(cell.has_choices for cell in rows):
+    may_be_asked = (
+        experiment.report if experiment.second_opinion is None else experiment.second_opinion
+    )
+    if (checks or may_be_asked) and any(cell.has_choices for cell in rows):
         for kind in _kinds(own):
             is_own = all(cell.lineup == kind for cell in own) and not _tweaks(experiment)
             others = [played_by(cell, [kind]) for cell in own]
@@ -65,13 +72,14 @@ def study(experiment: Experiment) -> tuple[Playtests, PaceFit]:
         lineup=max(own, key=lambda cell: cell.players).lineup,
         games=games,
         checks=checks,
-        likeness=likeness_of(kinds) if kinds else [],
+        likeness=likeness_of(kinds) if kinds and checks else [],
         shapes=[
             simulated[setup].shape(setup[0], aspect)
             for setup in sorted(simulated)
             for aspect in drawn
             if aspect is None or aspect in simulated[setup].values
         ],
+        paces={kind: fitted(pairs) for kind, pairs in kinds.items() if may_be_asked},
     )
     return record, fit
 

@@ -103,6 +103,8 @@ def _mean(check: Check, value: float) -> str:
 
 
 def _contrast(check: Check, game: GameFacts) -> str:
+    if check.scattered:
+        return f"in {_named(check.aspect, game)}, some lie far from the usual simulated game"
     real, simulated = _mean(check, check.real), _mean(check, check.simulated)
     match check.aspect:
         case Aspect.WINNER if game.contested:
@@ -175,14 +177,13 @@ def _likeness_claims(playtests: Playtests) -> list[Claim]:
     if not playtests.likeness:
         return []
     best, *others = playtests.likeness
-    near = [best, *(other for other in others if other.weight > best.weight / 20)]
     if playtests.resembles:
         rest = " or ".join(other.kind for other in others)
         text = f"The plays are more like those of {best.kind} players than of {rest} ones"
     else:
-        kinds = words.listed(likeness.kind for likeness in near)
+        rest = " or ".join(other.kind for other in others if other.weight > best.weight / 20)
         text = (
-            f"The plays are most like those of {best.kind} players, but cannot tell {kinds} apart"
+            f"The plays are nearest those of {best.kind} players, but do not rule out {rest} ones"
         )
     if not any(likeness.fits for likeness in playtests.likeness):
         text += "; no kind that was tried fits them"
@@ -194,6 +195,12 @@ def _likeness_claims(playtests: Playtests) -> list[Claim]:
         verdict=playtests.resembles or UNDECIDED,
     )
     return [Claim(finding, f"{text}.")]
+
+
+def _in_a_word(check: Check) -> str:
+    if check.scattered:
+        return "more scattered"
+    return "differs" if check.verdict is Match.DISAGREES else "fits"
 
 
 def _tables(playtests: Playtests, parts: dict[str, words.Point], game: GameFacts) -> list[Table]:
@@ -221,7 +228,7 @@ def _tables(playtests: Playtests, parts: dict[str, words.Point], game: GameFacts
                 str(check.plays),
                 _mean(check, check.real),
                 _mean(check, check.simulated),
-                "differs" if check.verdict is Match.DISAGREES else "fits",
+                _in_a_word(check),
                 _detectable(check, game),
             ]
             for check in playtests.checks
