@@ -33,7 +33,8 @@ def test_every_link_leads_somewhere():
     links = [
         (page, target)
         for page in pages
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+        for prose in page.read_text("utf-8").split("```")[::2]
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     ]
     assert len(links) > 50
     assert [

@@ -21,7 +21,7 @@ class Ending(StrEnum):
 
 
 _DRAWS = {
-    "outcome.none": "nobody wins {} of games",
+    "outcome.none": "{} of games end with no winner",
     "outcome.shared": "{} of games end in a shared win",
     "tiebreak.mean": "a tie-break decides {} of games",
 }
