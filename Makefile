@@ -43,7 +43,7 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 reports: .venv/.dev
-	$(BIN)/python reports/build.py $(ONLY)
+	$(BIN)/python -m reports.build $(ONLY)
 
 baselines: .venv/.run
 	for file in experiments/gate/*.toml; do $(BIN)/simbalance baseline $$file || exit; done

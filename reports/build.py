@@ -9,8 +9,13 @@ from pathlib import Path
 from PIL import Image, PngImagePlugin
 
 import simbalance
+from experiments.imhotep_sides.answers import Answers
+from experiments.imhotep_sides.playing import Study
+from experiments.imhotep_sides.writing import document_of
+from simbalance.reporting.files import write_report
 
 ROOT = Path(__file__).parents[1]
+FLAGSHIP = "imhotep-sides"
 INTRODUCTION = """# Reports
 
 What the files in [experiments](../experiments) found; `make reports` rebuilds them. Each line
@@ -26,8 +31,13 @@ def build(name: str) -> None:
     named = re.search(r"For `simbalance (\w+)`", file.read_text("utf-8"))
     command = getattr(simbalance, named[1] if named else "run")
     # A report counts every stored game, so games left by an earlier build would change it.
-    result = command(file, report=False, overwrite=True)
-    page = simbalance.report(result.out, out=Path("reports", name)).report
+    if name == FLAGSHIP:
+        study = Study(Path("runs", name))
+        study.play()
+        page = write_report(document_of(Answers(study)), Path("reports", name))
+    else:
+        result = command(file, overwrite=True)
+        page = simbalance.report(result.out, out=Path("reports", name)).report
     assert page
     page.unlink()  # Markdown is what a repository shows
     for figure in page.parent.glob("figures/*.png"):
@@ -54,6 +64,7 @@ def index_line(name: str) -> str:
 def main() -> None:
     with chdir(ROOT):
         every = sorted(path.stem for path in Path("experiments").glob("*.toml"))
+        every.sort(key=lambda name: name != FLAGSHIP)
         for name in sys.argv[1:] or every:
             build(name)
         lines = [index_line(name) for name in every if Path("reports", name).is_dir()]

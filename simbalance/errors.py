@@ -37,10 +37,12 @@ class Interrupted(KeyboardInterrupt):
 
 
 def harmless(text: str) -> str:
-    """Without the control characters that a terminal or a page would act on. Lines are kept."""
-    return re.sub(
-        r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", " ", text
-    )
+    """Without the control characters that a terminal or a page would act on. Lines are kept.
+
+    So are U+DC80 to U+DCFF, as which Python holds the bytes of a path that it cannot decode.
+    """
+    controls = r"\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
+    return re.sub(rf"[{controls}\ud800-\udc7f\udd00-\udfff]", " ", text)
 
 
 def suggest(typed: str, valid: Iterable[str]) -> str:

@@ -1,13 +1,14 @@
 """A state as a row of whole numbers, each of which means one thing.
 
 The row is the state's own words, followed by what is worked out from them: each seat's lead,
-whether it is out, the `curriculum`'s dials, and what each pile holds regardless of order. Where
-each lies depends on the layout alone.
+whether it is out, the game's clues, the `curriculum`'s dials, and what each pile holds regardless
+of order. Where each lies depends on the layout alone.
 """
 
 import json
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import product
 from typing import Annotated
 
 import numpy as np
@@ -17,7 +18,8 @@ from simbalance.engine.model.fields import Ints, Size, Span
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.layout import PILE_HEADER, WORD, Layout, Scalar, Sequence, Struct
 from simbalance.engine.model.layout import aligned as rounded_up
-from simbalance.engine.model.lookahead import evaluate, standing, team
+from simbalance.engine.model.lookahead import MOST_CLUES, evaluate, list_clues, standing, team
+from simbalance.engine.model.moves import Moves
 from simbalance.engine.model.records import Array, Record, point_span
 from simbalance.engine.model.state import STREAM, GameState
 from simbalance.engine.model.vectors import BLOCK, clear_words, copy_words, word_address
@@ -48,6 +50,7 @@ class Reading(Record):
     size: int
     zero: int  # the first fact after the state's words, which is always 0
     contested: bool
+    has_clues: bool
     dials: Annotated[Ints, Size(MOST_DIALS)]
     piles: Span[PileNote]
     floats: Span[int]  # where the upper word of each lies
@@ -86,6 +89,10 @@ class Facts:
             self.listed.append(Fact(lead, "(lead)", (seat,), per_seat=True, is_measure=True))
             self.listed.append(Fact(out, "(out)", (seat,), per_seat=True, is_measure=True))
         self._end = leads + 2 * players
+        self.has_clues = game.clues is not None
+        for indexes in product(range(players), range(MOST_CLUES if self.has_clues else 0)):
+            self.listed.append(Fact(self._end, "(clue)", indexes, per_seat=True, is_measure=True))
+            self._end += 1
         for name, field in game.layout.fields.items():
             if name in _SEAT_FIELDS:
                 self.listed.append(Fact(field.offset // WORD, name, is_seat=True))
@@ -98,6 +105,7 @@ class Facts:
     def write_into(self, reading: Reading, dials: Dials = ()) -> None:
         """The record is good for as long as this object lives."""
         reading.size, reading.zero, reading.contested = self.size, self.zero, self.contested
+        reading.has_clues = self.has_clues
         for dial, level in enumerate(dials):
             reading.dials[dial] = level
         point_span(reading, "piles", self._pile_notes)
@@ -188,6 +196,8 @@ def read_facts(reading: Reading, state: GameState, row: Array[int], start: int) 
     dials = start + reading.zero + 1
     copy_words(word_address(row, dials), word_address(reading.dials, 0), MOST_DIALS)
     _read_leads(reading, state, row, dials + MOST_DIALS)
+    if reading.has_clues:
+        _read_clues(state, row, dials + MOST_DIALS + 2 * state.players)
 
 
 def _fixed_point(upper: int) -> int:
@@ -207,6 +217,14 @@ def _read_leads(reading: Reading, state: GameState, row: Array[int], leads: int)
     if reading.contested:
         for place in range(leads, leads + state.players):
             row[place] -= second if row[place] == best else best
+
+
+def _read_clues(state: GameState, row: Array[int], first: int) -> None:
+    found = Moves()
+    for seat in range(state.players):
+        list_clues(state, seat, found)
+        for index in range(len(found)):
+            row[first + seat * MOST_CLUES + index] = found[index]
 
 
 def _merit(reading: Reading, state: GameState, seat: int) -> float:

@@ -3,6 +3,7 @@
 Seats are counted from the viewer's, so that what is learned in one seat serves in all.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -19,6 +20,7 @@ _LEVELS_WHEN_COARSE = 64
 _HIDDEN_SHARE = 0.2  # a fact that `imagine` changes more often than this is noise to the viewer
 _HEADROOM = 0.2  # good play reaches further than the survey did
 _ALL_BITS = -1
+_ITEMS_OF_A_MAP, _VALUES_OF_A_MAP = 3, 24
 
 
 class Scale(IntEnum):
@@ -74,7 +76,10 @@ def choose_inputs(survey: Survey, meanings: Mapping[str, Meaning]) -> Inputs:
     if players > 1:  # seat 0, as the viewer counts, tells where the viewer sits
         rows.append(_seat_row(0, players))
         sources.append([facts.zero] * players)
+    unread = _maps(survey, meanings) if facts.has_clues else set()
     for fact in facts.listed:
+        if fact.field in unread:
+            continue
         meaning = meanings[fact.field]
         places = [
             place_of[fact.field, _indexes_for(viewer, fact, meaning, players)] for viewer in viewers
@@ -84,6 +89,20 @@ def choose_inputs(survey: Survey, meanings: Mapping[str, Meaning]) -> Inputs:
                 rows.append(row)
                 sources.append(places)
     return Inputs(np.array(rows, np.int32), np.ascontiguousarray(np.array(sources, np.int32).T))
+
+
+def _maps(survey: Survey, meanings: Mapping[str, Meaning]) -> set[str]:
+    """The fields with many items that each take many values, such as who stands on each hex.
+
+    A network makes little of them but noise, so a game's clues take their place.
+    """
+    wide = Counter(
+        fact.field
+        for fact in survey.facts.listed
+        if int(survey.highest[fact.place]) - int(survey.lowest[fact.place]) >= _VALUES_OF_A_MAP
+        and not (meanings[fact.field].seat_axes or meanings[fact.field].is_set)
+    )
+    return {field for field, items in wide.items() if items >= _ITEMS_OF_A_MAP}
 
 
 def _indexes_for(viewer: int, fact: Fact, meaning: Meaning, players: int) -> tuple[int, ...]:

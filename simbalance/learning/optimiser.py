@@ -36,6 +36,7 @@ _RATE, _WEIGHT_DECAY = 8e-4, 0.01
 _FIRST_SPREAD, _FIRST_OUTPUT_SPREAD = 0.012, 0.05
 # Those are for so many inputs. With fewer, each must move further to have the same effect.
 _USUAL_INPUTS, _MOST_BOOST = 300, 4.0
+_MANY_INPUTS = 500  # past this, their noise adds up, so each moves less
 _SLOPE_SCALE, _FULL_STEPS = 2.0, 4
 _PARAMETER = 3 * FLOAT_ROW  # its values, and Adam's two moments
 
@@ -70,6 +71,7 @@ class Parameters:
             aligned_zeros((OUTPUTS, WIDTH), np.int16),
         )
         self._boost = min(max(math.sqrt(_USUAL_INPUTS / count), 1.0), _MOST_BOOST)
+        self._boost *= min(_MANY_INPUTS / count, 1.0)
         self.values = aligned_zeros((rows + count + OUTPUTS, 3, WIDTH), np.float32)
         bits = np.random.PCG64(seed).random_raw((len(self.values), WIDTH))
         noise = (bits / 2.0**64 - 0.5) * math.sqrt(12)

@@ -238,7 +238,8 @@ def unbroken(text: str) -> str:
 
 def printable(text: str) -> str:
     """On one line, without the control characters that a terminal or a page would act on."""
-    return harmless(text).replace("\n", " ")
+    decoded = harmless(text).encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    return harmless(decoded).replace("\n", " ")
 
 
 def _digits(point: Ranged, value: float, signed: bool = False) -> str:

@@ -153,7 +153,7 @@ def test_a_cooperative_game_reports_the_chance_of_winning(run, players):
     assert result.games.select("decisions", "margin").unique().rows() == [(0, None)]
     assert result.seats["score"].is_null().all()
     findings = " ".join(result.findings)
-    assert f"{round(100 * won, 1)}%" in findings
+    assert f"{won:.0%}" in findings
     assert "seat" not in findings.casefold()
 
 

@@ -60,5 +60,5 @@ def test_the_leader_plot_has_a_panel_for_each_player_count_and_stops_before_the_
 def test_a_change_is_drawn_in_its_own_unit_under_a_title_that_agrees():
     before, after = walk(600, rounds=6), walk(600, rounds=6, bonus=1, variant="more")
     figure = named(of_compare(before, after))["change-score.mean"]
-    assert figure.title == "Under more, the mean score rises"
+    assert figure.title == 'Under "more", the mean score rises'
     assert "+6.00" in {text.get_text() for text in drawn_texts(figure())}  # 1 in each round

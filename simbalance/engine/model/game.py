@@ -58,6 +58,7 @@ class Game(Generic[S]):
     is_secret: Callable[[S], bool] | None = None
     mid_action: Callable[[S], bool] | None = None
     uses_option: Callable[[S, int, int], bool] | None = None
+    clues: Callable[[S, int], Sequence[float]] | None = None
 
     # Always interpreted, so any Python will do.
     move_name: Callable[[S, int], str] | None = None
@@ -142,6 +143,7 @@ class Game(Generic[S]):
             "is_secret": _nothing,
             "mid_action": _nothing,
             "uses_option": _nothing_hidden,
+            "clues": _no_clues,
         }
         functions = {name: getattr(self, name) or default for name, default in defaults.items()}
         for name, function in functions.items():
@@ -228,6 +230,10 @@ def _nothing_for_seat(state: GameState, seat: int) -> int:
 
 def _nothing_hidden(state: GameState, seat: int, other: object) -> bool:
     return False
+
+
+def _no_clues(state: GameState, seat: int) -> tuple[int]:
+    return (0,)
 
 
 def _own_seat(state: GameState, seat: int) -> int:

@@ -12,6 +12,8 @@ from simbalance.engine.model.state import GameState
 from simbalance.engine.model.streams import Stream
 from simbalance.engine.native.unit import inlined
 
+MOST_CLUES = 32
+
 
 def list_moves(state: GameState, moves: Moves) -> None:
     """Fill `moves` with what the seat to decide may do."""
@@ -114,6 +116,15 @@ def uses_option(state: GameState, move: int, option: int) -> bool:
     return bool(hooks.uses_option(state, move, option))
 
 
+def list_clues(state: GameState, seat: int, found: Moves) -> None:
+    """Fill `found` with the whole parts of what the game tells a learner about the seat."""
+    found.clear()
+    for clue in hooks.clues(state, seat):
+        if len(found) == MOST_CLUES:
+            raise ValueError("clues gives more than 32 numbers. Keep those that matter most")
+        found.add(int(clue))
+
+
 def lead(state: GameState, seat: int) -> float:
     """The seat's standing less that of its best rival, if it has one."""
     own_team = hooks.team(state, seat)
@@ -188,5 +199,6 @@ SHARED = (
     is_secret,
     mid_action,
     uses_option,
+    list_clues,
     reward,
 )

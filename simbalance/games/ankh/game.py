@@ -1,5 +1,6 @@
 """Ankh as the engine sees it."""
 
+from simbalance.games.ankh.clues import clues
 from simbalance.games.ankh.components import ACTIONS, CARDS, Action, Card, God, Guardian, Power
 from simbalance.games.ankh.flow import apply, legal_moves
 from simbalance.games.ankh.hidden import imagine, is_secret, visible
@@ -113,6 +114,7 @@ GAME = Game(
     score=score,
     tiebreak=height_in_stack,
     evaluate=evaluate,
+    clues=clues,
     team=team,
     imagine=imagine,
     is_secret=is_secret,

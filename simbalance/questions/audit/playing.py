@@ -12,6 +12,7 @@ from simbalance.errors import InputError
 from simbalance.questions.audit.diagnosis import Diagnosis
 from simbalance.questions.audit.probes import LUCK_REPEATS, Evidence, Kind, Probe
 from simbalance.questions.common.budget import budget_of, duration
+from simbalance.questions.common.kinds import TRAINED
 from simbalance.questions.common.lots import Pilot, cards_of, with_lots
 from simbalance.questions.common.rows import cell_rows
 from simbalance.runs.loading.catalog import strategy_files
@@ -22,6 +23,7 @@ from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.tracing.judge import judge_at_hand
 from simbalance.runs.tracing.moves import keep_moves
+from simbalance.runs.trained import at_hand
 from simbalance.runs.workers.runner import Runner
 from simbalance.stats.estimates import estimate
 from simbalance.stats.rows import CellRows
@@ -123,6 +125,9 @@ class Audit:
                 yield probe("rung", higher, lower.label), self._seated(higher, lower)
             else:
                 yield probe("rung", higher, lower.label), replace(self._base, variant="ladder")
+        if budgets and not usual.found.learned and at_hand(self._base):
+            trained = self._table_of(TRAINED).contenders[0]
+            yield probe("rung", trained, usual.label), self._seated(trained, usual)
         for search in searches[:1] if usual.label != random.label else []:
             cell = self._seated(search, random)
             cell = cell if self._contested else replace(cell, variant="against random")

@@ -5,9 +5,10 @@ from functools import cached_property
 from simbalance.engine.model.records import raw
 from simbalance.engine.model.state import GameState
 from simbalance.engine.play.playthrough import Playthrough
-from simbalance.questions.common.kinds import DEFAULT, played_by
+from simbalance.questions.common.kinds import DEFAULT, TRAINED, played_by
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
+from simbalance.runs.trained import at_hand
 from simbalance.runs.workers.runner import interruptibly
 
 SEARCH = "mcts"
@@ -23,7 +24,7 @@ class Adviser:
     def name(self) -> str:
         if not self._compiled:
             return DEFAULT  # a search would take minutes
-        return SEARCH
+        return TRAINED if at_hand(self._cell) else SEARCH
 
     @cached_property
     def _play(self) -> Playthrough[GameState]:

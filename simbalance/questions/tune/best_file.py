@@ -29,7 +29,7 @@ def best_file(planner: Planner, best: Mapping[str, Any]) -> str:
         "game": planner.game.file or planner.game.game.name,
         "players": planner.players[0] if len(planner.players) == 1 else planner.players,
     }
-    content |= experiment.model_dump(include=_KEPT, exclude_unset=True)
+    content |= experiment.model_dump(include=_KEPT, exclude_unset=True, exclude_none=True)
     renamed: dict[str, str] = {}
     lineups = {
         name: [_strategy(planner, strategy, renamed) for strategy in strategies]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 import simbalance
 from simbalance.questions.common.playtests.checking import checks_of
@@ -27,7 +28,7 @@ def write(heading, rows):
 
 def relay_plays(how_many):
     """Ten minutes to set up and a minute for each of the 20 or 40 turns, give or take 10%."""
-    luck = np.random.default_rng(0).lognormal(0, 0.1, how_many)
+    luck = np.exp(0.1 * norm.ppf((np.arange(how_many) + 0.5) / how_many))  # evenly spread
     counts = np.resize([2, 4], how_many)
     write("players,minutes", zip(counts, ((10 + 10 * counts) * luck).round(1), strict=True))
 
@@ -67,7 +68,9 @@ def test_the_range_for_the_box_is_wider_with_three_plays():
 def test_a_tuning_aims_at_the_fitted_minutes():
     relay_plays(60)
     options = {"players": 2, "report": False, "jobs": 1, "playtests": "plays.csv", "budget": "20k"}
-    result = simbalance.tune(RELAY, vary={"rounds": "5,20,60"}, goals={"minutes.p50": 50}, **options)
+    result = simbalance.tune(
+        RELAY, vary={"rounds": "5,20,60"}, goals={"minutes.p50": 50}, **options
+    )
     assert result.to_json()["best"] == {"rounds": 20}  # at the game's own guess, 60 is nearest
 
 

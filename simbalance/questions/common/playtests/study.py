@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from simbalance.errors import InputError
-from simbalance.questions.common.kinds import CASUAL, DEFAULT, played_by
+from simbalance.questions.common.kinds import CASUAL, DEFAULT, TRAINED, played_by
 from simbalance.questions.common.playtests.checking import Pairs, checks_of, likeness_of
 from simbalance.questions.common.playtests.record import Aspect, Playtests
 from simbalance.questions.common.playtests.simulated import Simulated
@@ -16,6 +16,7 @@ from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.lineups import label_of
 from simbalance.runs.spec.plan import Planner
 from simbalance.runs.tables.playtests import Play, read_playtests
+from simbalance.runs.trained import at_hand
 from simbalance.runs.workers.runner import open_runner
 from simbalance.stats.pace import PaceFit
 from simbalance.stats.pace_fitting import fit_pace
@@ -113,7 +114,7 @@ def _tweaks(experiment: Experiment) -> bool:
 
 
 def _kinds(cells: Sequence[Cell]) -> list[str]:
-    return [CASUAL, DEFAULT]
+    return [CASUAL, DEFAULT, *([TRAINED] if all(map(at_hand, cells)) else [])]
 
 
 def _played(cells: Sequence[Cell], experiment: Experiment, games: int) -> list[CellRows]:
