@@ -16,8 +16,8 @@ _METHOD = [
     "It depends on who plays if two kinds of player give clearly different changes, and not just "
     "two sizes of the same rise or fall.",
     "A stone's or a card's worth is the lead over the rivals' mean that it brings a player who "
-    "gets it by lot as a ship sails. So perks, cards and blocked rivals are credited to the site that "
-    "gave them. Those games hold more stones and cards than real ones.",
+    "gets it by lot as a ship sails. So perks, cards and blocked rivals are credited to the site "
+    "that gave them. Those games hold more stones and cards than real ones.",
     "Each opening is forced on the same luck, and its gain is over the mean of the legal ones.",
     "A layout's five letters are the sides of the Market, Pyramid, Temple, Burial Chamber and "
     "Obelisks. The picks among the 32 were made on other games than those that measure them.",

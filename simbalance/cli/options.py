@@ -67,6 +67,9 @@ FLAGS = {
     ),
     "checkpoints": _flag(bool, "--checkpoints", "", "Store the standings of every round.", _HOW),
     "moves": _flag(str, "--moves", "N", "Store each decision of the first N games.", _HOW),
+    "rows": _flag(
+        bool, "--rows/--no-rows", "", "Keep every game, or only tallies and a sample.", _HOW
+    ),
     "jobs": _flag(str, "--jobs -j", "N", "Workers here. Default: one for each core.", _HOW),
     "scheduler": _flag(str, "--scheduler", "ADDRESS", "Play on this Dask cluster.", _HOW),
     "out": _flag(str, "--out -o", "DIR", "The results folder. Default: runs/GAME-HASH.", _HOW),

@@ -89,6 +89,10 @@ class Measurement:
         """Every metric that some game defines, with its 95% interval."""
         return {name: found for name in self.metrics if (found := self.estimate(name)).defined}
 
+    @property
+    def tallies(self) -> Iterable[Tally]:
+        return self._tallies.values()
+
     def __getitem__(self, name: str) -> Estimate:
         return self.estimates[name]
 
@@ -184,6 +188,9 @@ class Measurement:
         tally, table = self._tallies[metric.source], metric.source.table
         place = tally.least_at if metric.statistic == "min" else tally.most_at
         block, row = divmod(place, cell.block_size * (cell.players if table == "seats" else 1))
+        if cell.rowless:
+            game = block * cell.block_size + row // (cell.players if table == "seats" else 1)
+            return int(cell.read(table, 0, 1, ["game_id"]).item(0, 0)) + game * cell.rowless.id_step
         return int(cell.read(table, block, block + 1, ["game_id"])["game_id"][row])
 
     def estimate(self, name: str, z: float | None = None) -> Estimate:
@@ -274,6 +281,9 @@ class Measurement:
 
     def _measure_design_effects(self) -> dict[str, float]:
         """A second pass, for quantiles of columns that have several values to a block."""
+        if self.cell.rowless:
+            quantiles = [name for name, m in self.metrics.items() if m.statistic == "quantile"]
+            return Measurement(self.cell.sample(), quantiles)._design_effects
         cuts: dict[str, float] = {}
         for name, metric in self.metrics.items():
             tally = self._tallies[metric.source]
@@ -314,8 +324,11 @@ def _tally(cell: CellRows, metrics: list[Metric]) -> dict[Source, Tally]:
         source: Tally(source, histogram=source in counted, squares=(source, "sd") in asked)
         for source in dict.fromkeys(sources)
     }
-    for source, window in read_windows(cell, tallies, cell.windows()):
+    for source, window in read_windows(cell, tallies, cell.sample().windows()):
         tallies[source].add(window)
+    if cell.rowless:
+        for tally in tallies.values():
+            cell.rowless.add_to(tally, cell)
     return tallies
 
 

@@ -16,7 +16,7 @@ class Histogram:
     def __init__(self) -> None:
         self.values: NDArray[np.float64] = np.empty(0)
         self.counts: NDArray[np.int64] = np.empty(0, np.int64)
-        self._dropped_bits = 0
+        self.dropped_bits = 0
 
     def add(self, data: NDArray[Any]) -> None:
         if data.dtype.kind == "i" and int(data.max()) - int(data.min()) < MOST_VALUES:
@@ -25,11 +25,15 @@ class Histogram:
             values, counts = seen + int(data.min()), counts[seen]
         else:
             values, counts = np.unique(data, return_counts=True)
+        self.add_counts(values, counts)
+
+    def add_counts(self, values: NDArray[Any], counts: NDArray[Any], dropped_bits: int = 0) -> None:
+        self.dropped_bits = max(self.dropped_bits, dropped_bits)
         self.values = np.concatenate([self.values, values])
         self.counts = np.concatenate([self.counts, counts])
         self._merge()
         while len(self.values) > MOST_VALUES:
-            self._dropped_bits += 2
+            self.dropped_bits += 2
             self._merge()
 
     def _merge(self) -> None:
@@ -38,15 +42,15 @@ class Histogram:
 
     def rounded(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """The values as this histogram holds them."""
-        if not self._dropped_bits:
+        if not self.dropped_bits:
             return values
-        return (values.view(np.int64) & np.int64(-1 << self._dropped_bits)).view(np.float64)
+        return (values.view(np.int64) & np.int64(-1 << self.dropped_bits)).view(np.float64)
 
     def rounding(self, value: float) -> float:
         """The most by which a held value can differ from the true one."""
-        if not self._dropped_bits or math.isinf(value):
+        if not self.dropped_bits or math.isinf(value):
             return 0.0
-        return abs(value) * 2.0 ** (self._dropped_bits - MANTISSA_BITS)
+        return abs(value) * 2.0 ** (self.dropped_bits - MANTISSA_BITS)
 
     @property
     def total(self) -> int:

@@ -3,18 +3,25 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Protocol, Self
+from typing import TYPE_CHECKING, Literal, Protocol, Self
 
 import polars as pl
 
 from simbalance.stats.formulas import Formulas, collected
 from simbalance.stats.pace import PaceFit
 
+if TYPE_CHECKING:
+    from simbalance.stats.rowless import StoredTallies
+
 TableName = Literal["games", "seats"]
 TABLES: tuple[TableName, ...] = ("games", "seats")
 
 # Rows are read this many games at a time, so memory does not grow with the run.
 WINDOW_GAMES = 100_000
+NEEDS_ROWS = (
+    "This needs all the rows, and --no-rows kept only a sample. Run again without it, or with it "
+    "and with the metrics and the pace that you want."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,6 +120,8 @@ class CellRows:
     block_size: int = 1
     blocks: int
     read: Reader
+    rowless: "StoredTallies | None" = None
+    """If given, only the first of the blocks have rows."""
     folder: str = ""
     """The results folder as the user would type it, for replay commands."""
 
@@ -139,22 +148,22 @@ class CellRows:
         """Whether any player ever had two moves to choose from."""
         if "choices" not in self.columns:
             return True
-        windows = (self.read("games", *span, ["choices"]) for span in self.windows())
+        windows = (self.read("games", *span, ["choices"]) for span in self.sample().windows())
         return any(window["choices"].max() for window in windows)
 
     @cached_property
-    def _schemas(self) -> dict[str, pl.Schema]:
+    def schemas(self) -> dict[str, pl.Schema]:
         return {table: self.read(table, 0, min(1, self.blocks)).schema for table in TABLES}
 
     @cached_property
     def formulas(self) -> Formulas:
-        return Formulas(self._schemas, self.game.derived, self.game.minutes)
+        return Formulas(self.schemas, self.game.derived, self.game.minutes)
 
     def read_any(
         self, table: TableName, start: int, stop: int, columns: Sequence[str]
     ) -> pl.DataFrame:
         """Like `read`, but also for derived columns, conditions, and a seat's game's columns."""
-        if all(column in self._schemas[table] for column in columns):
+        if all(column in self.schemas[table] for column in columns):
             return self.read(table, start, stop, columns)
 
         def scan(source: str, names: list[str]) -> pl.LazyFrame:
@@ -167,7 +176,7 @@ class CellRows:
         """The table of each column that holds a measurement."""
         found: dict[str, TableName] = {}
         for table in TABLES:
-            schema = self._schemas[table]
+            schema = self.schemas[table]
             names = schema.names()
             for name in names[names.index("block") + 1 :]:
                 if name != "seat" and (schema[name].is_numeric() or schema[name] == pl.Boolean):
@@ -187,7 +196,11 @@ class CellRows:
         ) -> pl.DataFrame:
             return self.read(table, start + first, start + last, columns)
 
-        return replace(self, blocks=stop - start, read=read)
+        return replace(self, blocks=stop - start, read=read, rowless=None)
+
+    def sample(self) -> Self:
+        """The same cell with only the blocks that have rows."""
+        return replace(self, blocks=self.rowless.kept, rowless=None) if self.rowless else self
 
     def windows(self) -> Iterator[tuple[int, int]]:
         """Block ranges that cover the cell, each small enough to hold in memory."""

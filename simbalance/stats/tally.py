@@ -19,6 +19,9 @@ from simbalance.stats.rows import TABLES, CellRows, TableName
 Floats = NDArray[np.float64]
 ROUNDING = 1e-7
 """A relative spread this small comes from floating point, not from the games."""
+_STORED: dict[str, type] = {"count": float, "blocks": int, "whole_numbers": bool}
+_STORED |= {"least": float, "most": float, "least_at": int, "most_at": int}
+_STORED |= {"_origin": float, "_sum": float, "_squares": float}
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -169,6 +172,67 @@ class Tally:
         self.blocks += window.blocks if window.even else int(np.count_nonzero(counts > 0))
         self._sum += float(sums.sum())
         self._squares += dot(values, values)
+
+    def emptied(self) -> "Tally":
+        """A new one of the same kind."""
+        has_squares = len(self._products) == 3
+        return Tally(self.source, histogram=self.histogram is not None, squares=has_squares)
+
+    def covers(self, other: "Tally") -> bool:
+        """Whether it keeps all that the other does."""
+        lacks_histogram = self.histogram is None and other.histogram is not None
+        return len(self._products) >= len(other._products) and not lacks_histogram
+
+    def merge(self, later: "Tally") -> None:
+        """Add a tally of later blocks that `covers` this one. Its sums move to this origin."""
+        if not later.blocks:
+            return
+        if not self.blocks:
+            self._origin = later._origin
+        d, size = later._origin - self._origin, len(self._products)
+        move = np.array([[1, 0, 0], [d, 1, 0], [d * d, 2 * d, 1]])[:size, :size]
+        self._products += move @ later._products[:size, :size] @ move.T
+        binomials = [[1, 3 * d, 3 * d * d, d**3], [0, 1, 2 * d, d * d], [0, 0, 1, d], [0, 0, 0, 1]]
+        self._cubes += np.array(binomials) @ later._cubes
+        self._squares += later._squares + 2 * d * later._sum + d * d * later.count
+        self._sum += later._sum + d * later.count
+        self.count += later.count
+        self.blocks += later.blocks
+        self.whole_numbers = later.whole_numbers
+        if later.least < self.least:
+            self.least, self.least_at = later.least, later.least_at
+        if later.most > self.most:
+            self.most, self.most_at = later.most, later.most_at
+        if self.histogram is not None and (counted := later.histogram) is not None:
+            self.histogram.add_counts(counted.values, counted.counts, counted.dropped_bits)
+
+    def as_lists(self) -> tuple[list[float], list[float] | None, list[int] | None]:
+        """Its numbers, and its histogram's values and counts. Their order is a stored format."""
+        counted = self.histogram
+        numbers = [float(getattr(self, name)) for name in _STORED]
+        numbers += [counted.dropped_bits if counted else 0, *self._cubes, *self._products.ravel()]
+        numbers = list(map(float, numbers))
+        if counted is None:
+            return numbers, None, None
+        return numbers, counted.values.tolist(), counted.counts.tolist()
+
+    @classmethod
+    def from_lists(
+        cls,
+        source: Source,
+        numbers: list[float],
+        values: list[float] | None,
+        counts: list[int] | None,
+    ) -> "Tally":
+        dropped_bits, *sums = numbers[len(_STORED) :]
+        cubes, products = np.array(sums[:4]), np.array(sums[4:])
+        tally = cls(source, histogram=values is not None, squares=len(products) == 9)
+        for (name, kind), number in zip(_STORED.items(), numbers, strict=False):
+            setattr(tally, name, kind(number))
+        tally._cubes, tally._products = cubes, products.reshape(tally._products.shape)
+        if tally.histogram is not None:
+            tally.histogram.add_counts(np.array(values), np.array(counts), int(dropped_bits))
+        return tally
 
     def _note_extremes(self, window: Window, least: float, most: float) -> None:
         first = window.start * (len(window.series) // window.blocks)

@@ -42,6 +42,7 @@ class Options(TypedDict, total=False):
     second_opinion: bool | None
     checkpoints: bool | None
     moves: int | str | None
+    rows: bool | None
     jobs: int | None
     scheduler: str | None
     out: str | Path | None
@@ -57,7 +58,17 @@ WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
 STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
 MEASURING = ("within", "metrics", "columns")
 _SAMPLING = ("games", "precision", "second_opinion")
-ASKING = (*STORING, *SEATING, *MEASURING, *_SAMPLING, "vary", "playtests", "moves", "watch")
+ASKING: tuple[str, ...] = (
+    *STORING,
+    *SEATING,
+    *MEASURING,
+    *_SAMPLING,
+    "vary",
+    "playtests",
+    "moves",
+    "watch",
+)
+ASKING += ("rows",)
 READING = ("seconds_per_turn", *MEASURING, "question", "focus")
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}
@@ -75,8 +86,8 @@ def command_line(command: str, arguments: Sequence[object], options: Mapping[str
     try:
         words = ["simbalance", command, *map(_word, arguments)]
         for key, value in options.items():
-            if key == "second_opinion" and value is False:
-                words.append("--no-second-opinion")
+            if key in ("second_opinion", "rows") and value is False:
+                words.append(f"--no-{key.replace('_', '-')}")
             elif key not in _LEFT_OUT and value is not None and value is not False:
                 flag = _FLAGS.get(key, f"--{key.replace('_', '-')}")
                 for each in _values(key, value):

@@ -102,6 +102,7 @@ def ask(question: Question, experiment: Experiment, command: str) -> Result:
     details |= {"question": experiment.question, "focus": experiment.focus}
     experiment = experiment.replace(out=plan.folder or experiment.out)
     facts: dict[str, Any] = {"question": question.name, "command": command, "details": details}
+    facts["rows"] = experiment.rows or "rows" not in question.options
     with open_runner(plan.cells, experiment, derived=_made_from_rows, **facts) as runner:
         run = plan.play(runner)
         if experiment.moves and "moves" in question.options:

@@ -13,6 +13,7 @@ from simbalance.questions.common.columns import with_derived
 from simbalance.questions.common.estimating import Value, estimate_over
 from simbalance.questions.common.figure_names import FiguresByName
 from simbalance.reporting.document import Document, Figure
+from simbalance.runs.notices import notice
 from simbalance.runs.store.chunks import EVERY_TABLE, Run
 from simbalance.version import FORMAT
 
@@ -51,6 +52,7 @@ class Result:
 
     def __init__(self, run: Run | None, answer: Answer | Callable[[], Answer]) -> None:
         self._run, self._make_answer = run, answer
+        self._said_so = False
         self.report: Path | None = None
         """The HTML report, if one was written."""
 
@@ -113,7 +115,13 @@ class Result:
                 return pl.LazyFrame(schema=_EMPTY.get(table, {}))
         if self._run is None:
             raise InputError(f'This result keeps no table "{table}".')
+        self._say_if_sampled()
         return with_derived(self._run, table)
+
+    def _say_if_sampled(self) -> None:
+        if self._run and any(self._run.tallied) and not self._said_so:
+            self._said_so = True
+            notice("This run was made with --no-rows, so these are the rows of its sample only.")
 
     def estimate(
         self,
@@ -140,6 +148,7 @@ class Result:
         """
         if self._run is None:
             raise InputError("This result keeps no rows. Use `simbalance.load` on a run's folder.")
+        self._say_if_sampled()
         return estimate_over(self._run, value, where, by, table, against)
 
     def to_pandas(self, table: str = "games") -> "pd.DataFrame":

@@ -1,17 +1,21 @@
 """A run's cells in the form that the statistics read, and where they came from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
+from simbalance.errors import InputError
 from simbalance.reporting.basis import Provenance
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.store.manifest import CellRecord, StrategyRecord
 from simbalance.runs.tables.changes import assignments
 from simbalance.stats.pace import PaceFit
-from simbalance.stats.rows import CellRows, GameFacts, Side
+from simbalance.stats.rowless import StoredTallies
+from simbalance.stats.rows import NEEDS_ROWS, CellRows, GameFacts, Side
 
 _LONGEST_VALUE = 60
 _MOST_EDITS = 6
@@ -59,10 +63,23 @@ def _rows(run: Run, index: int, fit: PaceFit | None) -> CellRows:
         sides=_sides(cell),
         fixed_seats=cell.fixed_seats,
         block_size=cell.block_size,
-        blocks=run.blocks[index],
-        read=partial(run.read, index),
+        blocks=run.tallied[index] or run.blocks[index],
+        read=partial(_read, run, index),
+        rowless=stored_tallies(run, index) if run.tallied[index] else None,
         folder=str(run.folder or ""),
     )
+
+
+def _read(
+    run: Run, index: int, table: str, start: int, stop: int, columns: Sequence[str] | None = None
+) -> pl.DataFrame:
+    if run.tallied[index] and stop > run.blocks[index]:
+        raise InputError(NEEDS_ROWS)
+    return run.read(index, table, start, stop, columns)
+
+
+def stored_tallies(run: Run, index: int) -> StoredTallies:
+    return StoredTallies(run.blocks[index], len(run.cells), run.tallies(index))
 
 
 def _sides(cell: CellRecord) -> tuple[Side, ...]:

@@ -47,9 +47,11 @@ _SPANS = {
 }
 
 
+USUAL_LIMITS = [within_metric(limit) for limit in USUAL_MINUTES]
+
+
 def length_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) -> Answer:
-    usual = [] if asked.within else [within_metric(limit) for limit in USUAL_MINUTES]
-    cells = [measure(cell, asked, usual) for cell in rows]
+    cells = [measure(cell, asked, [] if asked.within else USUAL_LIMITS) for cell in rows]
     limits = asked.within or _telling_limits(cells)
     # With real plays the first finding has the range, and a limit of our own adds nothing to it.
     doubtful = [limit for limit in limits if _doubt(cells, limit) and not rows[0].game.fit]

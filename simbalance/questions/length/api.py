@@ -13,7 +13,7 @@ from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.common.variants import at_every_count
 from simbalance.questions.length import LENGTH
-from simbalance.questions.length.answer import length_answer
+from simbalance.questions.length.answer import USUAL_LIMITS, length_answer
 from simbalance.questions.opinion.method import with_second_opinion
 from simbalance.questions.topics.asking import Asked, plan_for
 from simbalance.runs.spec.experiment import Experiment
@@ -33,7 +33,7 @@ def length(target: Target, **options: Unpack[Options]) -> Result:
 
 
 def _plan(experiment: Experiment) -> Plan[Asked]:
-    return plan_for(Planner(at_every_count(experiment)).cells(), experiment)
+    return plan_for(Planner(at_every_count(experiment)).cells(), experiment, USUAL_LIMITS)
 
 
 def _answer(stored: Run, asked: Asked) -> Answer:

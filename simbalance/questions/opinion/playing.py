@@ -17,7 +17,7 @@ from simbalance.runs.workers.runner import Runner, interruptibly, open_runner
 
 def play_second_opinion(runner: Runner) -> None:
     """Other players may meet a fault that the run's own did not. That never fails the run."""
-    rows = cell_rows(runner.run)
+    rows = [cell.sample() for cell in cell_rows(runner.run)]
     if not any(cell.has_choices for cell in rows):
         return
     compiled = interruptibly(lambda: runner.cells[0].table(notify=notice, may_draft=True).compiled)

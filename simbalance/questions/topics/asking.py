@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from simbalance.errors import InputError
 from simbalance.questions.common.metrics import check_metrics
 from simbalance.questions.common.pipeline import Details, Plan
 from simbalance.questions.common.result import Answer
+from simbalance.questions.common.rowless import check_rowless, play_rowless
 from simbalance.questions.topics.asked import asked_claims, asked_metrics
 from simbalance.questions.topics.asked_figures import asked_figures
 from simbalance.questions.topics.endings import with_unfinished
@@ -55,12 +57,19 @@ def within_metric(limit: float) -> str:
     return f"minutes.within.{np.format_float_positional(limit, trim='-')}"
 
 
-def plan_for(cells: Sequence[Cell], experiment: Experiment) -> Plan[Asked]:
+def plan_for(
+    cells: Sequence[Cell], experiment: Experiment, more: Sequence[str] = ()
+) -> Plan[Asked]:
+    """`more` are metrics that the answer will measure besides those that were asked for."""
     check_metrics(cells, experiment)
     # Whoever derives a column wants to hear of it, unless they name what they want.
     metrics = experiment.metrics or [f"{name}.mean" for name in experiment.columns]
     asked = Asked(gate=experiment.gate, within=experiment.within, metrics=metrics)
-    return Plan(cells, asked)
+    if experiment.rows:
+        return Plan(cells, asked)
+    check_rowless(cells, experiment)
+    focused = asked.model_copy(update={"focus": experiment.focus})
+    return Plan(cells, asked, partial(play_rowless, partial(measure, asked=focused, more=more)))
 
 
 def measure(cell: CellRows, asked: Asked, more: Sequence[str] = ()) -> Measurement:

@@ -142,6 +142,7 @@ class Experiment(BaseModel):
     second_opinion: bool | None = None
     checkpoints: bool = False
     moves: Count | None = None
+    rows: bool = True
     jobs: Annotated[Whole, Field(ge=1, le=MOST_JOBS)] | None = None
     scheduler: str | None = None
     out: Path | None = None

@@ -19,6 +19,9 @@ TABLES = ("games", "seats", "checkpoints", "offers")
 # These are filled by playing stored games again. Their chunks count games, not blocks.
 TRACED = ("moves", "openings")
 EVERY_TABLE = (*TABLES, *TRACED)
+# With --no-rows, these stand for the blocks past a cell's sample.
+TALLIES = "tallies"
+_APART = (*TRACED, TALLIES)
 _CURES = {"checkpoints": "Run with --checkpoints.", "moves": "Run with --moves N."}
 _CURES |= {"offers": "`cards` keeps it.", "openings": "`openings` keeps it."}
 PARTIAL = ".partial"
@@ -41,6 +44,8 @@ class Run:
     def __init__(self, manifest: Manifest, folder: Path | None = None) -> None:
         self.manifest, self.folder = manifest, folder
         self.blocks = [cell.blocks for cell in manifest.cells]
+        self.tallied = list(manifest.tallied or [0] * len(self.blocks))
+        """The blocks of each cell that are to be read, if some of them have only tallies."""
         # What played the games that were stored before; it stays until more are asked for.
         self.earlier_command: str | None = None
         self.begun = False  # whether any workers have been set to play it
@@ -51,7 +56,7 @@ class Run:
         self.tables = tuple(table for table in TABLES if kept.get(table, True))
         self.unusable: list[Path] = []  # files of ours that `load_run` passed over
         self._chunks: dict[int, dict[Chunk, Mapping[str, Path | bytes]]] = defaultdict(dict)
-        self._traced: dict[str, dict[Chunk, Path | bytes]] = {table: {} for table in TRACED}
+        self._traced: dict[str, dict[Chunk, Path | bytes]] = {table: {} for table in _APART}
         self._root = folder.resolve() if folder else None
 
     @property
@@ -65,6 +70,9 @@ class Run:
 
     def add(self, chunk: Chunk, contents: Mapping[str, bytes]) -> None:
         """Each file appears whole or not at all, and `games` appears last."""
+        if TALLIES in contents:
+            self.add_traced(TALLIES, chunk, contents[TALLIES])
+            return
         files: dict[str, Path | bytes] = dict(contents)
         for table in reversed(self.tables) if self._root else ():
             files[table] = self._write_chunk(table, chunk, contents[table])
@@ -93,6 +101,15 @@ class Run:
     def add_traced(self, table: str, chunk: Chunk, content: bytes) -> None:
         kept = self._write_chunk(table, chunk, content) if self._root else content
         self._traced[table][chunk] = kept
+
+    def tallies(self, cell: int) -> list[Path | bytes]:
+        found = self._traced[TALLIES]
+        return [found[chunk] for chunk in sorted(found) if chunk.cell == cell]
+
+    def untallied(self, cell: int, blocks: int) -> list[Chunk]:
+        """The gaps between the cell's rows and that many blocks."""
+        tallied = [chunk for chunk in self._traced[TALLIES] if chunk.cell == cell]
+        return _gaps([Chunk(cell, 0, self.cells[cell].blocks), *tallied], cell, blocks)
 
     def drop_traced(self, table: str, chunk: Chunk) -> None:
         if isinstance(file := self._traced[table].pop(chunk), Path):
@@ -145,7 +162,7 @@ class Run:
         for table, path, name in own_files(self._root):
             chunk = Chunk(int(name[1]), int(name[2]), int(name[3]))
             sound = f"{zlib.crc32(path.read_bytes()):08x}" == name[4]
-            if table in TRACED:
+            if table in _APART:
                 last = next(reversed(self._traced[table]), Chunk(0, 0, 0))
                 if sound and (chunk.cell, chunk.start) >= (last.cell, last.stop):
                     self._traced[table][chunk] = path
@@ -240,7 +257,7 @@ def _gaps(chunks: Iterable[Chunk], cell: int, stop: int) -> list[Chunk]:
 
 def own_files(folder: Path) -> Iterator[tuple[str, Path, re.Match[str]]]:
     """The chunk files that simbalance wrote, each with its table and its parsed name."""
-    for table in EVERY_TABLE:
+    for table in (*TABLES, *_APART):
         for path in sorted((folder / table).glob("*.parquet")):
             if name := _NAME.fullmatch(path.name):
                 yield table, path, name
@@ -252,9 +269,11 @@ def load_run(folder: Path) -> Run:
     run.unusable = run.find_chunks()
     again = f"Run its command again: {run.manifest.command or 'it plays only what is missing'}"
     for index, cell in enumerate(run.cells):
-        if gaps := run.missing(index, cell.blocks):
+        if gaps := run.missing(index, cell.blocks) + run.untallied(index, run.tallied[index]):
             lost = sum(gap.stop - gap.start for gap in gaps) * cell.block_size
             raise InputError(f"{folder} lacks {lost:,} games: files are gone or damaged. {again}")
+    if any(run.tallies(cell) and not blocks for cell, blocks in enumerate(run.tallied)):
+        notice(f"The run in {folder} did not finish; this is only its sample of games. {again}")
     for table in sorted({*run.manifest.traces} & {*TRACED} - {*run.readable}):
         notice(f"The table {table} of {folder} is unfinished or damaged, and is left out. {again}")
     if not any(run.blocks):

@@ -139,6 +139,8 @@ def _is_leftover(path: Path) -> bool:
 def _difference(stored: Manifest, wanted: Manifest) -> str:
     if len(stored.cells) != len(wanted.cells):
         return "it has other cells"
+    if (stored.tallied is None) != (wanted.tallied is None):
+        return "it differs in --no-rows"
     for old, new in zip(stored.cells, wanted.cells, strict=True):
         if old.game.code != new.game.code:
             return "another game, or the code has changed"
@@ -150,6 +152,7 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
 
 def _resume(run: Run, folder: Path, stored: Manifest) -> None:
     run.earlier_command, run.manifest.traces = stored.command, stored.traces
+    run.manifest.tallied = stored.tallied
     for old, new in zip(stored.cells, run.cells, strict=True):
         new.blocks = old.blocks
     for path in run.find_chunks():

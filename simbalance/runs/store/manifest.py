@@ -150,21 +150,27 @@ class Manifest(BaseModel):
     cells: list[CellRecord] = Field(min_length=1)
     traces: dict[str, list[TraceRecord]] = {}
     """For each traced table, a record for each cell."""
+    tallied: list[int] | None = None
+    """With --no-rows: each cell's blocks in all, of which only its own `blocks` have rows."""
 
     @model_validator(mode="after")
     def _traces_fit(self) -> Self:
         if any(len(records) != len(self.cells) for records in self.traces.values()):
             raise ValueError("a traced table has other cells")
+        if self.tallied is not None and len(self.tallied) != len(self.cells):
+            raise ValueError("the tallies have other cells")
         return self
 
 
-def manifest_of(cells: Sequence["Cell"], **facts: Any) -> Manifest:
+def manifest_of(cells: Sequence["Cell"], rows: bool = True, **facts: Any) -> Manifest:
     records = [record_of(cell) for cell in cells]
     versions = {"simbalance": __version__, "python": platform.python_version()}
     versions |= {name: version(name) for name in ("llvmlite", "numpy")}
+    digest = identity(records)
     return Manifest(
         written_by="simbalance",
-        hash=identity(records),
+        hash=digest if rows else blake2b(f"{digest} no rows".encode(), digest_size=16).hexdigest(),
+        tallied=None if rows else [0] * len(records),
         seed=cells[0].seed,
         versions=versions,
         cells=records,

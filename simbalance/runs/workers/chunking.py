@@ -9,6 +9,9 @@ from simbalance.runs.store.manifest import CellRecord
 SECONDS_FOR_A_CHUNK = 0.5
 MOST_SEAT_ROWS = 400_000  # bounds a worker's memory
 MOST_SEAT_ROWS_WITH_DETAIL = 20_000  # with checkpoints or offers, many rows for each
+# A chunk of tallies takes no more memory for being long. It grows with the workers, so that the
+# scheduler has to deal with as many in a second however large the cluster is.
+_LEAST_SECONDS_FOR_TALLIES, _SECONDS_FOR_EACH_WORKER = 1.0, 0.03
 _FASTEST_GROWTH = 64
 _LEAST_SECONDS_TO_SPLIT = 0.05
 
@@ -35,25 +38,28 @@ class Chunker:
     def seconds_for(self, cell: int, blocks: int) -> float:
         return blocks * self._pace.get(cell, (0, 0.0))[1]
 
-    def cut(self, gaps: Sequence[Chunk], workers: int) -> Iterator[Chunk]:
+    def cut(self, gaps: Sequence[Chunk], workers: int, tallied: bool = False) -> Iterator[Chunk]:
+        longest = max(_LEAST_SECONDS_FOR_TALLIES, _SECONDS_FOR_EACH_WORKER * workers)
         left = sum(gap.stop - gap.start for gap in gaps)
         for gap in gaps:
             start = gap.start
             while start < gap.stop:
-                stop = min(gap.stop, start + self._size(gap.cell, left / workers))
+                stop = min(
+                    gap.stop, start + self._size(gap.cell, left / workers, longest * tallied)
+                )
                 yield Chunk(gap.cell, start, stop)
                 left -= stop - start
                 start = stop
 
-    def _size(self, cell: int, fair_share: float) -> int:
+    def _size(self, cell: int, fair_share: float, seconds_for_tallies: float) -> int:
         record = self._cells[cell]
         timed, seconds = self._pace.get(cell) or self._pace.get(self._kind(cell)) or (0, 1.0)
         detailed = record.checkpoints or record.lot_share is not None
         rows = MOST_SEAT_ROWS_WITH_DETAIL if detailed else MOST_SEAT_ROWS
         size = min(
             timed * _FASTEST_GROWTH,
-            SECONDS_FOR_A_CHUNK / seconds,
-            rows // (record.block_size * record.players),
+            (seconds_for_tallies or SECONDS_FOR_A_CHUNK) / seconds,
+            math.inf if seconds_for_tallies else rows // (record.block_size * record.players),
             # Towards the end, chunks shrink so that the workers finish together.
             max(fair_share, _LEAST_SECONDS_TO_SPLIT / seconds),
         )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
-from itertools import takewhile
+from itertools import repeat, takewhile
 from typing import Any, Protocol, TypeVar
 
 from simbalance.engine.native.unit import NotCompilable, Problem
@@ -18,14 +18,14 @@ from simbalance.runs.loading.modules import shown
 from simbalance.runs.notices import notice, progress_bar
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
-from simbalance.runs.store.chunks import Chunk, Run
+from simbalance.runs.store.chunks import TALLIES, Chunk, Run
 from simbalance.runs.store.folder import DerivedFiles, default_folder, require_room, writing
 from simbalance.runs.store.frames import headings
 from simbalance.runs.store.manifest import manifest_of
 from simbalance.runs.trained import train_players
 from simbalance.runs.workers.chunking import Chunker
 from simbalance.runs.workers.drafts import Drafts
-from simbalance.runs.workers.tasks import Done, Task
+from simbalance.runs.workers.tasks import Done, Tallier, Task
 from simbalance.shell import shell_command
 
 T = TypeVar("T")
@@ -52,8 +52,8 @@ def open_runner(
 ) -> Iterator["Runner"]:
     """A runner for the experiment's results folder or, unless `stored`, for rows in memory.
 
-    `facts` go into the manifest: `question`, `details` and `command`. If `quiet`, no notice says
-    that the folder holds games already.
+    `facts` go into the manifest: `question`, `details`, `command` and `rows`. If `quiet`, no notice
+    says that the folder holds games already.
     """
     facts |= {"seconds_per_turn": experiment.seconds_per_turn, "columns": experiment.columns}
     train_players(cells, experiment.jobs)
@@ -63,7 +63,8 @@ def open_runner(
         if stored:
             folder = (experiment.out or default_folder(manifest)).expanduser()
             run = stack.enter_context(writing(folder, manifest, experiment.overwrite, derived))
-            games = sum(cell.blocks * cell.block_size for cell in run.cells)
+            stored_blocks = zip(run.cells, manifest.tallied or repeat(0), strict=False)
+            games = sum(max(cell.blocks, more) * cell.block_size for cell, more in stored_blocks)
             if games and run.is_whole and not quiet:
                 notice(f"{folder} holds {games:,} games already; --overwrite plays them afresh.")
         yield Runner(cells, experiment, run, stack)
@@ -102,25 +103,50 @@ class Runner:
         run = self.run
         # Gaps in what was stored before are mended too, so that the folder is whole again.
         totals = [max(count, cell.blocks) for count, cell in zip(blocks, run.cells, strict=True)]
-        gaps = [run.missing(cell, count) for cell, count in enumerate(totals)]
-        games = [sum(map(self._games, each)) for each in gaps]
+
+        def gaps() -> list[Chunk]:
+            return [gap for cell, count in enumerate(totals) for gap in run.missing(cell, count)]
+
+        games = [0] * len(totals)
+        for gap in gaps():
+            games[gap.cell] += self._games(gap)
         require_room(run, games)
-        try:
-            if sum(games):
-                self._fill(totals, sum(games))
+        with self._explaining():
+            self._fill(gaps)
             for cell, count in zip(run.cells, totals, strict=True):
                 cell.blocks = count
             run.blocks = list(blocks)
             self._note_sides()
             run.save_manifest()
+        return run
+
+    def tally(self, blocks: Sequence[int], talliers: Sequence[Tallier]) -> Run:
+        """Go on from each cell's rows to at least so many blocks, and keep only their tallies."""
+        run = self.run
+        assert run.manifest.tallied
+        totals = list(map(max, blocks, run.manifest.tallied))
+        for chunk in run.traced(TALLIES):
+            totals[chunk.cell] = max(totals[chunk.cell], chunk.stop)
+        wanted = [cell for cell, count in enumerate(blocks) if count > run.blocks[cell]]
+        with self._explaining():
+            self._fill(lambda: [g for c in wanted for g in run.untallied(c, totals[c])], talliers)
+            run.tallied = [0] * len(totals)
+            for cell in wanted:
+                run.tallied[cell] = run.manifest.tallied[cell] = totals[cell]
+            run.save_manifest()
+        return run
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
         except KeyboardInterrupt:
             raise Interrupted(self._interruption()) from None
         except OSError as error:
             raise RunError(
-                f"Cannot write to {run.folder} ({error.strerror or error}). Finished games are "
-                "kept: make room, and run the same command again to go on."
+                f"Cannot write to {self.run.folder} ({error.strerror or error}). Finished games "
+                "are kept: make room, and run the same command again to go on."
             ) from error
-        return run
 
     def _note_sides(self) -> None:
         """It comes after the games, which can name a fault or an endless loop in the rules."""
@@ -132,27 +158,33 @@ class Runner:
     def _games(self, chunk: Chunk) -> int:
         return (chunk.stop - chunk.start) * self.run.cells[chunk.cell].block_size
 
-    def _task(self, chunk: Chunk) -> Task:
-        return Task(chunk, self.cells[chunk.cell], self._headings[chunk.cell], self._may_draft)
+    def _task(self, chunk: Chunk, talliers: Sequence[Tallier] = ()) -> Task:
+        cell, tallier = chunk.cell, talliers[chunk.cell] if talliers else None
+        return Task(chunk, self.cells[cell], self._headings[cell], self._may_draft, tallier)
 
-    def _fill(self, totals: list[int], games: int) -> None:
+    def _fill(self, gaps: Callable[[], list[Chunk]], talliers: Sequence[Tallier] = ()) -> None:
+        if not (games := sum(map(self._games, gaps()))):
+            return
         workers = self._workers
         self.run.begun = True
         with progress_bar(games) as advance:
-            if self._play_gaps(workers, totals, advance):  # some are left for optimised code
+            if self._play_gaps(workers, gaps(), talliers, advance):  # left for optimised code
                 self._may_draft, self._chunker = False, Chunker(self.run.cells)
                 del self._workers
-                self._play_gaps(self._workers, totals, advance)
+                self._play_gaps(self._workers, gaps(), talliers, advance)
 
     def _play_gaps(
-        self, workers: Workers, totals: list[int], advance: Callable[[int], None]
+        self,
+        workers: Workers,
+        gaps: list[Chunk],
+        talliers: Sequence[Tallier],
+        advance: Callable[[int], None],
     ) -> int:
         """Returns how many games are left: none, unless the drafts were outgrown."""
-        gaps = [gap for cell, count in enumerate(totals) for gap in self.run.missing(cell, count)]
         left = sum(map(self._games, gaps))
-        chunks = self._chunker.cut(gaps, workers.count)
+        chunks = self._chunker.cut(gaps, workers.count, tallied=bool(talliers))
         chunks = takewhile(lambda _: not self._drafts.are_outgrown(left), chunks)
-        with closing(workers.perform(map(self._task, chunks))) as results:
+        with closing(workers.perform(self._task(chunk, talliers) for chunk in chunks)) as results:
             for done in results:
                 if done.fault:
                     raise self._failure(done.chunk, done.fault) from done.fault.__cause__

@@ -2,18 +2,25 @@
 
 import threading
 import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from typing import Any
 
 from simbalance.engine.native.unit import Problem
-from simbalance.engine.play.chunk import Fault, play_chunk
+from simbalance.engine.play.chunk import Fault, Stopped, play_chunk
 from simbalance.engine.play.table import Sitting, Table
 from simbalance.runs.spec.cells import Cell
-from simbalance.runs.store.chunks import Chunk
+from simbalance.runs.store.chunks import TALLIES, Chunk
 from simbalance.runs.store.frames import Heading, parquet, tables_of
+from simbalance.runs.workers.chunking import MOST_SEAT_ROWS
 
 # Python strategies may seed `random`, which threads share; and they would not run faster anyway.
 _ONE_AT_A_TIME = threading.Lock()
+
+Piece = tuple[int, int, Mapping[str, Any]]
+"""A first block, the block after the last, and their Arrow tables."""
+Tallier = Callable[[Iterable[Piece]], bytes]
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,8 @@ class Task:
     cell: Cell
     heading: Heading
     may_draft: bool = False
+    tallier: Tallier | None = None
+    """If given, it makes the only file that is kept."""
 
     def game_id(self, block: int, seating: int) -> int:
         number = (block - self.cell.first_block) * self.cell.seating.block_size + seating
@@ -44,17 +53,52 @@ def perform(
     on_worker = table is None
     table = table or task.cell.table(may_draft=task.may_draft)
     playing = {} if playing is None else playing
-    chunk, first = task.chunk, task.cell.first_block
+    work = _Work(task, table, playing)
     with nullcontext() if table.compiled or not on_worker else _ONE_AT_A_TIME:
-        sitting = playing[chunk] = Sitting(table, first + chunk.start, first + chunk.stop)
-        began = time.perf_counter()
         try:
-            standings = play_chunk(sitting)
-            seconds = time.perf_counter() - began
-            tables = tables_of(sitting, standings, task.heading, first)
+            if task.tallier:
+                contents = {TALLIES: task.tallier(work.pieces())}
+            else:
+                contents = {name: parquet(rows) for name, rows in work.play(task.chunk).items()}
         except Fault as fault:
-            return Done(chunk, 0.0, fault=fault)
+            return Done(task.chunk, 0.0, fault=fault)
         finally:
-            del playing[chunk]
-    contents = {name: parquet(table) for name, table in tables.items()}
-    return Done(chunk, seconds, contents, gave_up=sitting.gave_up)
+            work.leave()
+    return Done(task.chunk, work.seconds, contents, gave_up=work.gave_up)
+
+
+class _Work:
+    """A task under way. Its latest sitting stays in `playing` until the next takes its place."""
+
+    def __init__(self, task: Task, table: Table, playing: dict[Chunk, Sitting]) -> None:
+        self._task, self._table, self._playing = task, table, playing
+        self._latest: Chunk | None = None
+        self.seconds = 0.0
+        self.gave_up: Problem | None = None
+
+    def play(self, chunk: Chunk) -> dict[str, Any]:
+        if self._latest and self._playing[self._latest].job.stop:
+            raise Stopped
+        first = self._task.cell.first_block
+        sitting = self._playing[chunk] = Sitting(
+            self._table, first + chunk.start, first + chunk.stop
+        )
+        self.leave()
+        self._latest = chunk
+        began = time.perf_counter()
+        standings = play_chunk(sitting)
+        self.seconds += time.perf_counter() - began
+        self.gave_up = self.gave_up or sitting.gave_up
+        return tables_of(sitting, standings, self._task.heading, first)
+
+    def pieces(self) -> Iterator[Piece]:
+        """The whole chunk, in pieces that bound the memory."""
+        whole, table = self._task.chunk, self._table
+        size = max(1, MOST_SEAT_ROWS // 4 // (table.seating.block_size * table.players))
+        for start in range(whole.start, whole.stop, size):
+            stop = min(start + size, whole.stop)
+            yield start, stop, self.play(Chunk(whole.cell, start, stop))
+
+    def leave(self) -> None:
+        if self._latest:
+            del self._playing[self._latest]
