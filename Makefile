@@ -6,7 +6,7 @@ INSTALL := -m pip install --quiet --disable-pip-version-check
 PIP := $(BIN)/python $(INSTALL)
 WITH_TESTS := --no-compile --editable ".[cluster,tune]" hypothesis pytest pytest-xdist
 
-.PHONY: demo test lint check wheel-test newest-test lowest-test trials bench reports baselines golden lock
+.PHONY: demo test lint check wheel-test newest-test lowest-test trials bench reports players baselines golden lock
 
 demo: .venv/.run
 	$(BIN)/simbalance run imhotep --games 1M --players 4
@@ -44,6 +44,14 @@ bench: .venv/.bench
 
 reports: .venv/.dev
 	$(BIN)/python -m reports.build $(ONLY)
+
+# The shipped players: strategies/GAME/trained-Np.npz. They take about an hour on two cores.
+PLAYERS := pig-2 imhotep-2 imhotep-3 imhotep-4 egyptians-2 egyptians-3 egyptians-4 \
+	ankh-2 ankh-3 ankh-4 ankh-5
+players: .venv/.run
+	for each in $(or $(ONLY),$(PLAYERS)); do game=$${each%-*} count=$${each#*-}; \
+		$(BIN)/simbalance train experiments/players/$$game.toml -p $$count --overwrite \
+			-o strategies/$$game/trained-$${count}p.npz || exit; done
 
 baselines: .venv/.run
 	for file in experiments/gate/*.toml; do $(BIN)/simbalance baseline $$file || exit; done

@@ -242,19 +242,19 @@ def untrained(cell: Cell) -> list[str]:
 
 
 def without_training(cell: Cell) -> Cell:
-    """The cell with each `trained` settled as a player that is at hand. Nothing will be trained.
+    """The cell with each `trained` settled as the shipped player, which every machine has.
 
-    Under rules that it has not learned, the shipped player plays as it is, and `misfit` says so.
+    Under rules that it has not learned, it plays as it is, and `misfit` says so.
     """
     settled = {}
     for contender in cell.contenders:
         if isinstance(contender.found, FoundTrained):
             order = contender.found.order
-            player = order.at_hand() or (None if order.budget else order.shipped)
+            player = None if order.budget else order.shipped
             if player is None:
                 train = shell_command(["simbalance", "train", cell.game.typed])
                 raise InputError(
-                    f"{contender.label} has no player for these rules, and this command trains "
+                    f"{contender.label} has no shipped player here, and this command trains "
                     f"none. Run `{train} -p {cell.players} -o player{SUFFIX}`, and name that file "
                     "as the strategy."
                 )

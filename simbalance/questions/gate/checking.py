@@ -18,13 +18,13 @@ from simbalance.questions.gate.digests import digest
 from simbalance.questions.gate.earlier import Earlier, Today
 from simbalance.questions.gate.judging import CellChecks, Verdict, decide
 from simbalance.questions.gate.outcomes import Outcome
+from simbalance.questions.gate.players import gate_cells, misfits
 from simbalance.questions.gate.setups import counterparts, paired, setup_of
 from simbalance.questions.gate.watching import Watch, games_lacking, watches, z_of
 from simbalance.questions.gate.yardsticks import yardsticks
 from simbalance.reporting.words import count
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
-from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.manifest import record_of
 from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.stats.estimates import Estimate
@@ -37,7 +37,7 @@ def check_file(
 ) -> Outcome:
     """Without `replay`, the baseline's own games are not tried first."""
     renew = renew_command(file, chosen)
-    cells = Planner(experiment).cells()
+    cells = gate_cells(experiment)
     check_expressions(cells, experiment)
     held = yardsticks(experiment, file, chosen, bisect)
     baseline = held.baseline
@@ -89,6 +89,7 @@ def check_file(
         cells=found,
         changes=changed,
         unmatched=faults,
+        misfits=misfits(cells),
         games_differ=(replay and len(identical) < len(cells)) or bool(base and base.games_differ),
         code_digests_by=since.code_digests_by,
         baseline_games_needed=games_lacking(watched, stored),

@@ -37,7 +37,7 @@ def baseline_document(outcome: Outcome, renewal: Renewal) -> Document:
     return Document(
         title=f"Baseline of {words.listed(dict.fromkeys(game.title for game in games))}",
         claims=sentences.baseline_claims(outcome, renewal),
-        remarks=[sentences.changed(outcome), sentences.too_small(outcome)],
+        remarks=[sentences.changed(outcome), *outcome.misfits, sentences.too_small(outcome)],
         basis=[
             f"Seed {outcome.seed}.",
             *variants(outcome.rows),

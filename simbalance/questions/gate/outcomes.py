@@ -85,6 +85,8 @@ class Outcome:
     """What is not as it was in the baseline, in phrases."""
     unmatched: Sequence[str] = ()
     """Phrases on the baseline, for the metrics that could not be compared with it."""
+    misfits: Sequence[str] = ()
+    """Sentences on the learned players that have not learned these rules."""
     games_differ: bool = False
     """Whether the baseline's games were replayed, and came out otherwise."""
     code_digests_by: str = CODE_DIGESTS_BY

@@ -24,12 +24,12 @@ from simbalance.questions.gate.digests import digest, digest_columns
 from simbalance.questions.gate.earlier import Earlier, Today
 from simbalance.questions.gate.judging import FEWEST_BASELINE_BLOCKS, FEWEST_BLOCKS
 from simbalance.questions.gate.outcomes import Outcome, Renewal
+from simbalance.questions.gate.players import gate_cells, misfits
 from simbalance.questions.gate.setups import CODE_DIGESTS_BY, counterparts, paired, setup_of
 from simbalance.questions.gate.watching import Watch, games_lacking, gate_of, watches, z_of
 from simbalance.questions.gate.yardsticks import anchor_of
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.experiment import Experiment
-from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.workers.runner import Runner, open_runner
 from simbalance.stats.estimates import Estimate
@@ -44,7 +44,7 @@ def record(
     experiment: Experiment, file: Path, chosen: Path | None, *, exactly: bool
 ) -> tuple[Outcome, Renewal]:
     """Play and write the baseline. Its `games` are the least to play, unless `exactly`."""
-    cells = Planner(experiment).cells()
+    cells = gate_cells(experiment)
     check_expressions(cells, experiment)
     path, renew = baseline_path(file, chosen), renew_command(file, chosen)
     old = None
@@ -83,6 +83,7 @@ def record(
         rows=rows,
         cells=found,
         changes=changed,
+        misfits=misfits(cells),
         baseline_games_needed=games_lacking(watched, new.cells),
         renew=renew,
         anchoring=anchor.anchoring() if anchor else None,

@@ -93,7 +93,7 @@ def remarks(checked: Outcome | Failure) -> list[str]:
     unchecked = [f"Not checked: the baseline {fault}." for fault in checked.unmatched[:1]]
     said = " ".join(filter(None, [changed(checked), _changed_since_anchor(checked)]))
     gaps = " ".join(filter(None, [*unchecked, _unanchored(checked), too_small(checked)]))
-    return list(filter(None, [said, _advice(checked), gaps]))
+    return list(filter(None, [said, " ".join(checked.misfits[:1]), _advice(checked), gaps]))
 
 
 def _changed_since_anchor(outcome: Outcome) -> str:

@@ -6,7 +6,7 @@ from simbalance.learning.player_file import Progress
 from simbalance.questions.common.result import Answer
 from simbalance.questions.common.rows import cell_rows, provenance
 from simbalance.questions.train.findings import Meeting, Soundness, Strength, meetings_of, soundness
-from simbalance.questions.train.match import SEARCH_ITERATIONS, Opponent, TrainingDetails
+from simbalance.questions.train.match import Opponent, TrainingDetails
 from simbalance.reporting import words
 from simbalance.reporting.basis import INTERVALS, caveats
 from simbalance.reporting.charts import Mark, dot_chart, exactly, line_chart
@@ -82,7 +82,7 @@ def _claims(meetings: Sequence[Meeting], details: TrainingDetails) -> list[Claim
 
 def _name(meeting: Meeting, details: TrainingDetails) -> str:
     if meeting.kind is Opponent.SEARCH:
-        return f"a search ({meeting.label}, {SEARCH_ITERATIONS} iterations)"
+        return f"a search ({meeting.label}, {details.iterations} iterations)"
     if meeting.kind is Opponent.TEACHER and details.teacher:
         return f"its teacher, {meeting.label}"
     return meeting.label

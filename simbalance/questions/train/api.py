@@ -14,7 +14,13 @@ from simbalance.questions.common.pipeline import Method, Plan, ask, experiment_f
 from simbalance.questions.common.result import Result
 from simbalance.questions.train import TRAIN
 from simbalance.questions.train.answer import answer
-from simbalance.questions.train.match import TrainingDetails, match_cells, opponents_of, play_match
+from simbalance.questions.train.match import (
+    TrainingDetails,
+    match_cells,
+    opponents_of,
+    play_match,
+    search_iterations,
+)
 from simbalance.runs.loading.catalog import is_player_file
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
@@ -47,9 +53,10 @@ def _plan(experiment: Experiment) -> Plan[TrainingDetails]:
     variants = _cells_to_learn(planner)
     cell = variants[0]
     train_players(variants, experiment.jobs)
-    opponents = opponents_of(cell)
     path = _file_for(experiment, cell)
     header = _player_in(path, variants, experiment).header
+    iterations = search_iterations(header.usual_games)
+    opponents = opponents_of(cell, iterations)
     trained = Contenders(cell.game).of_file("trained", path)
     cells = match_cells(cell, trained, opponents)
     details = TrainingDetails(
@@ -61,6 +68,7 @@ def _plan(experiment: Experiment) -> Plan[TrainingDetails]:
         asks_default=header.style.trust > 0,
         by_score=header.by_score,
         curve=header.curve,
+        iterations=iterations,
         opponents={opponent.label: kind for kind, opponent in opponents.items()},
     )
     folder = default_folder(manifest_of(cells))

@@ -12,7 +12,8 @@ from simbalance.runs.spec.lineups import Contender, Contenders
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.workers.runner import Runner
 
-SEARCH_ITERATIONS = 100
+# A search's time grows with the square of a game's length, so a long game gets fewer iterations.
+_MOST_ITERATIONS, _FEWEST_ITERATIONS, _USUAL_GAMES_FOR_MOST = 100, 10, 50_000
 # A match's games as a share of the training's. Search is slow, so it gets a part of those.
 _SHARE, _FEWEST_GAMES, _MOST_GAMES, _PART_FOR_SEARCH = 0.05, 1_000, 10_000, 0.025
 _FEWEST_BLOCKS = 10
@@ -36,9 +37,17 @@ class TrainingDetails(Details):
     curve: list[Progress]
     opponents: dict[str, Opponent]
     """By label."""
+    iterations: int
+    """Of the search."""
 
 
-def opponents_of(cell: Cell) -> dict[Opponent, Contender]:
+def search_iterations(usual_games: int) -> int:
+    """`usual_games` is the game's default budget, which is smaller for a larger game."""
+    iterations = _MOST_ITERATIONS * (usual_games / _USUAL_GAMES_FOR_MOST) ** 2
+    return round(min(max(iterations, _FEWEST_ITERATIONS), _MOST_ITERATIONS))
+
+
+def opponents_of(cell: Cell, iterations: int) -> dict[Opponent, Contender]:
     """The cell holds the teacher. The others are the shipped ones, whatever the user has."""
     makers, general = Contenders(cell.game), SHIPPED_STRATEGIES / "general"
     teacher = cell.contenders[0]
@@ -47,7 +56,7 @@ def opponents_of(cell: Cell) -> dict[Opponent, Contender]:
     opponents = {Opponent.TEACHER: teacher}
     for kind, label, parameters in (
         (Opponent.RANDOM, "random", {}),
-        (Opponent.SEARCH, "mcts", {"iterations": SEARCH_ITERATIONS}),
+        (Opponent.SEARCH, "mcts", {"iterations": iterations}),
     ):
         if label != teacher.label:
             opponents[kind] = makers.of_file(label, general / f"{label}.py", parameters)
