@@ -31,6 +31,7 @@ def build(name: str) -> None:
     named = re.search(r"For `simbalance (\w+)`", file.read_text("utf-8"))
     command = getattr(simbalance, named[1] if named else "run")
     # A report counts every stored game, so games left by an earlier build would change it.
+    page: Path | None
     if name == FLAGSHIP:
         study = Study(Path("runs", name))
         study.play()

@@ -26,13 +26,13 @@ FORMAT_1 = Path(__file__).parent / "format_1"
 
 NAMES = """BaselineError InputError Result RunError SimbalanceError assert_no_drift audit baseline
     cards check compare describe export length load new replay report run sweep tournament tune
-    verify history openings"""
+    verify history openings play train"""
 KIT = """AUTO MAX_MOVES MAX_PLAYERS NOBODY SEATS Array Counter Deck Game GameState Ints Long Moves
     PerSeat Pile Player Playthrough Record RememberingPlayer Restarts Roles Rows Settings Size
     Stream clone count_bits default_move each_bit evaluate has_default imagine is_secret lead
     list_moves lowest_bit luck_used mid_action pick_at_random place_of play play_at_random reward
     score scratch_floats scratch_ints setting shared_prize sole_leader standing team uses_option
-    Cards Effects Pending SeenBy Steps"""
+    Cards Effects Pending SeenBy Steps TableFile narrate payoff won_outright"""
 MEMBERS = """differences estimate estimates exit_code figures findings games out report scan seats
     seed to_json to_pandas"""
 # Each function's positional arguments in order, and its own keywords.
@@ -50,6 +50,8 @@ ARGUMENTS = {
     "length": ("target", "options"),
     "load": ("folder", ""),
     "new": ("kind name", "game template"),
+    "play": ("game", "seat resume options"),
+    "train": ("target", "options"),
     "replay": ("folder game_id", "game strategies debug"),
     "report": ("folder", "out seconds_per_turn within metrics columns moves"),
     "run": ("target", "options"),
@@ -66,6 +68,7 @@ _COUNTED = "-n --games --precision"
 _SEATED = "--lineup --fixed-seats"
 _OPINION = "--second-opinion --no-second-opinion"
 _ASKING = f"{_STORED} {_COUNTED} {_SEATED} --vary --within --metric --column --moves {_OPINION}"
+_ASKING += " --playtests --rows --no-rows"
 FLAGS = {
     "": "--version --install-completion --show-completion",
     "describe": "--json",
@@ -77,7 +80,9 @@ FLAGS = {
     "audit": f"{_STORED} --budget",
     "openings": f"{_STORED} {_SEATED} -n --games --vary",
     "cards": f"{_STORED} {_SEATED} -n --games --budget --price",
-    "tune": f"{_STORED} {_SEATED} --budget --vary --goal --column",
+    "tune": f"{_STORED} {_SEATED} --budget --vary --goal --column --playtests",
+    "train": f"{_ANY_PLAY} -j --jobs -n --games --budget --vary -o --out --overwrite --no-report",
+    "play": f"{_ANY_PLAY} --seat --resume",
     "baseline": f"{_WORK} {_SEATED} -n --games --baseline --column --markdown",
     "check": f"""{_WORK} {_SEATED} --budget --baseline --junit --markdown -o --out --no-report
         --against --anchor --bisect""",
@@ -188,6 +193,23 @@ JSON = {
             "candidates": "values changed distance games estimates",
         },
     ),
+    "train pig --set target=20 --budget 80 -n 40 --no-report": (
+        "file curve",
+        {"strength": f"kind against {_RANGE} reference verdict"},
+    ),
+    f"run pig --moves 20 {_FEW}": (
+        "",
+        {
+            "course": f"{_CELL} metric against {_RANGE}",
+            "calibration": f"{_CELL} predicted rows {_RANGE}",
+            "stakes": f"{_CELL} by part rows {_RANGE}",
+        },
+    ),
+    f"length pig --playtests plays.csv {_FEW}": (
+        "",
+        {"playtests": "verdict setup_minutes spread checks likeness"},
+    ),
+    "play pig": ("seat players over choices resume", {}),
     "baseline gate.toml": ("baseline written games games_needed changes", _MEASURED),
     "check gate.toml --no-report": (
         "verdict",
@@ -234,6 +256,7 @@ within = [5]
 metrics = ["busts.p90"]
 checkpoints = true
 moves = 5
+rows = true
 jobs = 1
 out = "from-file"
 overwrite = true
@@ -254,6 +277,7 @@ limits = [{metric = "win.seat.*", min = 0, max = 1, variant = "a", players = 2, 
 def beside_an_old_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(FORMAT_1, "old")
+    Path("plays.csv").write_text("players,minutes\n2,6\n2,8\n3,9\n")
     Path("gate.toml").write_text('game = "pig"\nsettings.target = 20\ngate."win.seat.*" = 0.05\n')
 
 

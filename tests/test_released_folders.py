@@ -1,6 +1,7 @@
 """A results folder of each question, and the figures that the first release gave for it.
 
-`format_1_questions.tar.xz` holds small runs of Pig as that release wrote them. Never renew it.
+`format_1_questions.tar.xz` holds small runs of Pig as that release wrote them. Never renew it,
+nor `format_1_additions.tar.xz`, which holds a player, and folders with moves, offers and tallies.
 """
 
 import json
@@ -8,6 +9,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from polars.testing import assert_frame_equal
 
 import simbalance
 
@@ -46,6 +48,35 @@ def test_it_loads_with_the_same_figures_and_is_reported(question, released, tmp_
             assert found[name][: len(expected)] == pytest.approx(expected), (table, name)
     page = simbalance.report(released / question, out=tmp_path).report
     assert "Pig" in page.read_text("utf-8")
+
+
+@pytest.fixture
+def additions(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with tarfile.open(Path(__file__).with_name("format_1_additions.tar.xz")) as archive:
+        archive.extractall(filter="data")
+
+
+@pytest.mark.parametrize(
+    ("folder", "table"), [("moves", "course"), ("tallies", "estimates"), ("cards", "cards")]
+)
+def test_later_tables_load_with_the_same_figures(additions, folder, table):
+    then = json.loads(Path(f"{folder}.json").read_text())
+    now = simbalance.load(folder).to_json()[table]
+    for record in then:
+        names = {key: value for key, value in record.items() if isinstance(value, str)}
+        (found,) = (other for other in now if names.items() <= other.items())
+        for key in record.keys() - names.keys():
+            assert found[key] == (record[key] and pytest.approx(record[key])), (names, key)
+
+
+def test_a_stored_player_plays_the_same_games(additions):
+    then = simbalance.load("moves")
+    options = {"settings": {"target": 20}, "games": 200, "moves": 50, "report": False}
+    now = simbalance.run("pig", strategies="player.npz", **options)
+    for table in ("games", "seats", "moves"):
+        stored = then.scan(table).collect()
+        assert_frame_equal(now.scan(table).select(stored.columns).collect(), stored, abs_tol=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ from simbalance.games.egyptians.moves import (
     stake_of,
 )
 from simbalance.games.egyptians.progress import (
+    clues,
     lacking_types,
     spare_cards,
     spare_copies,
@@ -80,6 +81,7 @@ GAME = Game(
     legal_moves=turn.legal_moves,
     apply=turn.apply,
     standing=standing,
+    clues=clues,
     imagine=hidden.imagine,
     is_secret=hidden.is_secret,
     mid_action=turn.mid_action,

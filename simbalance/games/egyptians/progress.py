@@ -64,3 +64,14 @@ def _progress(state: State, seat: int) -> float:
         return TYPES + state.position[seat] / len(state.rules.squares)
     entombed = state.pyramid[seat].types
     return count_bits(entombed) + WORTH_IN_HAND * count_bits(useful_types(state, seat))
+
+
+def clues(state: State, seat: int) -> tuple[int, ...]:
+    """For a learning player. It leaves out by itself those of a rival that it cannot see."""
+    return (
+        stage(state, seat),
+        count_bits(useful_types(state, seat)),
+        count_bits(lacking_types(state, seat)),
+        spare_cards(state, seat),
+        int(2 * standing(state, seat)) if not state.cards_hidden or seat == state.viewer else 0,
+    )

@@ -28,15 +28,12 @@ def check_rowless(cells: Sequence[Cell], experiment: Experiment) -> None:
 
 def play_rowless(measure: Callable[[CellRows], Measurement], runner: Runner) -> Run:
     """`measure` says what the answer will ask of a cell, which is all that is tallied."""
-    run, talliers = runner.run, []
-    samples = runner.blocks_for(SAMPLE_GAMES)
+    run, samples = runner.run, runner.blocks_for(SAMPLE_GAMES)
 
     def play(blocks: Sequence[int]) -> Run:
         runner.play(list(map(min, blocks, samples)))
-        talliers[:] = [
-            Tallier(sample, measure(sample).tallies)
-            for sample in map(CellRows.sample, cell_rows(run))
-        ]
+        cells = [cell.sample() for cell in cell_rows(run)]
+        talliers = [Tallier(cell, measure(cell).tallies) for cell in cells]
         for index, tallier in enumerate(talliers):
             if not stored_tallies(run, index).has(tallier.names):
                 raise InputError(
