@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from simbalance.stats.intervals import Z95, Interval, bonferroni
 from simbalance.stats.keys import Key, key_of
 from simbalance.stats.pace import Fitted
 from simbalance.stats.rows import WINDOW_GAMES
-from simbalance.stats.tally import ROUNDING, Floats, read_windows
+from simbalance.stats.tally import ROUNDING, Floats
 from simbalance.stats.tolerances import Tolerances, default_margin, tolerance_for
 
 Verdict = Literal["differs", "same", "undecided"]
@@ -156,11 +156,9 @@ def _is_smooth(measured: Measurement, name: str) -> bool:
 
 def _influences(measured: Measurement, rows: Mapping[str, int], start: int, stop: int) -> Floats:
     influence = np.zeros((len(rows), stop - start))
-    sources = {name: measured.metrics[name].source for name in rows if _is_smooth(measured, name)}
-    for source, window in read_windows(measured.cell, sources.values(), [(start, stop)]):
-        for name in sources:
-            if sources[name] == source:
-                influence[rows[name]] = measured.influence(name, window)
+    names = [name for name in rows if _is_smooth(measured, name)]
+    for name, values in measured.influences(names, start, stop).items():
+        influence[rows[name]] = values
     return influence
 
 
@@ -176,7 +174,9 @@ def _difference(
     reach = sum(weight for weight, _ in parts if weight > 0)
     after = math.fsum(weight * part.value for weight, part in parts if weight > 0)
     before = -math.fsum(weight * part.value for weight, part in parts if weight < 0)
-    low, high = _interval(parts, after - before, error, z, reach)
+    blocks = min(part.blocks for _, part in parts)
+    paired_interval = _paired_interval(parts, after - before, z, reach)
+    low, high = paired_interval(error, blocks) if error else _unpaired_interval(parts)
     is_fitted = any(measured.metrics[name].statistic == "fitted" for measured in contrast)
     if is_fitted and (paired := _at_one_pace(contrast, name)):
         low, high = paired.interval(z)
@@ -200,11 +200,8 @@ def _difference(
     def width_after(times: float) -> float:
         if error is None:
             return (high - low) / math.sqrt(times)
-        more = [
-            (weight, replace(part, blocks=round(part.blocks * times))) for weight, part in parts
-        ]
-        smaller = _Error(*(term / math.sqrt(times) for term in error))
-        ends = _interval(more, after - before, smaller, z, reach)
+        smaller = _Error(error.se / math.sqrt(times), error.skew / math.sqrt(times))
+        ends = paired_interval(smaller, round(blocks * times))
         return ends[1] - ends[0]
 
     return Difference(
@@ -237,22 +234,30 @@ def _at_one_pace(contrast: Contrast, name: str) -> Fitted | None:
     return Fitted(value, draws, math.sqrt(variance))
 
 
-def _interval(
-    parts: list[tuple[float, Estimate]], value: float, error: _Error | None, z: float, reach: float
-) -> Interval:
-    if error is None:
-        return (
-            sum(weight * (part.low if weight > 0 else part.high) for weight, part in parts),
-            sum(weight * (part.high if weight > 0 else part.low) for weight, part in parts),
-        )
-    blocks = min(part.blocks for _, part in parts)
-    if all(part.share for _, part in parts):
-        return intervals.share_difference_interval(value, error.se, blocks, z, reach)
-    step = reach * max(part.step for _, part in parts)
+def _unpaired_interval(parts: list[tuple[float, Estimate]]) -> Interval:
+    return (
+        sum(weight * (part.low if weight > 0 else part.high) for weight, part in parts),
+        sum(weight * (part.high if weight > 0 else part.low) for weight, part in parts),
+    )
+
+
+def _paired_interval(
+    parts: list[tuple[float, Estimate]], value: float, z: float, reach: float
+) -> Callable[[_Error, int], Interval]:
+    """As a function of the error and the blocks, so that more games can be foreseen."""
+    share = all(part.share for _, part in parts)
+    usual_step = reach * max(part.step for _, part in parts)
     sd = max(part.sd for _, part in parts)
-    if not step and error.se * math.sqrt(blocks) <= ROUNDING * sd:
-        step = reach * (sd or 1.0)  # every pair differed alike, which need not go on for ever
-    return intervals.mean_interval(value, error.se, blocks, z, step, error.skew)
+
+    def interval(error: _Error, blocks: int) -> Interval:
+        if share:
+            return intervals.share_difference_interval(value, error.se, blocks, z, reach)
+        step = usual_step
+        if not step and error.se * math.sqrt(blocks) <= ROUNDING * sd:
+            step = reach * (sd or 1.0)  # every pair differed alike, which need not go on for ever
+        return intervals.mean_interval(value, error.se, blocks, z, step, error.skew)
+
+    return interval
 
 
 def judge(low: float, high: float, margin: float) -> Verdict:

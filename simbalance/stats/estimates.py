@@ -1,7 +1,7 @@
 """Estimates of named metrics for one cell, each with an interval computed over blocks."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -81,6 +81,7 @@ class Measurement:
         self.metrics = resolve(cell, reported_metrics(cell) if metrics is None else metrics)
         self._tallies = _tally(cell, list(self.metrics.values()))
         self._design_effects = self._measure_design_effects()
+        self._influences: dict[tuple[int, int], dict[str, Floats]] = {}
         self._table_times: dict[Source, TableTimes] = {}
         self._fitted: dict[str, Fitted | None] = {}
 
@@ -232,8 +233,17 @@ class Measurement:
             capped=self._reaches_cap(metric, high),
         )
 
-    def influence(self, name: str, window: Window) -> Floats:
-        """How much each block of the window adds to the error of a mean or an sd."""
+    def influences(self, names: Sequence[str], start: int, stop: int) -> dict[str, Floats]:
+        """For each mean or sd, how much each of those blocks adds to its error."""
+        known = self._influences.setdefault((start, stop), {}) if self.cell.is_small else {}
+        sources = {name: self.metrics[name].source for name in names if name not in known}
+        for source, window in read_windows(self.cell, sources.values(), [(start, stop)]):
+            for name in sources:
+                if sources[name] == source:
+                    known[name] = self._influence(name, window)
+        return {name: known[name] for name in names}
+
+    def _influence(self, name: str, window: Window) -> Floats:
         metric = self.metrics[name]
         tally = self._tallies[metric.source]
         if metric.statistic == "mean":

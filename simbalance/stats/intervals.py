@@ -24,6 +24,7 @@ def bonferroni(z: float, intervals: int) -> float:
 
 
 @lru_cache(maxsize=1024)
+@lru_cache(4096)
 def student(z: float, blocks: int) -> float:
     """Student's t for a mean over `blocks` blocks, at the confidence of `z`."""
     from scipy.special import stdtrit

@@ -120,6 +120,8 @@ class CellRows:
     block_size: int = 1
     blocks: int
     read: Reader
+    is_small: bool = False
+    """Whether the whole run is small enough to keep in memory all that is read of it."""
     rowless: "StoredTallies | None" = None
     """If given, only the first of the blocks have rows."""
     folder: str = ""

@@ -44,11 +44,10 @@ class Window:
 
     def minus(self, origin: float) -> Floats:
         """The values less `origin`, and 0 for those that do not count."""
-        if self.series.has_nulls():
-            values = self.series.cast(pl.Float64).fill_null(origin).to_numpy()
-        else:
-            values = self.present
-        shifted: Floats = np.subtract(values, origin, dtype=np.float64)
+        if not self.series.has_nulls():
+            return np.subtract(self.present, origin, dtype=np.float64)
+        shifted = np.zeros(len(self.series))
+        shifted[self.counted()] = np.subtract(self.present, origin, dtype=np.float64)
         return shifted
 
     def sums(self, values: NDArray[Any]) -> Floats:

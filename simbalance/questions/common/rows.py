@@ -1,7 +1,8 @@
 """A run's cells in the form that the statistics read, and where they came from."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +16,38 @@ from simbalance.runs.store.manifest import CellRecord, StrategyRecord
 from simbalance.runs.tables.changes import assignments
 from simbalance.stats.pace import PaceFit
 from simbalance.stats.rowless import StoredTallies
-from simbalance.stats.rows import NEEDS_ROWS, CellRows, GameFacts, Side
+from simbalance.stats.rows import NEEDS_ROWS, CellRows, GameFacts, Reader, Side, TableName
 
 _LONGEST_VALUE = 60
 _MOST_EDITS = 6
+_MOST_GAMES_IN_MEMORY = 250_000
 
 
 def cell_rows(run: Run) -> list[CellRows]:
     """One for each cell of the run, with the blocks that it has now."""
     fitted = run.manifest.fitted_pace
     fit = PaceFit.model_validate(fitted) if fitted else None
-    return [_rows(run, index, fit) for index in range(len(run.cells))]
+    cells = [_rows(run, index, fit) for index in range(len(run.cells))]
+    if sum(cell.games for cell in cells) > _MOST_GAMES_IN_MEMORY or any(run.tallied):
+        return cells
+    return [replace(cell, read=_read_once(cell), is_small=True) for cell in cells]
+
+
+def _read_once(cell: CellRows) -> Reader:
+    """In a sweep of many small cells, opening their files again and again would take longest."""
+
+    @cache
+    def whole(table: TableName) -> pl.DataFrame:
+        return cell.read(table, 0, cell.blocks)
+
+    def read(
+        table: TableName, start: int, stop: int, columns: Sequence[str] | None = None, /
+    ) -> pl.DataFrame:
+        rows = cell.block_size * (cell.players if table == "seats" else 1)
+        window = whole(table).slice(start * rows, (stop - start) * rows)
+        return window if columns is None else window[list(columns)]
+
+    return read
 
 
 def _rows(run: Run, index: int, fit: PaceFit | None) -> CellRows:
