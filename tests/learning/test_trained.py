@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 import simbalance
@@ -188,3 +189,14 @@ def test_a_file_takes_no_seed_and_fits_one_player_count(pig):
     player = PlayerFile(pig[0].read_bytes())
     assert trained.misfit(player, cell) is None
     assert "not for 3" in trained.misfit(player, replace(cell, contenders=cell.contenders[:1] * 3))
+
+
+def test_the_spread_between_trainings_is_given_beside_the_interval():
+    lineups = [[f"t{seed}={BRIEF},seed={seed}"] for seed in (1, 2, 3)] + [["default"]]
+    result = simbalance.run("pig", lineups=lineups, **SHORT_PIG)
+    wins = (
+        result.seats.filter(seat=1).group_by("lineup").mean().filter(pl.col("lineup") != "default")
+    )
+    (found,) = result.scan("trainings").filter(metric="win.seat.1").collect().to_dicts()
+    assert found["spread"] == pytest.approx(wins["win_share"].max() - wins["win_share"].min())
+    assert "Three independent trainings differ by up to" in result.to_json()["basis"][1]

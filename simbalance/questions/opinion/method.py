@@ -11,6 +11,7 @@ from simbalance.questions.opinion.checking import Opinion
 from simbalance.questions.opinion.planning import RANDOM, USUAL
 from simbalance.questions.opinion.playing import play_second_opinion, stored_second_opinion
 from simbalance.questions.opinion.telling import kinds, with_opinions
+from simbalance.questions.opinion.trainings import with_trainings
 from simbalance.questions.opinion.weakness import is_outplayed, players_claim
 from simbalance.questions.topics.asking import Asked, measure
 from simbalance.questions.topics.shifts import Shift
@@ -47,7 +48,7 @@ def with_second_opinion(method: Method[A], more: MoreShifts | None = None) -> Me
         return replace(own, play=play) if _is_wanted(experiment) else own
 
     def answer(run: Run, asked: A) -> Answer:
-        first = method.answer(run, asked)
+        first = with_trainings(method.answer(run, asked), run.cells)
         other = stored_second_opinion(run, asked.second_opinion)
         return _reconsidered(first, run, other, asked, more) if other else first
 
