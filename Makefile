@@ -45,13 +45,13 @@ bench: .venv/.bench
 reports: .venv/.dev
 	$(BIN)/python -m reports.build $(ONLY)
 
-# The shipped players: strategies/GAME/trained-Np.npz. They take about an hour on two cores.
-PLAYERS := pig-2 imhotep-2 imhotep-3 imhotep-4 egyptians-2 egyptians-3 egyptians-4 \
-	ankh-2 ankh-3 ankh-4 ankh-5
+# The shipped players, each as GAME-PLAYERS-BUDGET. They take about an hour on two cores.
+PLAYERS := pig-2-200k imhotep-2-300k imhotep-3-600k imhotep-4-600k \
+	egyptians-2-30k egyptians-3-30k egyptians-4-60k ankh-2-32k ankh-3-48k ankh-4-24k ankh-5-16k
 players: .venv/.run
-	for each in $(or $(ONLY),$(PLAYERS)); do game=$${each%-*} count=$${each#*-}; \
-		$(BIN)/simbalance train experiments/players/$$game.toml -p $$count --overwrite \
-			-o strategies/$$game/trained-$${count}p.npz || exit; done
+	for each in $(filter $(ONLY)%,$(PLAYERS)); do set -- $$(echo $$each | tr - ' '); \
+		$(BIN)/simbalance train experiments/players/$$1.toml -p $$2 --budget $$3 --overwrite \
+			-o strategies/$$1/trained-$$2p.npz || exit; done
 
 baselines: .venv/.run
 	for file in experiments/gate/*.toml; do $(BIN)/simbalance baseline $$file || exit; done

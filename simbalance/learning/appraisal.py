@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from simbalance.engine.model.bits import mix, scale
 from simbalance.engine.model.lookahead import (
     imagine,
+    is_secret,
     list_moves,
     luck_used,
     mid_action,
@@ -17,9 +18,8 @@ from simbalance.engine.model.state import GameState
 from simbalance.engine.model.strategy import MOST_STEPS_IN_ACTION
 from simbalance.engine.model.streams import Stream
 from simbalance.engine.native.unit import inlined
-from simbalance.learning.network import Network, worth
+from simbalance.learning.network import WORLDS, Network, worth
 
-WORLDS = 6  # over which a move is averaged, if chance or hidden things bear on it
 RULED_OUT = -1e9
 
 
@@ -47,24 +47,26 @@ def appraise(
 ) -> None:
     """What each move is worth to `seat`, who is to decide. Every move meets the same worlds."""
     world, future = clone(state), clone(state)
-    hidden = reimagine(world, seat, rng)
+    hidden = reimagine(world, seat, rng) or is_secret(state)
+    lots = rng._bits() if is_secret(state) else 0
     uncertain, any_uncertain = scratch_ints(len(moves)), False
     for index in range(len(moves)):
         future.copy_from(state)
-        play_whole_action(network, future, moves[index], memory)
+        play_whole_action(network, future, moves[index], memory, lots)
         values[index] = value_of(network, future, seat, memory)
         if hidden or luck_used(future) != luck_used(state):
             uncertain[index], any_uncertain = 1, True
     if not any_uncertain:
         return
-    for number in range(1, WORLDS):
+    for number in range(1, network.worlds):
         world.copy_from(state)
         imagine(world, seat, rng)
         stratify(world, state, number, rng)
+        lots = rng._bits() if lots else 0
         for index in range(len(moves)):
             if uncertain[index]:
                 future.copy_from(world)
-                play_whole_action(network, future, moves[index], memory)
+                play_whole_action(network, future, moves[index], memory, lots)
                 value = value_of(network, future, seat, memory)
                 values[index] += (value - values[index]) / (number + 1)
 
@@ -91,16 +93,29 @@ def _stratum(key: int, counter: int) -> int:
 
 
 @inlined(always=False)
-def play_whole_action(network: Network, state: GameState, move: int, memory: Array[int]) -> None:
-    """Make the move and the rest of a split decision, each step as suits whoever takes it."""
+def play_whole_action(
+    network: Network, state: GameState, move: int, memory: Array[int], lots: int = 0
+) -> None:
+    """Make the move and the rest of a split decision, each step as suits whoever takes it.
+
+    Given `lots`, a random number, the others' secret choices of the round are then drawn by it.
+    Otherwise only the last seat would see a reveal, and equal seats would not play equally well.
+    """
+    own_seat, own_round = state.seat, state.round
     play(state, move)
     moves = Moves()
-    for _ in range(MOST_STEPS_IN_ACTION):
-        if state.over or not mid_action(state):
+    for count in range(MOST_STEPS_IN_ACTION):
+        if state.over:
+            break
+        is_rivals = lots != 0 and state.round == own_round and state.seat != own_seat
+        blind = is_rivals and is_secret(state)
+        if not blind and not mid_action(state):
             break
         list_moves(state, moves)
         best, most = moves[0], RULED_OUT
-        if len(moves) > 1:
+        if blind:
+            best = moves[scale(mix(lots, count), len(moves))]
+        elif len(moves) > 1:
             for step in moves:
                 future = clone(state)
                 play(future, step)

@@ -17,13 +17,12 @@ from simbalance.engine.play.chunk import Fault
 from simbalance.engine.play.program import Notify, strategy_program
 from simbalance.engine.play.routines import Routine, compile_routines
 from simbalance.engine.play.table import Entrant, Sitting, Table
-from simbalance.learning.appraisal import WORLDS
 from simbalance.learning.curriculum import Curriculum
 from simbalance.learning.inheritance import widened
 from simbalance.learning.inputs import Inputs, choose_inputs
 from simbalance.learning.lessons import LESSON, take_lesson
 from simbalance.learning.meanings import meanings
-from simbalance.learning.network import Weights
+from simbalance.learning.network import WORLDS, Weights
 from simbalance.learning.optimiser import OPTIMISER, improve, write_weights
 from simbalance.learning.player_file import PlayerFile
 from simbalance.learning.survey import MOST_STEPS, NOTES, Survey, survey, watch
@@ -136,6 +135,10 @@ class Course:
     def usual_games(self) -> int:
         games = min(max(_USUAL_WORK / self.work, _FEWEST_GAMES), _MOST_GAMES)
         return int(float(f"{games:.2g}"))
+
+    @property
+    def is_small(self) -> bool:
+        return self.usual_games >= _MOST_GAMES / 2
 
     def _at_random(self, players: int) -> tuple[Entrant, ...]:
         entrant = Entrant("random", strategy_program(_RANDOM, self.table.program), Settings())

@@ -33,6 +33,7 @@ from simbalance.learning.inputs import Inputs, Scale
 
 OUTPUTS = 2  # the margin, and the logit of a win
 SUM_WORDS = WEIGHT_ROW // WORD
+WORLDS = 6  # over which a move is usually averaged, if chance or hidden things bear on it
 _WIDEST_MARGIN = 6.0
 _Modest = Annotated[float, Field(ge=0, le=100)]
 
@@ -51,6 +52,7 @@ class Style(BaseModel):
     """Moves whose values lie closer than this may each be played."""
     trust: _Modest = 0.0
     """How much better than the move of the game's `default` another must look. 0 does not ask."""
+    worlds: int = Field(default=WORLDS, ge=1, le=1_000)
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,7 @@ class Network(Record):
     win_weight: float
     variety: float
     trust: float
+    worlds: int
 
 
 NETWORK = record_layout(Network)

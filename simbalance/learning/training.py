@@ -21,7 +21,7 @@ from simbalance.learning import player
 from simbalance.learning.course import Course
 from simbalance.learning.facts import layout_digest
 from simbalance.learning.lessons import Desk, take_lesson
-from simbalance.learning.network import LoadedNetwork, Style
+from simbalance.learning.network import WORLDS, LoadedNetwork, Style
 from simbalance.learning.optimiser import Parameters, improve, write_weights
 from simbalance.learning.player_file import Header, PlayerFile, Progress
 from simbalance.learning.survey import game_in
@@ -41,6 +41,8 @@ _TRUSTS = (0.0, 0.02, 0.05, 0.1, 0.2, 0.4)
 _FIRST_MARGIN_WEIGHT, _LAST_MARGIN_WEIGHT = 0.5, 0.01
 # Games set aside, as a share of those of the training: for each stage, and for each trust.
 _SHARE_FOR_CURVE, _SHARE_FOR_TRUST, _FEWEST_BLOCKS = 0.01, 0.03, 50
+# In a small game there is time to average over more worlds, which a throw of many dice needs.
+_WORLDS, _SHARE_FOR_WORLDS = (WORLDS, 4 * WORLDS, 16 * WORLDS), 0.015
 _WORK_AT_ONCE, _WORK_FOR_A_THREAD = 5e8, 1e6
 
 
@@ -162,14 +164,21 @@ class Training:
         )
 
     def _final_style(self) -> Style:
-        """With the least trust in the teacher that does within a standard error of the best."""
-        last = self._style(1.0)
-        if not self.course.teaching.adviser:
-            return last
-        styles = [last.model_copy(update={"trust": trust}) for trust in _TRUSTS]
-        if parent := self.course.teaching.parent:  # which stands, unless it is shown to be worse
-            styles.insert(0, parent.header.style)
-        results = [self._try_out("trust", style, _SHARE_FOR_TRUST) for style in styles]
+        """With the least trust in the teacher, and the fewest worlds, that do as well as any."""
+        course, style = self.course, self._style(1.0)
+        if course.teaching.adviser:
+            styles = [style.model_copy(update={"trust": trust}) for trust in _TRUSTS]
+            if parent := course.teaching.parent:  # which stands, unless it is shown to be worse
+                styles.insert(0, parent.header.style)
+            style = self._first_good("trust", styles, _SHARE_FOR_TRUST)
+        if course.survey.uncertain_options and course.is_small and not course.teaching.parent:
+            styles = [style.model_copy(update={"worlds": worlds}) for worlds in _WORLDS]
+            style = self._first_good("worlds", styles, _SHARE_FOR_WORLDS)
+        return style
+
+    def _first_good(self, purpose: str, styles: list[Style], share: float) -> Style:
+        """The first that does within a standard error of the best."""
+        results = [self._try_out(purpose, style, share) for style in styles]
         best = max(results, key=np.mean)
         return next(
             style

@@ -12,8 +12,8 @@ from simbalance.engine.model.state import MAX_PLAYERS, GameState
 from simbalance.engine.model.strategy import RememberingPlayer
 from simbalance.engine.model.vectors import record_at
 from simbalance.engine.native.unit import inlined
-from simbalance.learning.appraisal import WORLDS, play_whole_action, stratify
-from simbalance.learning.network import NETWORK, Network, expected_margin, look, win_chance
+from simbalance.learning.appraisal import play_whole_action, stratify
+from simbalance.learning.network import NETWORK, WORLDS, Network, expected_margin, look, win_chance
 from simbalance.runs.tracing.steps import FACTS, Fact, Stretch, load_position, result_for
 
 KNOTS = 4  # the points of a game, from start to end, that have weights of their own
