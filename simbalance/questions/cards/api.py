@@ -1,5 +1,6 @@
 """`cards`: which cards are too strong or too weak, and what should they cost?"""
 
+from dataclasses import replace
 from typing import Unpack
 
 from simbalance.questions.cards import CARDS
@@ -17,6 +18,11 @@ from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.chunks import Run
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.records import estimate_records
+
+_WEAK_PLAYERS = (
+    "These players plan nothing, so a card that pays later looks weak to them. Ask again with "
+    "-s trained before you change a card."
+)
 
 
 def cards(target: Target, **options: Unpack[Options]) -> Result:
@@ -55,7 +61,10 @@ def _answer(stored: Run, details: CardsDetails) -> Answer:
         "price_trials": trial_records(review),
         "sheet": str(sheet) if sheet else None,
     }
-    return Answer(cards_document(review, cells, provenance(stored), details.trial_games), data)
+    document = cards_document(review, cells, provenance(stored), details.trial_games)
+    if any(player.played_by in ("greedy", "random") for player in stored.cells[WATCHED].strategies):
+        document = replace(document, remarks=[_WEAK_PLAYERS])
+    return Answer(document, data)
 
 
 METHOD = Method(CardsDetails, _plan, _answer)

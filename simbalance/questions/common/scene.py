@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from enum import Enum
+from functools import partial
 from typing import Any, NamedTuple
 
 from simbalance.engine.model.columns import position_labels
+from simbalance.engine.model.fields import Rows
 from simbalance.engine.model.game import Game
 from simbalance.engine.model.layout import Layout, Scalar, Sequence, Struct
+from simbalance.engine.model.piles import SeenBy
 from simbalance.engine.model.state import GameState
 
 _MOST_CHANGES = 4
@@ -27,15 +30,19 @@ def scene_of(game: Game[Any], state: GameState) -> Scene:
     """Each of the game's own fields in words."""
     left_out = {"rules", *GameState.__annotations__, *game.streams}
     rules, scene = getattr(state, "rules", None), {}
+    cards = game.options_for(rules) if rules and isinstance(game.options, Rows) else ()
     for name, field in game.layout.fields.items():
         if name in left_out:
             continue
         value, layout = getattr(state, name), field.layout
+        # A pile that says who sees it holds cards, which are rows of the table of options.
+        holds_cards = any(isinstance(note, SeenBy) for note in field.notes)
+        tell = partial(_cards, cards) if cards and holds_cards else _in_words
         if isinstance(layout, Sequence) and layout.length == "seats":
             for seat, own in enumerate(value, start=1):
-                scene[Subject(seat, _spaced(name))] = _in_words(own, layout.item, rules)
+                scene[Subject(seat, _spaced(name))] = tell(own, layout.item, rules)
         else:
-            scene[Subject(0, _spaced(name))] = _in_words(value, layout, rules)
+            scene[Subject(0, _spaced(name))] = tell(value, layout, rules)
     return scene
 
 
@@ -79,6 +86,12 @@ def _in_words(value: Any, layout: Layout, rules: object) -> str:
     if isinstance(layout, Scalar) and layout.kind == "bool":
         return "yes" if value else "no"
     return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+def _cards(names: tuple[str, ...], pile: Any, layout: Layout, rules: object) -> str:
+    if not all(isinstance(card, int) and 0 <= card < len(names) for card in pile):
+        return _in_words(pile, layout, rules)
+    return ", ".join(names[card] for card in pile) or "none"
 
 
 def _record(record: Any, layout: Struct, rules: object) -> str:

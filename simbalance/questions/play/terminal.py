@@ -127,7 +127,7 @@ def _take_a_choice(match: Match, adviser: Adviser) -> bool:
                 say(["You have made no choice yet."])
             case Command.HINT:
                 move = adviser.move_in(match.state)
-                say([f"The player {adviser.name} would choose {menu.entry(move)}."])
+                say([f"The strategy {adviser.name} would choose {menu.entry(move)}."])
             case Command.SHOW:
                 say(view)
             case Command.HELP:

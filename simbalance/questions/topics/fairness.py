@@ -146,7 +146,18 @@ def fairness_claims(
         if lead.holds == Holds.DEPENDS:
             more.append("Who has the edge depends on who plays.")
         more.append(confounded(cell_at[lead.scope], group))
+    elif group != "strategy" and any(
+        _is_lopsided(m) for m in cells if Scope.of(m.cell) == lead.scope
+    ):
+        more.append("One strategy wins from any seat, which can hide an edge.")
     return Places(cell_at).claims(lead, found, lambda finding: tell(finding, group), *more)
+
+
+def _is_lopsided(measured: Measurement) -> bool:
+    cell = measured.cell
+    fair = 1 / cell.players
+    wins = [measured[f"win.strategy.{label}"].value for label in cell.labels]
+    return cell.contested and max(wins) > fair + (1 - fair) / 2
 
 
 def _applies(group: str, cell: CellRows) -> bool:

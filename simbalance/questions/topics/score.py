@@ -44,6 +44,8 @@ def mostly_from(parts: Mapping[str, float], total: float) -> str:
 
 def _tell(measured: Measurement) -> str:
     mean, name = measured[METRIC], measured.cell.game.score_name
+    if name.endswith("s") and not name.endswith("ss"):
+        name = f"number of {name}"
     sources = {metric: measured[metric].value for metric in point_sources(measured)}
     text = f"the mean {name} is {words.rough(mean)}{mostly_from(sources, mean.value)}"
     if "margin.p50" in measured and (margin := measured["margin.p50"].value):

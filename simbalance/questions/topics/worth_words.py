@@ -68,6 +68,9 @@ def tell(judged: Judged) -> str:
     effect = f"taking it adds {words.points(size)} to the chance of winning"
     if worth.value < 0:
         effect = f"taking it lowers the chance of winning by {words.points(size)}"
+    if worth.low < 0 < worth.high and not judged.verdict.is_off:
+        ends = f"{in_points(worth.low)} to {in_points(worth.high)}"
+        effect = f"taking it is not shown to move the chance of winning ({ends} points)"
     if judged.harms:
         return f"{name} is weak, and worse than taking nothing: {effect}"
     verdict = {

@@ -39,7 +39,7 @@ def answer(stored: Run, details: TrainingDetails) -> Answer:
         basis=[
             f"It learned from {words.count(details.games, 'game')}{taught}; seed {source.seed}.",
             *(asks if details.asks_default else []),
-            f"The match is {words.count(played, 'game')} on other seeds{under}.",
+            f"The matches are {words.count(played, 'game')} in all, on other seeds{under}.",
             "The intervals are for this one player: another seed trains another.",
             *source.notes,
             *caveats([first.game]),

@@ -12,7 +12,7 @@ _COUNT = r"((no|nr|num|number|n|total)_?(of_)?)?"
 _UNIT = r"(_?(in_)?(m|mins?|minutes|h|hrs?|hours|s|secs?|seconds|h+_mm(_ss)?|mm?_ss))?"
 _HEADINGS = {
     "players": rf"{_COUNT}players|player_?count|spieler(zahl|anzahl)?|joueurs|jugadores",
-    "minutes": rf"((play(ing)?|game|total|elapsed)_?)?(duration|length){_UNIT}|dauer|durée"
+    "minutes": rf"((play(ing)?|game|total|elapsed)_?)?(duration|length){_UNIT}|how_long|dauer|durée"
     rf"|(play(ing)?|game|total|elapsed)_?time{_UNIT}|time_(taken|played){_UNIT}"
     r"|(total_)?(minutes|mins?|minuten|hours|seconds)(_played|_taken)?",
     "time": rf"time{_UNIT}",  # a duration, unless another column gives that
@@ -92,7 +92,7 @@ def play_columns(header: Header, wanted: PlayVocabulary) -> PlayColumns:
         raise InputError(f'{where}: there is no column "players". {found} Add it, or rename one.')
     if "minutes" not in places and "start" not in places:
         raise InputError(
-            f'{where}: there is no column "minutes", nor "start" and "end". {found} '
+            f'{where}: there is no column "minutes" or "time", nor "start" and "end". {found} '
             "Add the time, or rename its column."
         )
     if 0 in columns.scored_seats:

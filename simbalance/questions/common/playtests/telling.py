@@ -82,7 +82,8 @@ def _basis(playtests: Playtests, parts: dict[str, words.Point], cells: list[Cell
     times.append(f"{_ranged(parts['setup_minutes'], 'minute')} to set up")
     lines = [
         f"Minutes rest on {words.count(len(plays), 'play')} in {PurePath(playtests.file).name}: "
-        f"{words.listed(times)}. Tables differ by about {words.percent(parts['spread'].value)}."
+        f"{words.listed(times)}. "
+        f"One group's pace differs from the usual by about {words.percent(parts['spread'].value)}."
     ]
     if any(cell.variant != "base" for cell in cells) and not all(play.variant for play in plays):
         lines.append("A play that names no variant is taken to be of the rules without any.")
@@ -186,7 +187,7 @@ def _likeness_claims(playtests: Playtests) -> list[Claim]:
             f"The plays are nearest those of {best.kind} players, but do not rule out {rest} ones"
         )
     if not any(likeness.fits for likeness in playtests.likeness):
-        text += "; no kind that was tried fits them"
+        text = f"No kind of player that was tried fits the plays; {best.kind} ones come nearest"
     elif best.fits and playtests.verdict is Match.DISAGREES:
         text += f". They do fit {best.kind} players"
     finding = Finding(
