@@ -1,6 +1,7 @@
 import re
 import tomllib
 
+from tests.docs import option_table
 from tests.docs.examples import ROOT, run_page
 from tests.reporting.reading import most_figures
 
@@ -8,6 +9,40 @@ from tests.reporting.reading import most_figures
 def test_commands(tmp_path):
     run_page("docs/commands.md", tmp_path, {"-n 100k": "-n 200", '"100k"': "200"})
     assert len(list(tmp_path.glob("runs/imhotep-*/report.html"))) == 2
+
+
+def test_the_table_of_options_is_that_of_the_code():
+    found = option_table.TABLE.search(option_table.PAGE.read_text("utf-8"))[0]
+    assert found == option_table.table(), "Run `python -m tests.docs.option_table`."
+
+
+def test_results(tmp_path):
+    run_page("docs/results.md", tmp_path, {"-n 1M": "-n 30k --no-report"})
+    assert list(tmp_path.glob("runs/*/tallies/*.parquet"))
+
+
+def test_training(tmp_path):
+    fewer = {"--budget 20k": "--budget 400 -n 40 --no-report", "20,000": "400", "-n 20k": "-n 200"}
+    run_page("docs/training.md", tmp_path, fewer)
+    assert (tmp_path / "market-2p.npz").is_file()
+
+
+def test_moves(tmp_path):
+    found = run_page("docs/moves.md", tmp_path, {"-n 20k --moves 2000": "-n 400 --moves 100"})
+    assert found["moves"].collect()["game_id"].n_unique() == 100
+
+
+def test_playtests(tmp_path):
+    run_page("docs/playtests.md", tmp_path, {"-n 2k": "-n 500 -p 4 --no-second-opinion"})
+
+
+def test_cards(tmp_path):
+    fewer = {
+        "-o runs/cards": "-o runs/cards -n 30k",
+        "Farm.cost=6": "Farm.cost=6 -n 10k --no-report",
+    }
+    cards = run_page("docs/cards.md", tmp_path, fewer)["cards"]
+    assert cards.filter(name="Farm")["fair_price"].item() > 3
 
 
 def test_python(tmp_path):

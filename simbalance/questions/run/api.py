@@ -26,9 +26,9 @@ def run(target: Target, **options: Unpack[Options]) -> Result:
 
     The options are the command's flags: games, precision, players, strategies, lineups,
     fixed_seats, settings, variants, vary, seed, max_rounds, seconds_per_turn, metrics, question,
-    focus, second_opinion, checkpoints, jobs, scheduler, out, overwrite and report. The same call
-    again resumes or extends the run. With `vary` it answers as `sweep` does, with several variants
-    as `compare`, and with `within` as `length`.
+    focus, second_opinion, playtests, columns, moves, checkpoints, rows, watch, jobs, scheduler,
+    out, overwrite and report. The same call again resumes or extends the run. With `vary` it
+    answers as `sweep` does, with several variants as `compare`, and with `within` as `length`.
     """
     experiment = experiment_for(RUN, target, options)
     return ask(RUN, experiment, command_line("run", [target], options))

@@ -141,14 +141,13 @@ def fairness_claims(
         return []
     lead = max(found, key=_concern)
     more = [elsewhere(lead, {finding: _gist(finding, group) for finding in found})]
+    lopsided = {Scope.of(measured.cell) for measured in cells if _is_lopsided(measured)}
     if lead.position.is_off:
         more.append(_with_more_players(lead, judged))
         if lead.holds == Holds.DEPENDS:
             more.append("Who has the edge depends on who plays.")
         more.append(confounded(cell_at[lead.scope], group))
-    elif group != "strategy" and any(
-        _is_lopsided(m) for m in cells if Scope.of(m.cell) == lead.scope
-    ):
+    elif group != "strategy" and lead.scope in lopsided:
         more.append("One strategy wins from any seat, which can hide an edge.")
     return Places(cell_at).claims(lead, found, lambda finding: tell(finding, group), *more)
 
@@ -156,8 +155,9 @@ def fairness_claims(
 def _is_lopsided(measured: Measurement) -> bool:
     cell = measured.cell
     fair = 1 / cell.players
-    wins = [measured[f"win.strategy.{label}"].value for label in cell.labels]
-    return cell.contested and max(wins) > fair + (1 - fair) / 2
+    names = (f"win.strategy.{label}" for label in cell.labels)
+    wins = [measured[name].value for name in names if name in measured]
+    return cell.contested and max(wins, default=0) > fair + (1 - fair) / 2
 
 
 def _applies(group: str, cell: CellRows) -> bool:
