@@ -5,14 +5,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-from simbalance.runs.spec.experiment import make_experiment
-from simbalance.runs.spec.plan import Planner
-from simbalance.runs.workers.runner import open_runner
+import simbalance
 
-GAMES = 8_000_000
+GAMES = 4_000_000
 
 
 def dask(*words: str) -> "subprocess.Popen[bytes]":
@@ -25,6 +24,26 @@ def processor_seconds(pid: int) -> float:
     return float(times.user + times.system)
 
 
+def measure(address: str, folder: Path, servers: list[int], rows: bool) -> None:
+    """The first run warms the workers, and the second adds games to it."""
+
+    def play(games: int) -> tuple[int, list[float]]:
+        where: dict[str, Any] = {"scheduler": address, "out": folder, "report": False}
+        simbalance.run("imhotep", strategies="random", games=games, rows=rows, **where)
+        chunks = len(list((folder / ("games" if rows else "tallies")).iterdir()))
+        return chunks, [processor_seconds(pid) for pid in (psutil.Process().pid, *servers)]
+
+    (earlier, before), (chunks, after) = play(300_000), play(GAMES)
+    chunks -= earlier
+    client, scheduler, *workers = (
+        1000 * (b - a) / chunks for a, b in zip(before, after, strict=True)
+    )
+    print(
+        f"{chunks} chunks of imhotep, as {'rows' if rows else 'tallies'}; processor time for each: "
+        f"client {client:.1f} ms, scheduler {scheduler:.1f} ms, worker {sum(workers):.0f} ms"
+    )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         note = Path(scratch, "scheduler.json")
@@ -34,24 +53,11 @@ def main() -> None:
         try:
             time.sleep(8)
             address = note.read_text().split('"address": "')[1].split('"')[0]
-            options = {"strategies": "random", "scheduler": address, "out": Path(scratch, "run")}
-            experiment = make_experiment("imhotep", options)
-            with open_runner(Planner(experiment).cells(), experiment) as runner:
-                runner.play([500_000])
-                files = len(list(Path(scratch, "run", "games").iterdir()))
-                pids = [psutil.Process().pid, *(server.pid for server in servers)]
-                before = [processor_seconds(pid) for pid in pids]
-                runner.play([GAMES])
-                spent = [processor_seconds(p) - each for p, each in zip(pids, before, strict=True)]
-            chunks = len(list(Path(scratch, "run", "games").iterdir())) - files
+            for rows in (True, False):
+                measure(address, Path(scratch, str(rows)), [server.pid for server in servers], rows)
         finally:
             for server in servers:
                 server.kill()
-    client, scheduler, worker = (1000 * x / chunks for x in (spent[0], spent[1], sum(spent[2:])))
-    print(
-        f"{chunks} chunks of imhotep; processor time for each: client {client:.1f} ms, "
-        f"scheduler {scheduler:.1f} ms, worker {worker:.0f} ms"
-    )
 
 
 if __name__ == "__main__":

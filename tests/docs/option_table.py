@@ -1,6 +1,7 @@
 """The table of options in docs/commands.md, made from the flags. Run this module to rewrite it."""
 
 import re
+from typing import get_args
 
 import typer
 
@@ -22,7 +23,7 @@ def table():
     }
     playing = [name for name in flags if "seed" in flags[name]]
     lines = ["| Flag | File key and Python argument | Meaning | Commands |", "|---|---|---|---|"]
-    for key in FLAGS:
+    for key, declared in FLAGS.items():
         takers = [name for name in flags if key in flags[name]]
         flag = flags["run" if "run" in takers else takers[0]][key]
         names = ", ".join(f"`{name}`" for name in (*flag.opts, *flag.secondary_opts))
@@ -30,7 +31,7 @@ def table():
         where = ", ".join(takers)
         if len(others) < len(takers) / 2:
             where = "all that play" + (f" but {', '.join(others)}" if others else "")
-        lines.append(f"| {names} | `{key}` | {flag.help} | {where} |")
+        lines.append(f"| {names} | `{key}` | {get_args(declared)[1].help} | {where} |")
     return "\n".join(lines) + "\n"
 
 

@@ -110,6 +110,16 @@ def test_rows_equal_a_local_runs_though_the_files_are_gone_and_a_worker_dies(tmp
     assert len(list((dask.folder / "cache").glob("*.bin"))) == 4
 
 
+def test_without_rows_workers_send_tallies_that_give_the_same_answer(tmp_path, servers):
+    options = {"games": 50_000, "report": False, "metrics": "score.mean where busts > 2"}
+    far = {"rows": False, "scheduler": servers(1).address, "out": tmp_path / "far"}
+    tallied, whole = (
+        simbalance.run("pig", **options, **where).estimates["estimate"].to_list()
+        for where in (far, {"out": tmp_path / "local"})
+    )
+    assert tallied == pytest.approx(whole)
+
+
 @pytest.mark.parametrize(
     "how", [signal.SIGKILL, pytest.param(signal.SIGSTOP, marks=pytest.mark.trial)]
 )
