@@ -63,7 +63,13 @@ class Contrasts:
             for key, mean in found.items()
             if key[3] == "B" and (*key[:3], "A") in found
         }
-        self.subjects = list(dict.fromkeys(subject for subject, _, _ in self._all))
+        lineups = {lineup for _, lineup, _ in self._all}
+        self.subjects = [
+            subject
+            for subject in dict.fromkeys(subject for subject, _, _ in self._all)
+            if all(self.has(subject, lineup, ANY_COUNT) for lineup in lineups)
+        ]
+        """Those that came up in every line-up."""
 
     def of(self, subject: str, lineup: str = "trained", players: int = ANY_COUNT) -> Contrast:
         return self._all[subject, lineup, players]

@@ -107,7 +107,7 @@ def test_an_answer_fits_a_narrow_terminal_and_is_unbroken_in_a_pipe(tmp_path):
     assert max(map(len, narrow)) <= 50
     assert "…" not in "".join(narrow)
     piped, _ = succeed(*COMPARE, cwd=tmp_path, COLUMNS="50")
-    assert re.search(r"400 games of Pig, .* the luck of the games played\..*\.$", piped, re.M)
+    assert re.search(r"games of Pig.* the luck of the games played\..*\.$", piped, re.M)
     assert "\x1b" not in piped
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import simbalance
@@ -27,5 +28,6 @@ def test_the_seats_of_a_draft_with_secret_picks_play_equally_well():
     game, options = PORTS / "draft.py", {"settings": {"rounds": 1, "hand": 5}, "report": False}
     player = simbalance.train(game, budget=4_000, games=30, **options).to_json()["file"]
     seats = simbalance.run(game, strategies=[player, "random"], games=6_000, **options).seats
-    wins = seats.filter(strategy=Path(player).stem).group_by("seat").mean()["win_share"]
+    own = seats.filter(pl.col("strategy") != "random")
+    wins = own.group_by("seat").agg(pl.col("win_share").mean())["win_share"]
     assert wins.max() - wins.min() < 0.05

@@ -28,6 +28,11 @@ def cells_of(game, **options):
     return Planner(make_experiment(game, options)).cells()
 
 
+@pytest.fixture(autouse=True)
+def nothing_shipped(tmp_path, monkeypatch):
+    monkeypatch.setattr(trained, "SHIPPED_STRATEGIES", tmp_path / "shipped")
+
+
 @pytest.fixture
 def shipped_pig(pig, tmp_path, monkeypatch):
     """As if the player of Pig to 30 came with the game."""
@@ -36,7 +41,6 @@ def shipped_pig(pig, tmp_path, monkeypatch):
     header = player.header.model_copy(update={"usual_games": 256})
     content = PlayerFile.of(header, player._weights).content
     (tmp_path / "shipped" / "pig" / "trained-2p.npz").write_bytes(content)
-    monkeypatch.setattr(trained, "SHIPPED_STRATEGIES", tmp_path / "shipped")
 
 
 def test_it_is_trained_on_first_use_and_kept(capsys):
@@ -194,9 +198,8 @@ def test_a_file_takes_no_seed_and_fits_one_player_count(pig):
 def test_the_spread_between_trainings_is_given_beside_the_interval():
     lineups = [[f"t{seed}={BRIEF},seed={seed}"] for seed in (1, 2, 3)] + [["default"]]
     result = simbalance.run("pig", lineups=lineups, **SHORT_PIG)
-    wins = (
-        result.seats.filter(seat=1).group_by("lineup").mean().filter(pl.col("lineup") != "default")
-    )
+    first = result.seats.filter(pl.col("lineup") != "default", seat=1)
+    wins = first.group_by("lineup").agg(pl.col("win_share").mean())
     (found,) = result.scan("trainings").filter(metric="win.seat.1").collect().to_dicts()
     assert found["spread"] == pytest.approx(wins["win_share"].max() - wins["win_share"].min())
     assert "Three independent trainings differ by up to" in result.to_json()["basis"][1]
