@@ -34,14 +34,14 @@ def match(game: Any, strategies: Sequence[str], games: int, **options: Any) -> N
 
 def shipped() -> None:
     sides = {"sides": ["A", "B"]}
-    match("imhotep", ["trained", "default"], 4_000, players=[2, 3, 4], vary=sides)
-    match("imhotep", ["trained", "default"], 2_000, vary={"sides": MIXED})
-    match("imhotep", ["mcts", "trained"], 120, vary=sides)
-    match("ankh", ["trained", "default"], 1_500, players=[2, 3, 4, 5])
-    match("egyptians", ["trained", "default"], 8_000, players=[2, 3, 4])
-    match("egyptians", ["shrewd", "default"], 100_000, players=[2, 3, 4])
+    match("imhotep", ["trained", "default"], 3_000, players=[2, 3, 4], vary=sides)
+    match("imhotep", ["trained", "default"], 1_000, vary={"sides": MIXED})
+    match("imhotep", ["mcts", "trained"], 60, vary=sides)
+    match("ankh", ["trained", "default"], 900, players=[2, 3, 4, 5])
+    match("egyptians", ["trained", "default"], 6_000, players=[2, 3, 4])
+    match("egyptians", ["shrewd", "default"], 60_000, players=[2, 3, 4])
     with one_core():
-        speed = rate(ours.loop("imhotep", 2_000, "trained"))
+        speed = rate(ours.loop("imhotep", 1_000, "trained"), time.process_time)
     print(f"Four trained players of Imhotep: {speed:,.0f} games a second on one core")
 
 
@@ -54,11 +54,11 @@ def learned(game: Any, **options: Any) -> str:
 
 
 def classics() -> None:
-    match("pig", [learned("pig", players=2), str(OPTIMAL_PIG)], 200_000, players=2)
+    match("pig", [learned("pig", players=2), str(OPTIMAL_PIG)], 100_000, players=2)
     player = learned("connect_four")
     with one_core():
-        searching = rate(ours.loop("connect_four", 200, f"{player}:search=100"))
-        usual = rate(ours.loop("connect_four", 200, "mcts:iterations=1000"))
+        searching = rate(ours.loop("connect_four", 200, f"{player}:search=100"), time.process_time)
+        usual = rate(ours.loop("connect_four", 200, "mcts:iterations=1000"), time.process_time)
     iterations = round(1_000 * usual / searching)
     print(f"search=100 takes as long as mcts with {iterations:,} iterations")
     match("connect_four", [f"{player}:search=100", f"mcts:iterations={iterations}"], 1_000)

@@ -22,13 +22,13 @@ MATCHES = {
 }
 # Games in each cell. A game between trained players takes as long as dozens of the others.
 GAMES = {
-    "sides": 5_000,
-    "skill": 2_400,
-    "picks": 3_000,
-    "course": 600,
-    "layouts": {"casual": 3_000, "default": 3_000, "trained": 150},
-    "openings": {"casual": 3_000, "default": 3_000, "trained": 300},
-    "windfalls": {"casual": 20_000, "default": 20_000, "trained": 4_000},
+    "sides": 3_000,
+    "skill": 1_800,
+    "picks": 1_500,
+    "course": 400,
+    "layouts": {"casual": 3_000, "default": 3_000, "trained": 80},
+    "openings": {"casual": 3_000, "default": 3_000, "trained": 200},
+    "windfalls": {"casual": 20_000, "default": 20_000, "trained": 3_000},
 }
 _FEWEST_GAMES = 4
 # Layouts are picked on other luck than they are then measured on, so that no pick is flattered.
