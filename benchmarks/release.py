@@ -47,7 +47,7 @@ def installed_release() -> Path:
         venv.create(home, clear=True, with_pip=True)
         subprocess.run(["git", "clone", "--quiet", ROOT, home / "source"], check=True)
         subprocess.run(["git", "-C", home / "source", "checkout", "--quiet", RELEASE], check=True)
-        pinned = ["--constraint", home / "source" / "requirements.lock"]
+        pinned = ["--constraint", str(home / "source" / "requirements.lock")]
         subprocess.run([python, "-m", "pip", "install", "-q", *pinned, home / "source"], check=True)
     return python
 

@@ -6,7 +6,7 @@ from experiments.imhotep_sides.answers import SOURCES, Answers, Contrast, Contra
 from experiments.imhotep_sides.playing import KINDS, MATCHES, SITES
 from simbalance.reporting import words
 from simbalance.reporting.finding import Claim, Finding, Topic
-from simbalance.reporting.words import Point, listed, rough
+from simbalance.reporting.words import listed, rough
 
 _PLACES = {
     "market": "the Market",
@@ -16,7 +16,7 @@ _PLACES = {
     "obelisks": "the Obelisks",
 }
 _WHO = {
-    Holds.EVERYONE: "That holds for casual and default players too.",
+    Holds.EVERYONE: "It goes the same way for casual and default players.",
     Holds.DEPENDS: "That depends on who plays.",
     Holds.UNSETTLED: "It is not settled for every kind of player.",
     Holds.NO_CHANGE: "No kind of player shows a clear change.",
@@ -70,23 +70,26 @@ def _by_change(contrasts: Contrasts, subjects: list[str]) -> list[str]:
 
 
 def _scores(answers: Answers) -> Claim:
-    scores = answers.scores
-    whole = scores.of("score")
-    if not whole.sign:
+    scores, games = answers.scores, answers.games
+    whole, margin = scores.of("score"), games.of("margin")
+    if not (whole.sign and margin.sign):
         return _claim(Topic.SCORE, _changed(scores, "score", "the mean score"))
-    side = "B" if whole.sign > 0 else "A"
+    higher, closer = "B" if whole.sign > 0 else "A", "A" if margin.sign > 0 else "B"
     sources = _by_change(scores, list(SOURCES))[:: whole.sign][:2]
+    both = {scores.holds("score"), games.holds("margin")} == {Holds.EVERYONE}
     text = (
-        f"Choose {side} for a richer game: from A to B the mean score goes {_from_to(whole)}, "
-        f"and {listed(map(called, sources)) or 'no single source'} make most of the difference. "
+        f"Choose {higher} for higher scores, and {closer} for closer finishes. "
+        f"{'That holds whoever plays' if both else 'That is not settled for all players'}. "
+        f"Among trained players, B takes the mean score {_from_to(whole)}, with most of that at "
+        f"{listed(map(called, sources))}, and the winner's margin {_from_to(margin)}."
     )
-    return _claim(Topic.SCORE, text + _WHO[scores.holds("score")])
+    return _claim(Topic.SCORE, text)
 
 
 def _skill(answers: Answers) -> Claim:
     matches = {match: answers.skill.of("wins", match) for match in MATCHES}
     signs = {contrast.sign for contrast in matches.values()}
-    verdict = "Neither side is shown to reward skill more in every test"
+    verdict = "The three tests of skill do not agree that either side rewards it more"
     if signs in ({1}, {-1}):
         verdict = f"{'B' if signs == {1} else 'A'} rewards skill more in every test"
     slips = matches["trained among slipping"]
@@ -99,18 +102,26 @@ def _skill(answers: Answers) -> Claim:
 
 def _stones(answers: Answers) -> Claim:
     stones = answers.stones
-    sites = [site for site in SITES if site in stones.subjects]
-    best_a = max(sites, key=lambda site: stones.of(site).a.value)
-    best_b = max(sites, key=lambda site: stones.of(site).b.value)
+    sure = [site for site in _by_change(stones, stones.subjects) if _is_sure(stones, site)]
+    parts = [
+        f"{word} at {listed(called(site) for site in sites)}"
+        for word, sign in (("more", 1), ("less", -1))
+        if (sites := [site for site in sure if stones.of(site).sign == sign])
+    ]
+    if not parts:
+        return _claim(Topic.OPTIONS, "No site is shown to change a stone's worth for all players.")
+    site = max(sure, key=lambda site: abs(stones.of(site).change.value))
     text = (
-        f"On A, a spare stone is worth most at {called(best_a)}: {rough(stones.of(best_a).a)} "
-        f"points of lead. On B, it is worth most at {called(best_b)}: {rough(stones.of(best_b).b)}."
+        f"On B, a spare stone is worth {', and '.join(parts)}, whoever plays. Among trained "
+        f"players, one at {called(site)} goes {_from_to(stones.of(site))} points of lead."
     )
-    if moved := _by_change(stones, sites):
-        site = max(moved, key=lambda site: abs(stones.of(site).change.value))
-        verb = "gains" if stones.of(site).sign > 0 else "loses"
-        text += f" A stone at {called(site)} {verb} most. {_WHO[stones.holds(site)]}"
     return _claim(Topic.OPTIONS, text)
+
+
+def _is_sure(contrasts: Contrasts, subject: str) -> bool:
+    """Whether every kind of player's own 95% interval lies on the same side of 0."""
+    changes = [contrasts.of(subject, kind).change for kind in KINDS]
+    return all(change.low > 0 for change in changes) or all(change.high < 0 for change in changes)
 
 
 def _seats(answers: Answers) -> Claim:
@@ -119,20 +130,19 @@ def _seats(answers: Answers) -> Claim:
     for side, letters in (("A", ALL_A), ("B", ALL_B)):
         layout = answers.layouts[players, letters, "trained"]
         parts.append(f"{words.points(layout.gap)} on {side}")
-    edges = {
-        _edge(answers.layouts[players, letters, kind].wins)
-        for letters in (ALL_A, ALL_B)
-        for kind in KINDS
-    }
-    who = "Which seat is best depends on the side and on who plays."
-    if len(edges) == 1:
-        who = f"Seat {edges.pop()} is best on both, whoever plays."
-    text = f"With {words.players(players)}, the best seat leads the worst by {listed(parts)}. {who}"
+    tables = [answers.layouts[players, side, kind] for side in (ALL_A, ALL_B) for kind in KINDS]
+    edges = []
+    for seat in range(players):
+        if all(table.wins[seat].low > 1 / players for table in tables):
+            edges.append(f"seat {seat + 1} gains")
+        elif all(table.wins[seat].high < 1 / players for table in tables):
+            edges.append(f"seat {seat + 1} loses")
+    who = f"{listed(edges)} on both sides" if edges else "no seat gains or loses on both sides"
+    text = (
+        f"With {words.players(players)}, {who}, whoever plays. Among trained players, the best "
+        f"seat leads the worst by {listed(parts)}."
+    )
     return _claim(Topic.FAIRNESS, text)
-
-
-def _edge(wins: list[Point]) -> int:
-    return 1 + max(range(len(wins)), key=lambda seat: wins[seat].value)
 
 
 def _dependence(answers: Answers) -> Claim:
@@ -179,7 +189,8 @@ def _openings(answers: Answers) -> Iterator[Claim]:
         text = f'On B, the opening "{opening}" changes in worth by {change}.'
         yield _claim(Topic.OPENINGS, f"{text} {_WHO[openings.holds(opening)]}")
     if not moved:
-        yield _claim(Topic.OPENINGS, "No opening is shown to gain or lose on B.")
+        text = "Among trained players, these games show no opening that gains or loses on B."
+        yield _claim(Topic.OPENINGS, text)
 
 
 def _picks(answers: Answers) -> Iterator[Claim]:
@@ -191,8 +202,8 @@ def _picks(answers: Answers) -> Iterator[Claim]:
         on_fresh_games = "On fresh games among trained players"
         yield _claim(
             Topic.FAIRNESS,
-            f"{start} fairest is {fairest}. {on_fresh_games}, its best seat leads its worst by "
-            f"{words.points(gap)}.",
+            f"{start} fairest to casual and default players is {fairest}. {on_fresh_games}, its "
+            f"best seat leads its worst by {words.points(gap)}.",
         )
         yield _claim(
             Topic.LEAD,
@@ -204,7 +215,10 @@ def _course(answers: Answers) -> Iterator[Claim]:
     players = max(answers.players)
     for metric, text in (
         ("decided", "a game is decided after {} of its turns on A, and {} on B"),
-        ("luck", "the cards and ships that turn up decide {} of the outcome on A, and {} on B"),
+        (
+            "luck",
+            "the cards and ships that turn up decide at least {} of the outcome on A, and {} on B",
+        ),
     ):
         sides = (rough(answers.course[metric, players, side]) for side in "AB")
         yield _claim(Topic.COURSE, f"With {words.players(players)}, {text.format(*sides)}.")

@@ -47,7 +47,12 @@ def document_of(answers: Answers) -> Document:
 
 def _marks(contrasts: Contrasts, subjects: Sequence[str], kinds: Sequence[str]) -> list[Mark]:
     return [
-        Mark(value, row=words.capital(called(subject)), series=side, panel=kind)
+        Mark(
+            value,
+            row=words.capital(called(subject)),
+            series=side,
+            panel=kind if len(kinds) > 1 else "",
+        )
         for kind in kinds
         for subject in subjects
         for side, value in (

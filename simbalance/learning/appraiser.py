@@ -14,8 +14,8 @@ from simbalance.engine.model.vectors import record_at
 from simbalance.engine.native.machine import NativeFault
 from simbalance.engine.play.program import GameProgram, Notify
 from simbalance.engine.play.routines import Routine, compile_routines
-from simbalance.learning.appraisal import WORLDS, appraise, value_of
-from simbalance.learning.network import NETWORK, LoadedNetwork, Network, aligned_zeros
+from simbalance.learning.appraisal import appraise, value_of
+from simbalance.learning.network import NETWORK, WORLDS, LoadedNetwork, Network, aligned_zeros
 
 
 class Inquiry(Record):

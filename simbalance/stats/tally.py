@@ -44,10 +44,11 @@ class Window:
 
     def minus(self, origin: float) -> Floats:
         """The values less `origin`, and 0 for those that do not count."""
+        present: Floats = np.subtract(self.present, origin, dtype=np.float64)
         if not self.series.has_nulls():
-            return np.subtract(self.present, origin, dtype=np.float64)
+            return present
         shifted = np.zeros(len(self.series))
-        shifted[self.counted()] = np.subtract(self.present, origin, dtype=np.float64)
+        shifted[self.counted()] = present
         return shifted
 
     def sums(self, values: NDArray[Any]) -> Floats:

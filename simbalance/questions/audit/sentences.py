@@ -215,7 +215,8 @@ def _luck(diagnosis: Diagnosis, check: DesignCheck, share: Ranged) -> str:
     text = f"luck is hard to measure: it decides at least {words.share(share.low)} of the result"
     text += ", and perhaps far more"
     if check.status == Status.PROBLEM:
-        text = f"between equals, luck all but settles the game: it decides {rough(share)} of the outcome"
+        text = "between equals, luck all but settles the game: "
+        text += f"it decides {rough(share)} of the outcome"
     sources = {name: part.low for name, part in luck.items() if name and part and part.low}
     if not sources:
         return text
