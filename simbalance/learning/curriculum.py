@@ -85,7 +85,10 @@ def _digest(value: Any) -> str:
 def _defaults(settings: Settings) -> dict[str, Any]:
     model = type(settings)
     fields = model.model_fields.items()
-    values = {name: field.get_default(call_default_factory=True) for name, field in fields}
+    values = {
+        name: field.get_default(call_default_factory=True, validated_data={})
+        for name, field in fields
+    }
     return model.model_construct(**values).model_dump(mode="json", warnings=False)
 
 

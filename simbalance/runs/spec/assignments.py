@@ -35,7 +35,7 @@ def applied(
 ) -> Settings:
     """The defaults with the changes made in order. `owner` and `hint` go into errors."""
     values = {
-        name: _plain(field.get_default(call_default_factory=True))
+        name: _plain(field.get_default(call_default_factory=True, validated_data={}))
         for name, field in model.model_fields.items()
         if not field.is_required()
     }

@@ -186,7 +186,7 @@ def record_of(cell: "Cell") -> CellRecord:
     game, rules, seating = cell.game.game, cell.rules, cell.seating
     counters = counters_of(game.layout, rules)
     defaults = {
-        name: field.get_default(call_default_factory=True)
+        name: field.get_default(call_default_factory=True, validated_data={})
         for name, field in game.settings.model_fields.items()
     }
     usual = game.settings.model_construct(**defaults).model_dump(mode="json", warnings=False)
