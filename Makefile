@@ -45,7 +45,7 @@ bench: .venv/.bench
 reports: .venv/.dev
 	$(BIN)/python -m reports.build $(ONLY)
 
-# The shipped players, each as GAME-PLAYERS-BUDGET. They take about an hour on two cores.
+# The shipped players, each as GAME-PLAYERS-BUDGET. They take about two hours on two cores.
 PLAYERS := pig-2-200k imhotep-2-160k imhotep-3-420k imhotep-4-600k \
 	egyptians-2-30k egyptians-3-30k egyptians-4-60k ankh-2-32k ankh-3-48k ankh-4-24k ankh-5-16k
 players: .venv/.run

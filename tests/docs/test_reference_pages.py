@@ -78,9 +78,12 @@ def test_every_link_leads_somewhere():
 
 
 def test_readme(tmp_path):
-    smaller = {"length egyptians": "length egyptians -n 200", "sides=B ": "sides=B -n 200 "}
-    run_page("README.md", tmp_path, smaller | {"run mygame.py": "run mygame.py -n 200"})
+    smaller = {"length imhotep ": "length imhotep -n 200 ", "sides=B ": "sides=B -n 200 "}
+    smaller |= {"-o player.npz": "-o player.npz --budget 200 -n 40 --no-report"}
+    run_page("README.md", tmp_path, smaller | {"-s player.npz": "-s player.npz -n 200"})
     assert len(list(tmp_path.glob("runs/*/report.html"))) == 3
+    quoted = re.findall(r"^> (.*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert " ".join(quoted) in (ROOT / "reports/imhotep-length/report.md").read_text("utf-8")
 
 
 def test_imhotep(tmp_path):
