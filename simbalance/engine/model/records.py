@@ -298,7 +298,9 @@ class Pile(Array[T]):
             self.append(item)
 
     def insert(self, index: int, value: T) -> None:
-        self[index:index] = [value]
+        items = list(self)
+        items.insert(index, value)
+        self._overwrite(items)
 
     def pop(self, index: int = -1) -> T:
         return self.take(index + len(self) if -len(self) <= index < 0 else index)

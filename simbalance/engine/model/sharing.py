@@ -78,7 +78,12 @@ def link(field: Any, source: Any, frame: FrameType) -> None:
 def catch_up() -> None:
     """Before the state's memory is read as a whole."""
     for open_link in _STEP.links:
-        open_link.pull()
+        try:
+            open_link.pull()
+        except (ArithmeticError, IndexError, TypeError, ValueError) as error:
+            # The function that changed the list may have returned, so no traceback leads there.
+            message = f"the list that this line gives to a field no longer fits it: {error}"
+            raise SharedList(message, open_link.place) from error
 
 
 def as_a_step(function: Callable[..., Any], *arguments: object) -> Any:

@@ -63,3 +63,14 @@ def test_thousands_of_programs(batch, record_property):
     found = try_programs(batch, PROGRAMS_IN_A_BATCH)
     assert len(found) >= 250
     check_and_tell(found, record_property)
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome"),
+    [
+        ("s.hand.insert(1 << (69 + s.flag), 1)", Outcome.RAISES),
+        ("xs = [1]\ns.other = xs\nxs.append(1 << (40 + s.flag))", Outcome.REFUSED),
+    ],
+)
+def test_programs_that_a_trial_found(body, outcome):
+    assert set(outcomes(Program(body), POSITIONS, False).by_position) == {outcome}
