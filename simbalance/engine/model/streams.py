@@ -27,8 +27,8 @@ class Restarts:
 class Stream(Record):
     """One source of chance, such as the dice. The field's name is the stream's name."""
 
-    _key: Long
     _counter: Long
+    _key: Long  # between the counts, or they are added as one vector, which stalls the processor
     _draws: Long
 
     def _restart(self, step: int) -> None:
