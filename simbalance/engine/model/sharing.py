@@ -35,7 +35,12 @@ class Link:
 
     def pull(self) -> None:
         """Take over what was done to the source."""
-        if (items := list(self.source)) != self.agreed:
+        source = self.source
+        if isinstance(source, list):
+            items = list(source)
+        else:  # a loop over it would pull its own source again for each item
+            items = [source._item(index) for index in range(len(source))]
+        if items != self.agreed:
             self.field._link = None
             self.field._overwrite(items)
             self.field._link, self.agreed = self, items
@@ -43,8 +48,14 @@ class Link:
     def push(self) -> None:
         """Hand on what was done to the field."""
         self.field._link = None
-        self.source[:] = self.agreed = list(self.field)
+        self.agreed = list(self.field)
         self.field._link = self
+        if onward := getattr(self.source, "_link", None):  # once, and not for each item
+            self.source._link = None
+            self.source[:] = self.agreed
+            onward.push()
+        else:
+            self.source[:] = self.agreed
 
     @property
     def origin(self) -> Any:
