@@ -1,6 +1,7 @@
 """How often the fit and the checks are right, on made-up plays. `-s` prints the docs' figures."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -27,11 +28,12 @@ TIMED = {
 def test_the_median_is_covered_and_the_range_holds_nine_in_ten(case, plays):
     people, players = TIMED[case]
     truth, rng = people.all_minutes(players), np.random.default_rng(plays)
-    work = np.unique(simulated(people.game, players).work, return_counts=True)
     covered, widths, held = [], [], []
     for trial in range(TRIALS):
         sheet = people.plays(plays, rng)
-        fit = fit_pace([simulated(people.game, play.players).timed(play) for play in sheet])
+        games = partial(simulated, people.game, seed=trial % 25)  # they are a sample too
+        work = np.unique(games(players).work, return_counts=True)
+        fit = fit_pace([games(play.players).timed(play) for play in sheet])
         times = TableTimes(fit, players, *work, 2_000)
         median = times.quantile(0.5)
         low, high = median.interval(Z95)
