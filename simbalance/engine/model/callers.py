@@ -59,3 +59,10 @@ def _names_beside_is(code: CodeType) -> frozenset[str]:
                     loaded = step.argval if isinstance(step.argval, tuple) else [step.argval]
                     names.update(map(str, loaded))
     return frozenset(names)
+
+
+def is_extending(frame: FrameType) -> bool:
+    """Whether the frame takes its items for `extend` or `+=`, rather than for a loop."""
+    operation = dis.opname[frame.f_code.co_code[frame.f_lasti]]
+    is_extend = "CALL" in operation and "extend" in frame.f_code.co_names
+    return is_extend or operation == "BINARY_OP"

@@ -14,7 +14,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 import numpy as np
 
 from simbalance.engine.model import sharing
-from simbalance.engine.model.callers import is_augmenting, is_written_out
+from simbalance.engine.model.callers import is_augmenting, is_extending, is_written_out
 from simbalance.engine.model.layout import (
     FLOAT,
     INT,
@@ -167,6 +167,9 @@ class Array(Generic[T]):
             self._link.push()
 
     def __iter__(self) -> Iterator[T]:
+        if self._link and is_extending(sys._getframe(1)):
+            yield from self[:]  # a list that is extended by itself does not see itself grow
+            return
         index = 0
         while index < len(self):
             yield self._item(index)

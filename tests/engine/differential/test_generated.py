@@ -70,6 +70,7 @@ def test_thousands_of_programs(batch, record_property):
     [
         ("s.hand.insert(1 << (69 + s.flag), 1)", Outcome.RAISES),
         ("xs = [1]\ns.other = xs\nxs.append(1 << (40 + s.flag))", Outcome.REFUSED),
+        ("xs = [1, 2]\ns.hand = xs\nxs.extend(s.hand)\nxs += s.hand", Outcome.COMPILED),
         (
             "for _ in range(12):\n  s.hand[:] = [1, 2, 3]\n  s.hand, s.other = s.other, s.hand",
             Outcome.COMPILED,
