@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from simbalance.stats.intervals import bonferroni, z_for
 from simbalance.stats.worth import FEWEST_LOTS, Floats, Lots, Pieces, Worths, lots_in
 
-# Only gains are looked for, so a pair is named wrongly in 1 run in 100.
+# Only gains are looked for, so this is 1% on one side. docs/cards.md gives the measured rate.
 _Z = z_for(0.98)
 
 
