@@ -10,8 +10,8 @@ import simbalance
 from benchmarks.timing import command
 
 SECONDS_BEFORE_THE_KILL = 30
-# Between random players, of 1,260 games the first wins 737 and the second 363.
-EXACT = {"win.seat.1": 737 / 1260, "win.seat.2": 363 / 1260, "outcome.sole": 1100 / 1260}
+# Between random players, of 1,260 games the first wins 737, the second 363, and they share 160.
+EXACT = {"win.seat.1": 817 / 1260, "win.seat.2": 443 / 1260, "outcome.sole": 1100 / 1260}
 
 
 def main() -> None:
