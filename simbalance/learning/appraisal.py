@@ -47,7 +47,7 @@ def appraise(
 ) -> None:
     """What each move is worth to `seat`, who is to decide. Every move meets the same worlds."""
     world, future = clone(state), clone(state)
-    hidden = reimagine(world, seat, rng) or is_secret(state)
+    hidden = (reimagine(world, seat, rng) and not network.hasty) or is_secret(state)
     lots = rng._bits() if is_secret(state) else 0
     uncertain, any_uncertain = scratch_ints(len(moves)), False
     for index in range(len(moves)):

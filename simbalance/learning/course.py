@@ -136,7 +136,7 @@ class Course:
         games = min(max(_USUAL_WORK / self.work, _FEWEST_GAMES), _MOST_GAMES)
         return int(float(f"{games:.2g}"))
 
-    @property
+    @cached_property
     def is_small(self) -> bool:
         return self.usual_games >= _MOST_GAMES / 2
 

@@ -53,6 +53,8 @@ class Style(BaseModel):
     trust: _Modest = 0.0
     """How much better than the move of the game's `default` another must look. 0 does not ask."""
     worlds: int = Field(default=WORLDS, ge=1, le=1_000)
+    hasty: bool = False
+    """Whether hidden things alone are no reason to try a move in more than one world."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ class Network(Record):
     variety: float
     trust: float
     worlds: int
+    hasty: bool
 
 
 NETWORK = record_layout(Network)

@@ -216,7 +216,9 @@ class Training:
 
         while self.step < stop:
             done = self.step / self.steps
-            self._networks[self.step % len(tables)].adopt(self._style(done))
+            # A large game gains more from further games than from surer moves.
+            style = self._style(done).model_copy(update={"hasty": not course.is_small})
+            self._networks[self.step % len(tables)].adopt(style)
             self._on_threads(partial(play, list(range(BATCH))))
             self._parameters.set_pace(self.step, rate * (1 - done * (1 - _LAST_RATE)))
             self._on_threads(descend)
