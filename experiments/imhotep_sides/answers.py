@@ -181,12 +181,21 @@ class Answers:
 
     @cached_property
     def course(self) -> dict[tuple[str, int, str], Point]:
+        """Among trained players."""
+        return self._course("course")
+
+    @cached_property
+    def luck(self) -> dict[tuple[str, int, str], Point]:
+        """Among casual players. Bots that never slip make the cards seem to decide more."""
+        return self._course("luck")
+
+    def _course(self, part: str) -> dict[tuple[str, int, str], Point]:
         """By figure, player count and side. The side "change" is B less A."""
         return {
             (row["metric"], row["players"], "change" if row["against"] else row["variant"]): Point(
                 row["estimate"], row["low"], row["high"], share=True
             )
-            for row in self.study.table("course", "course").collect().to_dicts()
+            for row in self.study.table(part, "course").collect().to_dicts()
         }
 
     @cached_property

@@ -26,6 +26,7 @@ GAMES = {
     "skill": 1_800,
     "picks": 1_500,
     "course": 400,
+    "luck": 4_000,
     "layouts": {"casual": 3_000, "default": 3_000, "trained": 80},
     "openings": {"casual": 3_000, "default": 3_000, "trained": 200},
     "windfalls": {"casual": 20_000, "default": 20_000, "trained": 3_000},
@@ -49,6 +50,9 @@ class Study:
         course = self._options("course")
         lineups = {"trained": ["trained"]}
         simbalance.compare(EXPERIMENT, lineups=lineups, moves=course["games"], **course)
+        luck = self._options("luck") | {"players": max(self.players)}
+        casual = {"casual": [KINDS["casual"]]}
+        simbalance.compare(EXPERIMENT, lineups=casual, moves=luck["games"], **luck)
         for kind in KINDS:
             simbalance.openings(EXPERIMENT, **self._options("openings", kind))
             self.play_windfalls(kind)

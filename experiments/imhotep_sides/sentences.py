@@ -213,12 +213,11 @@ def _picks(answers: Answers) -> Iterator[Claim]:
 
 def _course(answers: Answers) -> Iterator[Claim]:
     players = max(answers.players)
-    for metric, text in (
-        ("decided", "a game is decided after {} of its turns on A, and {} on B"),
-        (
-            "luck",
-            "the cards and ships that turn up decide at least {} of the outcome on A, and {} on B",
-        ),
-    ):
-        sides = (rough(answers.course[metric, players, side]) for side in "AB")
-        yield _claim(Topic.COURSE, f"With {words.players(players)}, {text.format(*sides)}.")
+    decided = (rough(answers.course["decided", players, side]) for side in "AB")
+    text = "a game is decided after {} of its turns on A, and {} on B".format(*decided)
+    yield _claim(Topic.COURSE, f"With {words.players(players)}, {text}.")
+    luck = (rough(answers.luck["luck", players, side]) for side in "AB")
+    text = "the cards and ships that turn up decide {} of the outcome on A, and {} on B"
+    yield _claim(
+        Topic.COURSE, f"Among {words.spelled(players)} casual players, {text.format(*luck)}."
+    )

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, model_validator
 
 from simbalance.errors import InputError
 from simbalance.version import FORMAT, __version__
@@ -112,6 +112,7 @@ class Calibration(BaseModel):
     strategies: dict[str, list[float]]
     total: float = Field(ge=0)
     power: float = Field(gt=0, le=2)
+    boldness: float = Field(default=0.0, ge=-1, le=1)
 
 
 class JudgeRecord(BaseModel):
@@ -128,6 +129,9 @@ class TraceRecord(BaseModel):
     games: int = Field(default=0, ge=0)
     has_luck: bool = True
     judge: JudgeRecord | None = None
+    forks: int = 0
+    luck: list[FiniteFloat] = []
+    """What so many `tracing.forks` found."""
 
 
 class Manifest(BaseModel):

@@ -20,13 +20,13 @@ from simbalance.runs.tracing.steps import Fact, Follower, Routines, either_way
 
 Floats = NDArray[np.float64]
 
-MOST_GAMES = 2_000
-_MOST_SIGHTS = 100_000  # a sight is a position as one seat sees it
+MOST_GAMES = 5_000
+_MOST_SIGHTS = 200_000  # a sight is a position as one seat sees it
 _AS_LEARNED = (1.0, 0.0, 0.0)
 # How far each weight is expected to lie from the network's own. With few games, it stays near.
 _SPREADS, _SEAT_SPREAD, _STRATEGY_SPREAD = (0.3, 0.3, 1.0), 0.15, 1.0
 _NEARLY_ALL = 0.98
-_POWERS = np.linspace(0.5, 1.5, 21)
+_POOLING_SPREAD = 0.2
 
 
 def as_learned(table: Table, contested: bool) -> Calibration:
@@ -119,6 +119,9 @@ class Sample:
         total = _usual_total(seen["ends"])
         by_knot = fitted.round(4).reshape(KNOTS, width)
         offsets = by_knot[:, WEIGHED:].T.tolist()
+        power, boldness = 1.0, 0.0
+        if total:
+            power, boldness = _pooling(own, signs[..., Sign.TEAM_SIZE], results, weight)
         return Calibration(
             games=self._games,
             turns=turns,
@@ -126,7 +129,8 @@ class Sample:
             seats=offsets[:players],
             strategies=dict(zip(self._labels, offsets[players:], strict=True)),
             total=total,
-            power=_best_power(own, signs[..., Sign.TEAM_SIZE], results) if total else 1.0,
+            power=power,
+            boldness=boldness,
         )
 
 
@@ -166,12 +170,23 @@ def _usual_total(ends: Floats) -> float:
     return float(totals.mean()) if contested and np.isclose(totals, 1).mean() >= _NEARLY_ALL else 0
 
 
-def _best_power(own: Floats, team_sizes: Floats, results: Floats) -> float:
-    """Making the seats' chances add up pools what they know, which may call for bolder ones."""
+def _pooling(
+    own: Floats, team_sizes: Floats, results: Floats, weight: float
+) -> tuple[float, float]:
+    """Making the seats' chances add up pools what they know, which may call for bolder ones.
 
-    def loss(power: float) -> float:
-        raised = own**power
-        pooled = raised / (raised / team_sizes).sum(axis=1, keepdims=True)
-        return float(-(results / team_sizes * np.log(pooled)).sum()) + (power - 1) ** 2 / 0.02
+    Each seat gets a share of chance^power / (1 - chance)^boldness. The second bears on favourites.
+    """
+    from scipy.optimize import minimize
 
-    return round(float(min(_POWERS, key=loss)), 2)
+    chance, against = np.log(own), np.log(1 - own)
+
+    def loss(values: Floats) -> float:
+        power, boldness = values
+        logs = power * chance - boldness * against
+        logs -= np.log((np.exp(logs) / team_sizes).sum(axis=1, keepdims=True))
+        misfit = -weight * (results / team_sizes * logs).sum()
+        return float(misfit + ((power - 1) ** 2 + boldness**2) / _POOLING_SPREAD**2 / 2)
+
+    power, boldness = minimize(loss, [1.0, 0.0], bounds=[(0.5, 1.5), (-0.2, 1.0)]).x
+    return round(float(power), 2), round(float(boldness), 2)

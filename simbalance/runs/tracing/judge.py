@@ -73,7 +73,8 @@ class Bench:
         assert fit
         number = sitting.start * sitting.block_size + game
         verdicts.key = stream_key(sitting.table.seed, f"judging game {number}")
-        verdicts.usual_turns, verdicts.total, verdicts.power = fit.turns, fit.total, fit.power
+        verdicts.usual_turns, verdicts.total = fit.turns, fit.total
+        verdicts.power, verdicts.boldness = fit.power, fit.boldness
         self.weights[:] = fit.weights
         for seat, place in enumerate(sitting.places[game]):
             own = fit.strategies[sitting.table.lineup[place].label]

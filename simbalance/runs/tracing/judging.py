@@ -41,6 +41,7 @@ class Verdicts(Record):
     weights: Span[float]  # for each seat, knot and weighed sign
     total: float  # what the teams' chances add up to; 0 if that varies
     power: float
+    boldness: float
     signs: Span[float]  # for each position, seat and sign
     chances: Span[float]  # for each position and seat
     luck: Span[float]  # for each seat
@@ -130,7 +131,8 @@ def _read_chances(state: GameState, verdicts: Verdicts, me: Me, chances: Array[f
         return
     total = 0.0
     for seat in range(state.players):
-        chances[seat] = exp(verdicts.power * log(chances[seat]))
+        against = verdicts.boldness * log(1 - chances[seat])
+        chances[seat] = exp(verdicts.power * log(chances[seat]) - against)
         total += chances[seat] / _team_size(state, seat)
     for seat in range(state.players):
         chances[seat] = min(chances[seat] * verdicts.total / total, 1.0)

@@ -14,7 +14,7 @@ from simbalance.runs.spec.cells import Cell
 from simbalance.runs.store.chunks import Chunk, Run
 from simbalance.runs.store.frames import Labels
 from simbalance.runs.store.manifest import JudgeRecord, TraceRecord
-from simbalance.runs.tracing import calibration, judging
+from simbalance.runs.tracing import calibration, forks, judging
 from simbalance.runs.tracing.filling import Filler, Rows, sitting_for
 from simbalance.runs.tracing.judge import Bench, Judge, judge_at_hand
 from simbalance.runs.tracing.names import Namer
@@ -94,6 +94,8 @@ def keep_moves(run: Run, cells: Sequence[Cell], games: Sequence[int], jobs: int 
             record = TraceRecord(has_luck=bool(cell.game.game.streams))
             if games[index]:
                 tracers[index], record.judge = _tracer(filler, index)
+            if record.judge and record.has_luck and tracers[index].table.compiled:
+                _measure_luck(filler, index, games[index], record)
             records.append(record)
         seats = max((t.table.players for t in tracers.values() if t.judge), default=0)
 
@@ -117,6 +119,14 @@ def _tracer(filler: Filler, index: int) -> tuple[Tracer, JudgeRecord | None]:
         fit = sample.fit(filler.play_aside(index, games, partial(sample.play, tracer.routines)))
     record = JudgeRecord(name=contender.label, code=code, fit=fit)
     return replace(tracer, judge=replace(judge, calibration=fit)), record
+
+
+def _measure_luck(filler: Filler, index: int, games: int, record: TraceRecord) -> None:
+    record.forks, known = forks.forks_for(filler.table(index), games), filler.earlier(index)
+    if known and known.forks == record.forks:
+        record.luck = known.luck
+    elif record.forks:
+        record.luck = forks.luck_by_forks(filler, index, record.forks)
 
 
 def _rows(tracer: Tracer, filler: Filler, span: Chunk, judged_seats: int) -> Rows:

@@ -1,5 +1,6 @@
 """The chance of winning and what is made of it, in a game where all of it can be worked out."""
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -127,3 +128,51 @@ def test_lucks_share_falls_with_the_weight_of_the_dice(weight, tmp_path):
     luck = figure(judged_tug(tmp_path, weight, games=10_000, budget=20_000), "luck")
     print(f"\nweight {weight}: {luck['estimate']:.1%}, exactly {exact_luck(weight):.1%}", end="")
     assert luck["estimate"] == pytest.approx(exact_luck(weight), abs=0.04)
+
+
+def forked(result):
+    """The variance that forks found, and its standard error."""
+    groups = json.loads((result.out / "manifest.json").read_text())["traces"]["moves"][0]["luck"]
+    return np.mean(groups), np.std(groups, ddof=1) / np.sqrt(len(groups))
+
+
+def test_forks_find_the_variance_that_the_dice_give(tug):
+    variance, error = forked(tug)
+    results = tug.scan("seats").filter(seat=1).collect()["win_share"]
+    assert error < 0.01
+    assert variance == pytest.approx(exact_luck(1.0) * results.var(), abs=3 * error)
+
+
+HEAD_START = """
+from simbalance.kit import Game, GameState, Stream
+
+class State(GameState):
+    coin: Stream
+    ahead: int
+
+def setup(state):
+    state.ahead = state.coin.below(2)
+
+def legal_moves(state, moves):
+    moves.add(0)
+    moves.add(1)
+
+def apply(state, move):
+    state.ahead += move
+    state.finish()
+
+GAME = Game(
+    name="head_start", state=State, players=(2,), setup=setup, legal_moves=legal_moves,
+    apply=apply, score=lambda state, seat: state.ahead if seat == 0 else 0.5,
+)
+"""
+
+
+def test_forks_count_the_luck_of_the_set_up(tmp_path, monkeypatch):
+    # A coin makes seat 1's chance 1 or 1/2, whose variance is 1/16.
+    monkeypatch.chdir(tmp_path)
+    Path("head_start.py").write_text(HEAD_START)
+    file = simbalance.train("head_start.py", budget=200, games=20, **QUIET).to_json()["file"]
+    options = {"strategies": f"{file}:mistakes=1", "out": tmp_path / "run", **QUIET}
+    variance, error = forked(simbalance.run("head_start.py", games=800, moves=800, **options))
+    assert error < 0.003 and variance == pytest.approx(1 / 16, abs=3 * error)

@@ -24,6 +24,7 @@ FIGURES = {
     "favourite_won_50": "Half-time favourite wins",
     "comeback": "Comebacks",
     "luck": "Luck",
+    "luck_seen": "Luck that a trained player sees",
     "any_choice": "Decisions with several moves",
     "real_choices": "Real choices",
     "stakes": "At stake in a choice",

@@ -113,9 +113,15 @@ def _half_time(course: Course) -> str:
 
 
 def _rest(course: Course) -> str:
-    assert course.luck
+    assert course.luck and course.luck_seen
     if course.luck.value > 0.9:
         return "These players choose so much alike that little else sets them apart."
+    if course.luck is not course.luck_seen:
+        return (
+            f"A trained player sees only {rough(point(course.luck_seen), ranged=False)} as luck. "
+            "The difference is luck that steers these players' later choices, so it varies with "
+            "who plays."
+        )
     return "The rest comes of the players' choices, and of luck that a trained player cannot see."
 
 

@@ -1,5 +1,6 @@
 """From a cell's moves to figures with intervals. `docs/moves.md` defines them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -31,11 +32,14 @@ class Course:
     parts: dict[str, dict[str, Mean]] = field(default_factory=dict)
     luck: Mean | None = None
     """None if every game ends as its seating foretells."""
+    luck_seen: Mean | None = None
+    """As much of it as shows in the chances of winning."""
     comeback: tuple[int, float] | None = None
     """The game whose winner's chance sank lowest, and that chance."""
 
     def whole(self, figure: str) -> Mean | None:
-        return self.luck if figure == "luck" else self.parts.get(figure, {}).get("")
+        lucks = {"luck": self.luck, "luck_seen": self.luck_seen}
+        return lucks[figure] if figure in lucks else self.parts.get(figure, {}).get("")
 
 
 def point(mean: Mean, z: float = Z95) -> Point:
@@ -72,7 +76,9 @@ def course_of(run: Run, index: int, cell: CellRows) -> Course | None:
         course.parts.setdefault(str(figure), {})[str(part)] = replace(mean, share=is_count)
     lowest = by_game.drop_nulls("lowest").sort("lowest", "game_id").select("game_id", "lowest")
     comeback = (lowest.item(0, 0), lowest.item(0, 1)) if lowest.height else None
-    return replace(course, luck=_luck(by_game, seats, cell.players), comeback=comeback)
+    seen, variance = _luck_seen(by_game, seats, cell.players)
+    luck = seen and _luck(seen, record.luck, variance)
+    return replace(course, luck=luck, luck_seen=seen, comeback=comeback)
 
 
 def _each(name: str, players: int) -> list[pl.Expr]:
@@ -161,8 +167,17 @@ def _of_decisions(rows: pl.DataFrame, players: int) -> list[pl.LazyFrame]:
     return values
 
 
-def _luck(games: pl.DataFrame, seats: pl.DataFrame, players: int) -> Mean | None:
-    """Cov(result, what luck added to the chance) / Var(result), given who sits where.
+def _luck(seen: Mean, by_forks: Sequence[float], variance: float) -> Mean:
+    """What is `seen` is the more exact, but only a lower bound. Forks tell when it falls short."""
+    if not by_forks:
+        return seen
+    groups = -1 - np.arange(len(by_forks))  # they share no luck with any block
+    played = ratio(groups, np.array(by_forks), np.full(len(by_forks), variance))
+    return played if played.change_from(seen)[0] > 0 else seen
+
+
+def _luck_seen(games: pl.DataFrame, seats: pl.DataFrame, players: int) -> tuple[Mean | None, float]:
+    """Cov(result, what luck added to the chance) / Var(result), given who sits where; and the Var.
 
     The changes in a true chance of winning are uncorrelated, so this is luck's part of the
     variance. The network's own noise is unrelated to the result, and drops out of a covariance.
@@ -183,4 +198,5 @@ def _luck(games: pl.DataFrame, seats: pl.DataFrame, players: int) -> Mean | None
     luck -= luck.mean().over(alike)
     parts = by_seat.select("block", explained=surprise * luck, total=surprise**2)
     blocks, explained, total = parts.group_by("block").sum().sort("block").to_numpy().T
-    return ratio(blocks, explained, total) if total.sum() > 1e-9 else None
+    share = ratio(blocks, explained, total) if total.sum() > 1e-9 else None
+    return share, float(total.sum()) / by_seat.height
