@@ -15,11 +15,12 @@ from simbalance.stats.worth import FEWEST_LOTS, Floats, Lots, Pieces, Worths, lo
 
 # Only gains are looked for, so this is 1% on one side. docs/cards.md gives the measured rate.
 _Z = z_for(0.98)
+_FEWEST_TO_COMPARE = 10  # pairs
 
 
 @dataclass(frozen=True)
 class Combo:
-    """What two options add to the chance of winning together, beyond what each adds alone."""
+    """What two options add to the chance of winning together, beyond each alone and a usual pair."""
 
     first: str
     second: str
@@ -50,17 +51,24 @@ def combos(
         ]
     tried = np.nonzero(np.triu(sums[-1] >= FEWEST_LOTS, 1))
     added, in_odds, weight, squares, _ = (part[tried] for part in sums)
-    value, se = added / weight, np.sqrt(np.maximum(squares, 0)) / weight
+    value, se = _beyond_usual(added / weight), np.sqrt(np.maximum(squares, 0)) / weight
     half = bonferroni(_Z, len(value)) * se
     # Among few options, one pair's gain shows faintly in the pairs that share no option with it.
     echo = 3 * value.max(initial=0) / max(np.isfinite(alone.value).sum(), 3) ** 2
-    least = np.minimum(value, in_odds / weight) - echo
+    least = np.minimum(value, _beyond_usual(in_odds / weight)) - echo
     found = []
     for at in np.flatnonzero((least > half) & (least > margin)):
         gain, doubt = float(value[at]), float(half[at])
         first, second = (names[option[at]] for option in tried)
         found.append(Combo(first, second, gain, gain - doubt, gain + doubt))
     return sorted(found, key=lambda combo: -combo.low), len(value)
+
+
+def _beyond_usual(gains: Floats) -> Floats:
+    """Where any two cards gain a little together, as in a close race, that sets no pair apart."""
+    if len(gains) < _FEWEST_TO_COMPARE:
+        return gains
+    return gains - max(float(np.median(gains)), 0.0)
 
 
 def _unexplained(lots: Lots, surprise: Floats, alone: Worths) -> tuple[Floats, Floats]:
