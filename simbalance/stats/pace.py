@@ -2,7 +2,8 @@
 
 A game's *work* is its minutes at the pace that the game declares, without the set-up. At a table,
 
-    minutes = (setup + pace × stretch × work) × (players / usual players)^slope × e^(spread × z)
+    playing = pace × stretch × work × (stretch × work / usual work)^drag
+    minutes = (setup + playing) × (players / usual players)^slope × e^(spread × z)
 
 where z is a standard normal number of that table's own. `pace_fitting.py` finds the parameters.
 """
@@ -29,10 +30,14 @@ class PaceFit(BaseModel):
     plays: int
     players: float
     """The player count at which `setup` and `pace` hold: the geometric mean of the plays'."""
+    work: float = 1.0
+    """The work of their usual game, at which `pace` holds."""
     setup: list[float]
     pace: list[float]
     stretch: list[float]
     """How many times as many turns real games have as simulated ones."""
+    drag: list[float] = [0.0]
+    """Above 0, the turns of a long game are slower than those of a short one."""
     slope: list[float]
     spread: list[float]
 
@@ -75,12 +80,13 @@ class TableTimes:
     ) -> None:
         work, self._shares = nodes_of(work, counts)
         self._blocks = blocks
-        setup, pace, stretch, slope, self._spread = (
+        setup, pace, stretch, drag, slope, self._spread = (
             np.array(draws)[:, None]
-            for draws in (fit.setup, fit.pace, fit.stretch, fit.slope, fit.spread)
+            for draws in (fit.setup, fit.pace, fit.stretch, fit.drag, fit.slope, fit.spread)
         )
+        playing = pace * stretch * work * (stretch * work / fit.work) ** drag
         # The logarithm of the minutes at a middling table: a row for each draw.
-        self._logs = np.log(setup + pace * stretch * work) + slope * math.log(players / fit.players)
+        self._logs = np.log(setup + playing) + slope * math.log(players / fit.players)
 
     @cached_property
     def mean(self) -> Fitted:

@@ -2,7 +2,11 @@
 
 The logarithm of a play's minutes is taken to be normal. Its variance is the spread between tables
 and, where nobody counted the turns, that of the game's own length. The overall level has a flat
-prior and is integrated out exactly; the set-up, the spread and the slope lie on the grid.
+prior and is integrated out exactly; the shape, the spread and the slope lie on the grid.
+
+A *shape* says how minutes grow with work: less than in proportion, for a set-up, or more, for drag.
+Few plays cannot tell the two apart from neither, and a model with the set-up alone would then take
+long and short games to be more alike than they are.
 """
 
 import math
@@ -17,11 +21,15 @@ from simbalance.stats.pace import Floats, PaceFit
 DRAWS = 600
 # The priors. Each is wide, and most matter only until there are about five plays.
 USUAL_SPREAD, SPREAD_DOUBT = 0.25, 1.0  # the median, and the sd of the logarithm
-CHANCE_OF_NO_SETUP = 0.25  # many groups start the clock once the game is laid out
+CHANCE_OF_NO_SETUP = 0.2  # many groups start the clock once the game is laid out
+CHANCE_OF_DRAG = 0.35  # a long game has fuller boards, and its players tire
 CHANCE_OF_A_SLOPE, USUAL_SLOPE = 0.2, 0.2
 CHANCE_OF_A_STRETCH, USUAL_STRETCH = 0.5, 0.2
 
-_SETUP_SHARES = np.linspace(0, 0.8, 41)  # of the time of a usual play
+# The shapes: neither, then ever more set-up, then ever more drag.
+_STEPS = np.linspace(0.025, 0.8, 32)
+_SETUP_SHARES = np.concatenate([[0], _STEPS, 0 * _STEPS])  # of the time of a usual play
+_DRAGS = np.concatenate([[0], 0 * _STEPS, _STEPS])
 _SPREADS = np.geomspace(0.01, 1.5, 48)
 _SLOPES = np.linspace(-1.5, 1.5, 61)
 
@@ -54,11 +62,11 @@ def fit_pace(plays: Sequence[Timed], declared_setup: float = 0.0) -> PaceFit:
     players = np.log([play.players for play in plays])
     crowd = players - players.mean()
 
-    # The axes are the set-up's share, the spread, and then the play or the slope.
-    shares = _SETUP_SHARES[:, None]
-    shapes = [np.log(shares + (1 - shares) * work / usual_work) for work in works]
-    levels = (minutes - np.array([shape.mean(axis=1) for shape in shapes]).T)[:, None]
-    unknown = np.array([shape.var(axis=1) for shape in shapes]).T[:, None]
+    # The axes are the shape, the spread, and then the play or the slope.
+    shares, powers = _SETUP_SHARES[:, None], 1 + _DRAGS[:, None]
+    shapes = [np.log(shares + (1 - shares) * (work / usual_work) ** powers) for work in works]
+    levels = (minutes - np.array([logs.mean(axis=1) for logs in shapes]).T)[:, None]
+    unknown = np.array([logs.var(axis=1) for logs in shapes]).T[:, None]
     weights = 1 / (_SPREADS[:, None] ** 2 + unknown)
 
     def total(terms: Floats | float) -> Floats:
@@ -70,19 +78,21 @@ def fit_pace(plays: Sequence[Timed], declared_setup: float = 0.0) -> PaceFit:
     squares = total(levels**2) - 2 * _SLOPES * total(levels * crowd) + _SLOPES**2 * total(crowd**2)
     squares -= precision * level**2
     belief = (np.log(weights).sum(axis=2, keepdims=True) - np.log(precision) - squares) / 2
-    belief += np.log(_setup_prior(declared_setup / math.exp(minutes.mean())))[:, None, None]
+    belief += np.log(_shape_prior(declared_setup / math.exp(minutes.mean())))[:, None, None]
     belief -= (np.log(_SPREADS / USUAL_SPREAD)[:, None] / SPREAD_DOUBT) ** 2 / 2
     belief += np.log(_slope_prior())
 
-    share, spread, slope = np.unravel_index(_drawn(belief.ravel(), for_grid), belief.shape)
+    shape, spread, slope = np.unravel_index(_drawn(belief.ravel(), for_grid), belief.shape)
     usual = np.exp(
-        level[share, spread, slope] + ndtri(for_level) / np.sqrt(precision[share, spread, 0])
+        level[shape, spread, slope] + ndtri(for_level) / np.sqrt(precision[shape, spread, 0])
     )
     return PaceFit(
         plays=len(plays),
         players=math.exp(players.mean()),
-        setup=_short(usual * _SETUP_SHARES[share]),
-        pace=_short(usual * (1 - _SETUP_SHARES[share]) / usual_work),
+        work=usual_work,
+        setup=_short(usual * _SETUP_SHARES[shape]),
+        pace=_short(usual * (1 - _SETUP_SHARES[shape]) / usual_work),
+        drag=_short(_DRAGS[shape]),
         stretch=_short(np.exp(stretches)),
         slope=_short(_SLOPES[slope].round(9)),
         spread=_short(_SPREADS[spread]),
@@ -107,14 +117,14 @@ def _log_stretches(plays: Sequence[Timed], numbers: Floats) -> Floats:
     return stretches
 
 
-def _setup_prior(declared_share: float) -> Floats:
-    """Mostly under a third of the time. Half of the belief goes to what the game declares."""
-    some = (1 - _SETUP_SHARES[1:]) ** 3
-    some /= some.sum()
-    if _SETUP_SHARES[1] <= declared_share <= _SETUP_SHARES[-1]:
-        near = np.exp(-((np.log(_SETUP_SHARES[1:] / declared_share) / 0.3) ** 2) / 2)
-        some = (some + near / near.sum()) / 2
-    return np.append(CHANCE_OF_NO_SETUP, (1 - CHANCE_OF_NO_SETUP) * some)
+def _shape_prior(declared_share: float) -> Floats:
+    """Set-up and drag are mostly under a third. Of a set-up, half goes to what the game declares."""
+    setups = drags = (1 - _STEPS) ** 3 / ((1 - _STEPS) ** 3).sum()
+    if _STEPS[0] <= declared_share <= _STEPS[-1]:
+        near = np.exp(-((np.log(_STEPS / declared_share) / 0.3) ** 2) / 2)
+        setups = (setups + near / near.sum()) / 2
+    chance_of_setup = 1 - CHANCE_OF_NO_SETUP - CHANCE_OF_DRAG
+    return np.concatenate([[CHANCE_OF_NO_SETUP], chance_of_setup * setups, CHANCE_OF_DRAG * drags])
 
 
 def _slope_prior() -> Floats:

@@ -59,6 +59,7 @@ def _parts(fit: PaceFit, game: GameFacts) -> dict[str, words.Point]:
         "seconds_per_decision": pace * game.seconds_per_decision,
         "spread": fit.spread,
         "stretch": fit.stretch,
+        "drag": fit.drag,
         "slope": fit.slope,
     }
     return {
