@@ -20,7 +20,7 @@ _FEWEST_TO_COMPARE = 10  # pairs
 
 @dataclass(frozen=True)
 class Combo:
-    """What two options add to the chance of winning together, beyond each alone and a usual pair."""
+    """What two options add to the chance of winning together, beyond a usual pair's gain."""
 
     first: str
     second: str

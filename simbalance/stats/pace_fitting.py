@@ -118,7 +118,7 @@ def _log_stretches(plays: Sequence[Timed], numbers: Floats) -> Floats:
 
 
 def _shape_prior(declared_share: float) -> Floats:
-    """Set-up and drag are mostly under a third. Of a set-up, half goes to what the game declares."""
+    """Set-up and drag are mostly under a third. A declared set-up gets half of the belief."""
     setups = drags = (1 - _STEPS) ** 3 / ((1 - _STEPS) ** 3).sum()
     if _STEPS[0] <= declared_share <= _STEPS[-1]:
         near = np.exp(-((np.log(_STEPS / declared_share) / 0.3) ** 2) / 2)
