@@ -9,7 +9,7 @@ import enum
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from hashlib import blake2b
 from importlib import import_module
 from importlib.util import find_spec
@@ -34,6 +34,8 @@ _REGISTRIES |= {"LISTENER", "NARRATOR"}
 # with its caches and its module's name. What the annotations say is digested as a layout.
 _LAZY_ANNOTATIONS = {"__annotate__", "__annotate_func__"}
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
+_PLAIN = {type(None), bool, int, float, complex, str, bytes, range}
+_WITH_CONSTANT, _IMPORT = frozenset(dis.hasconst), dis.opmap["IMPORT_NAME"]
 
 
 def names_in(code: CodeType) -> Iterator[str]:
@@ -56,7 +58,8 @@ def is_global_chance(thing: object) -> bool:
 
 def _imported(code: CodeType) -> Iterator[str]:
     """The modules that `code` imports as it runs, and the names that it takes from them."""
-    yield from (each.argval for each in dis.get_instructions(code) if "IMPORT" in each.opname)
+    if _IMPORT in code.co_code[::2]:
+        yield from (each.argval for each in dis.get_instructions(code) if "IMPORT" in each.opname)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _imported(constant)
@@ -70,12 +73,23 @@ def _users_module(name: object) -> ModuleType | None:
     return None
 
 
-def _instructions(code: CodeType) -> tuple[tuple[str, object], ...]:
-    """The bytecode with its constants in place, so that a docstring cannot shift them."""
-    return tuple(
-        (each.opname, each.argval if each.opcode in dis.hasconst else each.arg)
-        for each in dis.get_instructions(code)
-    )
+def _code_digest(code: CodeType) -> str:
+    """With its constants in the order of their use, so that a docstring cannot shift them."""
+    units, constants, high = bytearray(code.co_code), [], 0
+    for place, operation in enumerate(units[::2]):
+        if operation in _WITH_CONSTANT:
+            constants.append(code.co_consts[high | units[2 * place + 1]])
+            units[2 * place + 1] = 0
+        high = (high | units[2 * place + 1]) << 8 if operation == dis.EXTENDED_ARG else 0
+    arguments = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    names = (code.co_names, code.co_freevars, arguments, code.co_argcount)
+    return Fingerprint(names, code.co_exceptiontable, bytes(units), tuple(constants)).digest
+
+
+@lru_cache(8192)
+def _survey(code: CodeType) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+    """Its digest, the names in it and what it imports."""
+    return _code_digest(code), tuple(dict.fromkeys(names_in(code))), tuple(_imported(code))
 
 
 class Fingerprint:
@@ -100,6 +114,9 @@ class Fingerprint:
     def _text(self, *parts: object) -> None:
         self._hash.update(repr(parts).encode(errors="backslashreplace"))
 
+    def _apart(self, thing: object) -> "Fingerprint":
+        return Fingerprint(thing)
+
     def _add_members(self) -> None:
         """A user's module may be handed around, so any name in any function may read from it."""
         while pending := [
@@ -114,10 +131,12 @@ class Fingerprint:
                     self._add((name, member))
 
     def _add(self, thing: Any) -> None:
-        if isinstance(thing, enum.Enum):
+        if type(thing) in _PLAIN or (type(thing) is tuple and _PLAIN.issuperset(map(type, thing))):
+            self._text(thing)
+        elif isinstance(thing, enum.Enum):
             self._text(thing.name)
             self._add(thing.value)
-        elif thing is None or isinstance(thing, int | float | complex | str | bytes | range):
+        elif isinstance(thing, int | float | complex | str | bytes):
             self._text(thing)
         elif isinstance(thing, slice):
             self._add(("slice", thing.start, thing.stop, thing.step))
@@ -126,12 +145,12 @@ class Fingerprint:
             for item in thing:
                 self._add(item)
         elif isinstance(thing, set | frozenset):
-            self._text(sorted(Fingerprint(item).digest for item in thing))
+            self._text(sorted(self._apart(item).digest for item in thing))
         elif isinstance(thing, np.ndarray | np.generic) and thing.dtype != object:
             self._text(thing.dtype, thing.shape)
             self._hash.update(thing.tobytes())
         elif isinstance(thing, CodeType):
-            self._code(thing)
+            self._text(_survey(thing)[0])
         elif isinstance(thing, Scalar):
             self._text(thing)
             self._add(thing.enum)
@@ -140,11 +159,6 @@ class Fingerprint:
         else:
             self._seen[id(thing)] = (len(self._seen), thing)
             self._object(thing)
-
-    def _code(self, code: CodeType) -> None:
-        self._text(code.co_names, code.co_freevars, code.co_exceptiontable, code.co_argcount)
-        self._text(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
-        self._add(_instructions(code))
 
     def _object(self, thing: Any) -> None:
         if isinstance(thing, list | np.ndarray):
@@ -215,9 +229,8 @@ class Fingerprint:
     def _function(self, function: FunctionType) -> None:
         self.functions.append(function)
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
-        self._add((function.__code__, function.__defaults__, function.__kwdefaults__))
-        self._add(tuple(vars(function).items()))
-        names = list(dict.fromkeys(names_in(function.__code__)))
+        digest, names, imported = _survey(function.__code__)
+        self._add((digest, function.__defaults__, function.__kwdefaults__, *vars(function).items()))
         self._names |= dict.fromkeys(names)
         own = function.__code__.co_filename.startswith(PACKAGE)
         found = [
@@ -225,7 +238,6 @@ class Fingerprint:
             for name in names
             if name in function.__globals__ and not (own and name in _REGISTRIES)
         ]
-        imported = list(_imported(function.__code__))
         pending, modules = [*cells, *found, *filter(None, map(_users_module, imported))], set()
         while pending:
             value = pending.pop(0)

@@ -278,8 +278,7 @@ def appraiser_for(cell: Cell, train: bool = False) -> Appraiser | None:
     found = player_of(cell, train)
     if found is None:
         return None
-    strategies = [contender.found.strategy for contender in cell.contenders]
-    program = game_program(cell.game.game, True, notice, strategies)
+    program = game_program(cell.game.game, True, notice, cell.strategies)
     return Appraiser(found.network, program, notice)
 
 

@@ -5,16 +5,17 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from simbalance.engine.libraries import engine_digest
+from simbalance.engine.native.helper import optimised_elsewhere
 from simbalance.engine.native.machine import machine_code, processor
 from simbalance.engine.native.unit import Assembly, ObjectCode, Unit
 
@@ -48,11 +49,8 @@ def object_code(unit: Unit, compiling: Callable[[], None]) -> ObjectCode:
     with _turn_to_compile(path):
         if code := _read(path):
             return code
-        from simbalance.engine.native.compiler import assembly_of
-
-        assembly = assembly_of(unit)
-        data = machine_code(assembly.text, draft=True) if unit.draft else _optimised(assembly)
-        code = ObjectCode(data, assembly.texts, assembly.replaced)
+        assembly = assembly_for(unit)
+        code = ObjectCode(_machine_code(assembly, unit.draft), assembly.texts, assembly.replaced)
         _keep(path, code)
     return code
 
@@ -61,14 +59,43 @@ def is_cached(key: str) -> bool:
     return os.access(cache_path(key, ".bin"), os.R_OK)
 
 
-def _optimised(assembly: Assembly) -> bytes:
-    """It is kept under its assembly too, so an edit that a unit does not reach costs it little."""
-    path = cache_path(assembly.text, ".bin")
-    if code := _read(path):
+def assembly_for(unit: Unit) -> Assembly:
+    """Only the functions that have changed since the unit's last build are written anew."""
+    from simbalance.engine.native.compiler import assembly_of
+
+    path = cache_path(f"the functions of {unit.name}", ".bin")
+    earlier = _read(path)
+    assembly = assembly_of(unit, earlier.data if earlier else b"")
+    _keep(path, ObjectCode(assembly.keepsake, [], []))
+    return assembly
+
+
+def _machine_code(assembly: Assembly, draft: bool) -> bytes:
+    """It is kept under its assembly too, so an edit that a unit does not reach costs it nothing."""
+    best = cache_path(assembly.text, ".bin")
+    path = cache_path(f"{assembly.text} draft", ".bin") if draft else best
+    if code := _read(best) or _read(path):
         return code.data
-    data = machine_code(assembly.text, draft=False)
+    data = machine_code(assembly.text, draft)
     _keep(path, ObjectCode(data, [], []))
     return data
+
+
+def optimise_side_by_side(assemblies: Sequence[Assembly], cores: int) -> None:
+    """Fill the cache for these. The longest is left to this process, and others to helpers."""
+    lacking = [assembly for assembly in assemblies if not is_cached(assembly.text)]
+    if len(lacking) < 2 or cores < 2 or not os.access(cache_folder(), os.W_OK):
+        return
+    longest, *others = sorted(lacking, key=lambda assembly: -len(assembly.text))
+
+    def elsewhere(assembly: Assembly) -> None:
+        if data := optimised_elsewhere(assembly.text):
+            _keep(cache_path(assembly.text, ".bin"), ObjectCode(data, [], []))
+
+    with ThreadPoolExecutor(cores - 1) as pool:
+        helpers = pool.map(elsewhere, others)
+        _machine_code(longest, draft=False)
+        list(helpers)
 
 
 def _keep(path: Path, code: ObjectCode) -> None:
@@ -80,6 +107,8 @@ def _keep(path: Path, code: ObjectCode) -> None:
 @contextlib.contextmanager
 def _turn_to_compile(path: Path) -> Iterator[None]:
     """Wait for any other process that is compiling the same thing."""
+    from filelock import FileLock, Timeout
+
     lock = FileLock(path.with_suffix(".lock"))
     with contextlib.suppress(OSError, Timeout, NotImplementedError):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -110,6 +139,7 @@ def _read(path: Path) -> ObjectCode | None:
 
 def _write(path: Path, code: ObjectCode) -> None:
     payload = json.dumps([code.texts, code.replaced]).encode() + b"\n" + code.data
+    path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
         file.write(_checksum(path, payload) + payload)
     Path(file.name).replace(path)

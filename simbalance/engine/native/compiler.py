@@ -8,7 +8,9 @@ from types import FunctionType
 
 from simbalance.engine.model.layout import Scalar, Sequence
 from simbalance.engine.native.library.primitives import result_of
-from simbalance.engine.native.syntax.functions import Build, Compiled, Function
+from simbalance.engine.native.syntax.compiled import Compiled
+from simbalance.engine.native.syntax.functions import Build, Function
+from simbalance.engine.native.syntax.reuse import Earlier, keepsake
 from simbalance.engine.native.syntax.scope import Hints, Unknown
 from simbalance.engine.native.unit import (
     Assembly,
@@ -18,7 +20,7 @@ from simbalance.engine.native.unit import (
     Unit,
 )
 from simbalance.engine.native.values import heap, records
-from simbalance.engine.native.values.code import Unreachable, Value
+from simbalance.engine.native.values.code import PREAMBLE, Unreachable, Value
 from simbalance.engine.native.values.kinds import INT, Unsupported, View
 from simbalance.errors import InputError
 
@@ -26,23 +28,27 @@ _LOCK = threading.Lock()
 _RECURSION_LIMIT = 20_000  # each call in the rules takes some dozens of the compiler's
 
 
-def assembly_of(unit: Unit) -> Assembly:
+def assembly_of(unit: Unit, earlier: bytes = b"") -> Assembly:
     """Raises `NotCompilable` for the user's problems, and `CompilerError` for our own."""
     with _LOCK, _deep_recursion():
         try:
-            build = Build(unit)
+            build = Build(unit, Earlier(unit, earlier))
             entries = [_exported(build, entry) for entry in unit.entries]
             seen: set[Compiled] = set()
             functions = [function for entry in entries for function in entry.reachable(seen)]
             if problems := [problem for function in functions for problem in function.problems]:
                 raise NotCompilable.of(problems)
-            text = "\n".join([build.module.text(), heap.RUNTIME, *(f.text for f in functions)])
+            bodies = "\n".join(dict.fromkeys(function.text for function in functions))
+            shared = build.module.shared(bodies)
             homes = {home for entry in entries for home in entry.replaced if isinstance(home, str)}
         except (NotCompilable, InputError):
             raise
         except Exception as error:
             raise CompilerError.of(error) from error
-    return Assembly(text, sorted(build.module.texts), sorted(homes))
+    text = "\n".join([PREAMBLE, *shared.values(), heap.RUNTIME, bodies])
+    texts = {word for function in functions for word in function.texts}
+    kept = keepsake((function for function in functions if function.symbol), shared)
+    return Assembly(text, sorted(texts), sorted(homes), kept)
 
 
 @contextmanager
@@ -85,7 +91,7 @@ def _exported(build: Build, entry: Entry) -> Compiled:
     except (Unknown, Unreachable):
         pass
     parameters = ", ".join(["ptr noalias %result", "ptr noalias %context", *words])
-    code.outcome.replaced = frozenset(code.replaced)
+    code.outcome.replaced, code.outcome.texts = frozenset(code.replaced), frozenset(code.texts)
     code.outcome.text = f"""
 define internal i32 @{entry.symbol}.body({parameters}) alwaysinline {{
 {code.text()}

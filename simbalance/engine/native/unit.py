@@ -25,6 +25,7 @@ class Unit:
     """Entries to compile. `provided` are functions that another unit has compiled already.
 
     A `draft` is hardly optimised: it gives the same results, sooner in a short run.
+    Under its `name`, if it has one, its functions are kept for the build after an edit.
     """
 
     key: str
@@ -33,6 +34,7 @@ class Unit:
     provided: Mapping[Callable[..., Any], Entry] = field(default_factory=dict)
     replaced: frozenset[str] = frozenset()  # by those, as `ObjectCode` lists them
     draft: bool = False
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Assembly:
     text: str
     texts: list[str]
     replaced: list[str]
+    keepsake: bytes
+    """What the next build of a unit of that name can start from."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from simbalance.engine.fingerprint import Fingerprint
 from simbalance.engine.libraries import PACKAGE, is_library
 from simbalance.engine.model import lookahead
 from simbalance.engine.model.game import Game
-from simbalance.engine.model.layout import BOOL, FLOAT, INT, LONG, Layout, Scalar, Sequence
+from simbalance.engine.model.layout import BOOL, FLOAT, INT, LONG, Layout, Scalar, Sequence, Struct
 from simbalance.engine.model.moves import MOVES, Moves
 from simbalance.engine.model.records import Array, clone, view_at
 from simbalance.engine.model.sharing import as_a_step
@@ -117,7 +117,7 @@ def _key_and_draft(key: str, may_draft: bool) -> tuple[str, bool]:
     return f"{key} draft", True
 
 
-def _not_plain(functions: Iterable[Any]) -> NotCompilable | None:
+def not_plain(functions: Iterable[Any]) -> NotCompilable | None:
     """The refusal of the first that has no source of the user's, such as a callable object."""
     for given in functions:
         function = given.func if isinstance(given, partial) else getattr(given, "__func__", given)
@@ -133,10 +133,10 @@ def load_unit(
     unit: Unit, name: str, notify: Notify, rules: Loaded | None = None
 ) -> Loaded | NotCompilable:
     """`rules` holds the functions that are provided to the unit."""
-    has_draft = f"{unit.key} draft" in _LOADED or is_cached(f"{unit.key} draft")
-    message = f"{'Optimising' if has_draft else 'Compiling'} {name} (only the first time)"
     with _LOCK:
         if unit.key not in _LOADED:
+            has_draft = f"{unit.key} draft" in _LOADED or is_cached(f"{unit.key} draft")
+            message = f"{'Optimising' if has_draft else 'Compiling'} {name} (only the first time)"
             try:
                 code = object_code(unit, partial(notify, message))
             except NotCompilable as refusal:
@@ -176,21 +176,11 @@ class GameProgram:
         return self._callers.get(function, function)
 
 
-def game_program(
-    game: Game[Any],
-    compiled: bool = True,
-    notify: Notify = quiet,
-    strategies: Iterable[Strategy] = (),
-    may_draft: bool = False,
-) -> GameProgram:
-    """A user's strategy may try any move on any state, so the rules are checked for it too."""
-    functions = [*game.layout.hooks.values(), *(each.function for each in strategies)]
-    checked = any(map(_is_checked, functions))
-    key, draft = _key_and_draft(Fingerprint(game_code(game), checked).digest, may_draft)
-    if not compiled:
-        return GameProgram(game)
+@cache
+def _entries(layout: Struct) -> dict[Callable[..., Any], Entry]:
+    """Of the functions that are compiled with the rules of a game that has this state."""
     layouts: dict[object, Layout] = {
-        GameState: game.layout,
+        GameState: layout,
         Moves: MOVES,
         Stream: STREAM,
         Job: JOB,
@@ -205,10 +195,32 @@ def game_program(
             tuple(layouts[each] for each in arguments),
             _RESULTS.get(result),
         )
-    unit = Unit(key, tuple(entries.values()), checked, draft=draft)
-    loaded = _not_plain(game.layout.hooks.values()) or load_unit(unit, game.title, notify)
+    return entries
+
+
+def game_unit(game: Game[Any], strategies: Iterable[Strategy], may_draft: bool) -> Unit:
+    """A user's strategy may try any move on any state, so the rules are checked for it too."""
+    functions = [*game.layout.hooks.values(), *(each.function for each in strategies)]
+    checked = any(map(_is_checked, functions))
+    key, draft = _key_and_draft(Fingerprint(game_code(game), checked).digest, may_draft)
+    entries = tuple(_entries(game.layout).values())
+    return Unit(key, entries, checked, draft=draft, name=f"{game.name} {checked}")
+
+
+def game_program(
+    game: Game[Any],
+    compiled: bool = True,
+    notify: Notify = quiet,
+    strategies: Iterable[Strategy] = (),
+    may_draft: bool = False,
+) -> GameProgram:
+    unit = game_unit(game, strategies, may_draft)
+    if not compiled:
+        return GameProgram(game)
+    loaded = not_plain(game.layout.hooks.values()) or load_unit(unit, game.title, notify)
     if isinstance(loaded, NotCompilable):
         return GameProgram(game, refusal=loaded)
+    entries = _entries(game.layout)
     callers = {
         f: machine.caller(entry, loaded.addresses[entry.symbol]) for f, entry in entries.items()
     }
@@ -240,22 +252,21 @@ def strategy_program(
 ) -> StrategyProgram:
     if strategy.function is pick_at_random:
         return StrategyProgram(strategy, 0)
-    code = Fingerprint(strategy_code(strategy), program.key, _is_checked(strategy.function)).digest
-    key, draft = _key_and_draft(code, program.may_draft)
+    unit = strategy_unit(strategy, program.game, program.key, program.replaced, program.may_draft)
     with _LOCK:
-        known = (strategy, program.game, key)
+        known = (strategy, program.game, unit.key)
         if known not in _STRATEGIES:
-            _STRATEGIES[known] = _prepare(strategy, program, key, draft, notify)
+            _STRATEGIES[known] = _prepare(strategy, program, unit, notify)
         return _STRATEGIES[known]
 
 
 def _prepare(
-    strategy: Strategy, program: GameProgram, key: str, draft: bool, notify: Notify
+    strategy: Strategy, program: GameProgram, unit: Unit, notify: Notify
 ) -> StrategyProgram:
     interpreted = _interpreted(strategy)
     if not program.compiled:
         ready = StrategyProgram(strategy, next(_INTERPRETED_ENTRIES))
-    elif isinstance(loaded := _compile(strategy, program, key, draft, notify), Loaded):
+    elif isinstance(loaded := _compile(strategy, program, unit, notify), Loaded):
         [address] = loaded.addresses.values()
         ready = StrategyProgram(strategy, address, code=loaded)
     else:
@@ -279,21 +290,29 @@ def called_back(strategy: Strategy, program: GameProgram, why: NotCompilable) ->
     return StrategyProgram(strategy, address, why, callback)
 
 
-def _compile(
-    strategy: Strategy, program: GameProgram, key: str, draft: bool, notify: Notify
-) -> Loaded | NotCompilable:
-    choose = strategy.choose
+def strategy_unit(
+    strategy: Strategy, game: Game[Any], rules: str, replaced: frozenset[str], may_draft: bool
+) -> Unit:
+    """`rules` and `replaced` are the key and the `replaced` of the game's unit."""
+    choose, checked = strategy.choose, _is_checked(strategy.function)
 
     def entry_point(state: GameState, moves: Array[int], me: object) -> int:
         return operator.index(choose(state, moves, me))
 
-    checked = _is_checked(strategy.function)
-    arguments = (program.game.layout, Sequence(Array, INT, "span"), strategy.layout)
+    code = Fingerprint(strategy_code(strategy), rules, checked).digest
+    key, draft = _key_and_draft(code, may_draft)
+    arguments = (game.layout, Sequence(Array, INT, "span"), strategy.layout)
     entry = Entry(symbol_of(entry_point), entry_point, arguments, LONG)
-    shared: dict[Callable[..., Any], Entry] = {f: program.entries[f] for f in lookahead.SHARED}
-    unit = Unit(key, (entry,), checked, shared, program.replaced, draft)
+    shared = {f: entry for f, entry in _entries(game.layout).items() if f in lookahead.SHARED}
+    name = f"{game.name} {strategy.name}"
+    return Unit(key, (entry,), checked, shared, replaced, draft, name)
+
+
+def _compile(
+    strategy: Strategy, program: GameProgram, unit: Unit, notify: Notify
+) -> Loaded | NotCompilable:
     name = f"strategy {strategy.name}"
-    return _not_plain([strategy.function]) or load_unit(unit, name, notify, program.code)
+    return not_plain([strategy.function]) or load_unit(unit, name, notify, program.code)
 
 
 def _interpreted(strategy: Strategy) -> Callable[[GameState, tuple[int, ...], int], int]:

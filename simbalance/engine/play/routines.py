@@ -32,7 +32,8 @@ def compile_routines(
         entries[function] = Entry(
             symbol, function, tuple(map(layouts.__getitem__, arguments)), None
         )
-    unit = Unit(key, tuple(entries.values()), False, program.entries, program.replaced)
+    lasting = f"{program.game.name} {name}"
+    unit = Unit(key, (*entries.values(),), False, program.entries, program.replaced, name=lasting)
     loaded = load_unit(unit, name, notify, program.code)
     if isinstance(loaded, NotCompilable):
         raise CompilerError.of(loaded)

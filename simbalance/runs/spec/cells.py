@@ -6,6 +6,7 @@ from typing import Any
 
 from simbalance.engine.model.seating import Seating
 from simbalance.engine.model.settings import Settings
+from simbalance.engine.model.strategy import Strategy
 from simbalance.engine.play.crosscheck import cross_checked
 from simbalance.engine.play.program import Notify, game_program, quiet
 from simbalance.engine.play.table import Table
@@ -48,6 +49,10 @@ class Cell:
         return len(self.contenders)
 
     @property
+    def strategies(self) -> tuple[Strategy, ...]:
+        return tuple(dict.fromkeys(contender.found.strategy for contender in self.contenders))
+
+    @property
     def rules(self) -> Settings:
         return self.game.game.settings.model_validate(self.settings)
 
@@ -69,8 +74,7 @@ class Cell:
         self, compiled: bool = True, notify: Notify = quiet, may_draft: bool = False
     ) -> Table:
         """With all that compiles compiled, whether or not it agrees with Python."""
-        strategies = [contender.found.strategy for contender in self.contenders]
-        program = game_program(self.game.game, compiled, notify, strategies, may_draft)
+        program = game_program(self.game.game, compiled, notify, self.strategies, may_draft)
         return Table(
             program,
             self.rules,

@@ -8,7 +8,10 @@ from functools import cached_property, partial
 from itertools import repeat, takewhile
 from typing import Any, Protocol, TypeVar
 
+import joblib
+
 from simbalance.engine.native.unit import NotCompilable, Problem
+from simbalance.engine.play.ahead import optimise_ahead
 from simbalance.engine.play.chunk import Fault
 from simbalance.engine.play.sides import Sides, sides_of
 from simbalance.engine.play.table import Table
@@ -78,6 +81,7 @@ class Runner:
         self._stack = stack
         self._headings = headings(run.cells)
         self._noticed: set[Problem] = set()
+        self._told: set[str] = set()
         self._chunker = Chunker(run.cells)
         self._may_draft, self._drafts = not experiment.scheduler, Drafts([], 1)
         self._sides_unknown = [
@@ -210,15 +214,24 @@ class Runner:
         else:
             from simbalance.runs.workers.local import LocalWorkers
 
-            tables = interruptibly(
-                lambda: [cell.table(True, notice, self._may_draft) for cell in self.cells]
-            )
+            tables = interruptibly(self._tables)
             notice_refusals(tables)
             workers = LocalWorkers(tables, self.experiment.jobs)
             self._drafts = Drafts(tables, workers.count)
             self._stack.callback(self._drafts.save)
         self._stack.callback(workers.close)
         return workers
+
+    def _tables(self) -> list[Table]:
+        if not self._may_draft:
+            seated = dict.fromkeys((cell.game.game, cell.strategies) for cell in self.cells)
+            optimise_ahead(seated, self.experiment.jobs or joblib.cpu_count(), self._tell_once)
+        return [cell.table(True, self._tell_once, self._may_draft) for cell in self.cells]
+
+    def _tell_once(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            notice(message)
 
     def _replay_hint(self, game_id: int, *flags: str) -> str:
         if self.run.folder is None:

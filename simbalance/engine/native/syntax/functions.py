@@ -4,9 +4,7 @@ import ast
 import inspect
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cache, partial
 from types import FunctionType
 from typing import Any
@@ -15,7 +13,9 @@ from simbalance.engine.libraries import is_engine_file, is_shipped_file
 from simbalance.engine.native import places
 from simbalance.engine.native.library import attributes, builtin, maths, primitives, vectors  # noqa: F401
 from simbalance.engine.native.syntax import assignments, calls, expressions, statements
-from simbalance.engine.native.syntax.scope import Hints, Home, Scope, Unknown
+from simbalance.engine.native.syntax.compiled import Compiled
+from simbalance.engine.native.syntax.reuse import Earlier
+from simbalance.engine.native.syntax.scope import Hints, Scope, Unknown
 from simbalance.engine.native.syntax.source import (
     Definition,
     assigned_names,
@@ -25,9 +25,10 @@ from simbalance.engine.native.syntax.source import (
 from simbalance.engine.native.syntax.statements import RESULT
 from simbalance.engine.native.unit import Entry, Problem, Unit
 from simbalance.engine.native.values import heap
-from simbalance.engine.native.values.code import NOTHING, Module, Unreachable, Value
+from simbalance.engine.native.values.code import NOTHING, Module, Unreachable, Value, short_digest
 from simbalance.engine.native.values.kinds import (
     NEVER,
+    NONE,
     UNKNOWN,
     Broken,
     Closure,
@@ -48,42 +49,16 @@ _DEEPEST_CALL = 60
 _MOST_ON_STACK = 1 << 17  # bytes, for one copy or scratch array
 
 
-@dataclass(eq=False)
-class Compiled:
-    """A function as it was compiled for one set of kinds, and what its callers need to know."""
-
-    symbol: str
-    text: str = ""
-    result: Kind = UNKNOWN
-    takes_memory: bool = False
-    allocates: bool = False  # whether it leaves memory for a caller to free
-    gives_up: bool = False
-    replaced: frozenset[Home] = frozenset()
-    callees: list["Compiled"] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    # For the engine's own functions: what is wrong with the arguments, and whom they last called.
-    complaint: Unsupported | None = None
-    last_of_user: Definition | None = None
-
-    def reachable(self, seen: set["Compiled"]) -> Iterator["Compiled"]:
-        if self not in seen:
-            seen.add(self)
-            yield self
-            for callee in self.callees:
-                yield from callee.reachable(seen)
-
-
 class Build:
     """The functions of one unit."""
 
-    def __init__(self, unit: Unit) -> None:
-        self.unit, self.module = unit, Module()
+    def __init__(self, unit: Unit, earlier: Earlier) -> None:
+        self.unit, self.module, self._earlier = unit, Module(earlier.shared), earlier
         self.definition_of = cache(definition_of)
         self.signature_of = cache(partial(inspect.signature, follow_wrapped=False))
         self._done: dict[Key, Compiled] = {}
         self._hints: defaultdict[Key, Hints] = defaultdict(Hints)
         self._open: dict[Key, Function] = {}
-        self._symbols = 0
 
     def compiled(self, definition: Definition, kinds: tuple[Kind, ...], checked: bool) -> Compiled:
         """A user's function is always checked, and so is all that it calls."""
@@ -93,18 +68,28 @@ class Build:
             raise Unsupported(f"{definition.name} calls itself, which does not compile; use a loop")
         if key not in self._done:
             try:
-                compiled = self._settled(key)
+                compiled = self._found_or_written(key)
             finally:
                 self._open.pop(key, None)
             self._done[key] = compiled
         return self._done[key]
 
+    def _found_or_written(self, key: Key) -> Compiled:
+        definition, kinds, checked = key
+        is_inner = definition != self.definition_of(definition.owner)
+        lasting = "" if is_inner else self._earlier.key_of(definition.owner, kinds, checked)
+        if found := self._earlier.find(lasting):
+            return found
+        compiled = self._settled(key)
+        # One that only hands on a user's result must be written again, to know whom to blame.
+        if compiled.result is NONE or not is_engine_file(definition.owner.__code__.co_filename):
+            compiled.key = lasting
+        return compiled
+
     def _settled(self, key: Key) -> Compiled:
-        self._symbols += 1
-        symbol = f"{re.sub(r'[^A-Za-z0-9_]', '_', key[0].name)}.{self._symbols}"
         for _ in range(_MOST_ATTEMPTS):
             function = self._open[key] = Function(self, key[0], self._hints[key], key[2])
-            compiled = function.write(symbol, key[1])
+            compiled = function.write(key[1])
             if function.is_settled:
                 return compiled
         raise Unsupported(f"a variable of {key[0].name} keeps changing its kind; keep to one")
@@ -128,11 +113,11 @@ class Function(Scope):
         guarded = checked and not places.has_trusted_sums(file)
         super().__init__(build.module, definition, hints, checked, guarded)
         self.build, self.is_users = build, not is_engine_file(file)
-        self.outcome = Compiled("")
+        self.outcome = Compiled()
         self.makes_copies = False
         self.listed: set[Contents] = set()
 
-    def write(self, symbol: str, kinds: tuple[Kind, ...]) -> Compiled:
+    def write(self, kinds: tuple[Kind, ...]) -> Compiled:
         definition = self.definition
         names = [*definition.parameters, *definition.captured]
         self.names = {name: Value(kinds[n], f"%a{n}") for n, name in enumerate(names)}
@@ -148,11 +133,12 @@ class Function(Scope):
         if self.makes_copies and self.keeps_places and not self.hints.copies_escape:
             self.hints.copies_escape, self.is_settled = True, False
         outcome = self.outcome
-        outcome.symbol, outcome.result, outcome.replaced = symbol, result, frozenset(self.replaced)
+        outcome.result, outcome.replaced = result, frozenset(self.replaced)
+        outcome.texts = frozenset(self.texts)
         outcome.allocates, outcome.gives_up = self.allocates, self.gives_up
         if self.is_settled:
             self.lay_blame()
-            outcome.text = self._definition_text(symbol, kinds)
+            outcome.symbol, outcome.text = self._symbol_and_text(kinds)
         return outcome
 
     def _refuse_generator(self) -> None:
@@ -197,15 +183,15 @@ class Function(Scope):
             else:
                 outcome.complaint = outcome.complaint or problem
 
-    def _definition_text(self, symbol: str, kinds: tuple[Kind, ...]) -> str:
+    def _symbol_and_text(self, kinds: tuple[Kind, ...]) -> tuple[str, str]:
         owner = self.definition.owner
         always = getattr(owner, "inlined", None) if owner.__name__ == self.definition.name else None
         attribute = {None: "", True: "alwaysinline", False: "noinline"}[always]
         parameters = "".join(f", {kind.llvm} %a{n}" for n, kind in enumerate(kinds))
-        head = (
-            f"define internal i32 @{symbol}(ptr noalias %result, ptr noalias %context{parameters})"
-        )
-        return f"{head} nounwind {attribute} {{\n{self.text()}\n}}"
+        head = f"(ptr noalias %result, ptr noalias %context{parameters}) nounwind {attribute}"
+        rest = f"{head} {{\n{self.text()}\n}}"
+        symbol = f"{re.sub(r'[^A-Za-z0-9_]', '_', self.definition.name)}.{short_digest(rest)}"
+        return symbol, f"define internal i32 @{symbol}{rest}"
 
     # What `Code` and `Scope` leave open.
 

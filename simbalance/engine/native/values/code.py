@@ -1,15 +1,20 @@
 """LLVM's assembly text, as it is written: the module, and one function's blocks."""
 
 import ast
+import re
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any, NoReturn
+from zlib import crc32
 
 from simbalance.engine.native.values.kinds import BOOL, INT, NONE, Contents, Kind, OneOf
 
 VARIES: Any = object()
 _UNLIKELY = ", !prof !0"
+PREAMBLE = '!0 = !{!"branch_weights", i32 1, i32 2000}\n!1 = !{!"simbalance"}'
+_NAME = re.compile(r"[@!][\w.]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,44 +57,56 @@ class Unreachable(Exception):
     """The code that was just written always raises, so nothing follows it."""
 
 
-class Module:
-    """What the functions of a unit share."""
+def short_digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=12).hexdigest()
 
-    def __init__(self) -> None:
+
+class Module:
+    """What the functions of a unit share. A name follows from the content alone.
+
+    So a function's text holds good in a later build, which starts from this one's `shared` lines.
+    """
+
+    def __init__(self, shared: Mapping[str, str]) -> None:
         self.constants: dict[int, tuple[object, Value]] = {}
-        self.texts: set[str] = set()  # those that the code may store by their `text_number`
-        self._data: dict[str, str] = {}
-        self._declarations: dict[str, str] = {}
-        self._regions: dict[str, int] = {}
+        self._lines = dict(shared)
 
     def data(self, typed_content: str) -> str:
         """The address of read-only data."""
-        return self._data.setdefault(typed_content, f"@data.{len(self._data)}")
+        name = f"@data.{short_digest(typed_content)}"
+        self._lines[name] = f"{name} = private unnamed_addr constant {typed_content}, align 16"
+        return name
 
     def string(self, text: str) -> str:
         raw = text.encode() + b"\0"
         return self.data(f'[{len(raw)} x i8] c"' + "".join(f"\\{byte:02x}" for byte in raw) + '"')
 
     def declare(self, name: str, declaration: str) -> None:
-        self._declarations.setdefault(name, declaration)
+        self._lines.setdefault(f"@{name}", declaration)
 
     def tag(self, region: str) -> str:
         """Tells LLVM that a load or store never overlaps one in another region.
 
         Fields then stay in registers while arrays are written. An empty region overlaps all.
+        Two regions that get one number by chance only lose that.
         """
         if not region:
             return ""
-        return f", !tbaa !{self._regions.setdefault(region, 2 * len(self._regions) + 2)}"
+        node = 2 * (crc32(region.encode()) % 2**29 + 1)
+        if f"!{node}" not in self._lines:
+            self._lines[f"!{node}"] = (
+                f"!{node} = !{{!{node + 1}, !{node + 1}, i64 0}}\n"
+                f'!{node + 1} = !{{!"region {node}", !1, i64 0}}'
+            )
+        return f", !tbaa !{node}"
 
-    def text(self) -> str:
-        lines = ['!0 = !{!"branch_weights", i32 1, i32 2000}', '!1 = !{!"simbalance"}']
-        for node in self._regions.values():
-            lines.append(f"!{node} = !{{!{node + 1}, !{node + 1}, i64 0}}")
-            lines.append(f'!{node + 1} = !{{!"region {node}", !1, i64 0}}')
-        for content, name in self._data.items():
-            lines.append(f"{name} = private unnamed_addr constant {content}, align 16")
-        return "\n".join([*lines, *self._declarations.values()])
+    def shared(self, text: str) -> dict[str, str]:
+        """The lines that `text` needs, by their names."""
+        found: dict[str, str] = {}
+        while names := (set(_NAME.findall(text)) & self._lines.keys()) - found.keys():
+            found |= {name: self._lines[name] for name in names}
+            text = "\n".join(found[name] for name in names)
+        return dict(sorted(found.items()))
 
 
 @dataclass(eq=False)
@@ -110,6 +127,7 @@ class Code:
         self.module, self.checked, self.guarded = module, checked, guarded
         self.node = node  # the piece of source in hand
         self.allocates = self.gives_up = False
+        self.texts: set[str] = set()  # those that it may store by their `text_number`
         self.entry = Block("entry")
         self._blocks = [self.entry]
         self._registers = 0

@@ -36,7 +36,7 @@ def convert(code: Code, value: Value, kind: Kind) -> Value:
     if isinstance(kind, OneOf) and isinstance(source, OneOf):
         return Value(kind, renumbered(code, value, kind))
     if isinstance(kind, Text) and isinstance(source, OneOf):
-        code.module.texts.update(source.options)
+        code.texts.update(source.options)
         return Value(kind, look_up(code, value, list(map(text_number, source.options))))
     if isinstance(kind, Group):
         pairs = zip(code.parts(value), kind.parts, strict=True)
