@@ -1,5 +1,7 @@
 """The `simbalance` command, and how each way of ending becomes an exit code."""
 
+import atexit
+import gc
 import os
 import shutil
 import sys
@@ -21,6 +23,7 @@ INTERRUPTED = 130
 _NO_VERDICT, _END_BISECTION = (2, 4, 5), 128
 # In fewer, the boxed help cuts the names of flags short.
 _LEAST_COLUMNS_FOR_PANELS = 80
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(
     name="simbalance",
@@ -103,6 +106,9 @@ app.add_typer(_new, name="new", rich_help_panel="Write your own")
 
 
 def main() -> None:
+    # Most objects are made by imports and never freed, so looking for cycles among them is waste.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     spell_out_symbols()
     if shutil.get_terminal_size().columns < _LEAST_COLUMNS_FOR_PANELS:
         app.rich_markup_mode = None

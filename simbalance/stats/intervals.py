@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 Interval = tuple[float, float]
 UNBOUNDED: Interval = (-math.inf, math.inf)
+_BLOCKS_FOR_SERIES = 30  # for each z², which keeps its error under one part in 10⁹
 
 
 def z_for(confidence: float) -> float:
@@ -23,10 +24,21 @@ def bonferroni(z: float, intervals: int) -> float:
     return -NormalDist().inv_cdf(_tail(z) / intervals)
 
 
-@lru_cache(maxsize=1024)
 @lru_cache(4096)
 def student(z: float, blocks: int) -> float:
-    """Student's t for a mean over `blocks` blocks, at the confidence of `z`."""
+    """Student's t for a mean over `blocks` blocks, at the confidence of `z`.
+
+    With many blocks, Fisher's series (Abramowitz and Stegun 26.7.5) spares the import of scipy.
+    """
+    if blocks > _BLOCKS_FOR_SERIES * max(z * z, 4):
+        terms = (
+            z,
+            (z**3 + z) / 4,
+            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+            (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+        )
+        return sum(term / (blocks - 1) ** power for power, term in enumerate(terms))
     from scipy.special import stdtrit
 
     return -float(stdtrit(blocks - 1, _tail(z)))

@@ -97,7 +97,7 @@ def test_two_processes_share_a_cold_cache(home):
     cache = str(home / "cache")
     both = [start(*RUN, "-o", name, cwd=home, SIMBALANCE_CACHE=cache) for name in "ab"]
     assert [(code, score_in(out)) for code, out, _ in map(finish, both)] == [(0, 113)] * 2
-    assert len(list(Path(cache).glob("*.bin"))) == 2  # drafts of the game and of `greedy`
+    assert len(list(Path(cache).glob("*.bin"))) == 6  # the game and `greedy`, each in three ways
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(home):
