@@ -90,6 +90,12 @@ class Order:
     def _train(self, jobs: int | None) -> PlayerFile:
         from simbalance.runs.trainer import train_player
 
+        player = train_player(*self.begin(), jobs)
+        keep(self.path, player)
+        return player
+
+    def begin(self) -> tuple[list[Cell], int | None]:
+        """Say that it is being trained. Returns the cells and the games that it learns from."""
         cell, games, what = self.cell, self.budget, "Training a player"
         if parent := self.shipped:
             found = player_from((TRAINED, "", parent, cell.game, ()))
@@ -100,9 +106,7 @@ class Order:
         variant = "" if cell.variant == "base" else f", {cell.variant}"
         name = f"{cell.game.game.title}{variant}, -p {cell.players}"
         notice(f"{what} for {name} (only the first time)")
-        player = train_player([cell], games or None, jobs)
-        keep(self.path, player)
-        return player
+        return [cell], games or None
 
 
 def keep(path: Path, player: PlayerFile) -> None:
@@ -218,12 +222,18 @@ def _fitted(contender: Contender, cell: Cell) -> Contender:
     return replace(contender, found=found.at(cell.rules, cell.players))
 
 
-def train_players(cells: Sequence[Cell], jobs: int | None) -> None:
-    """Train all that these cells lack, on so many cores."""
-    for cell in cells:
-        for found in {contender.found for contender in cell.contenders}:
-            if isinstance(found, FoundTrained):
-                found.order.player(jobs)
+def train_players(cells: Sequence[Cell], jobs: int | None, scheduler: str | None = None) -> None:
+    """Train all that these cells lack: on so many cores, or side by side on a cluster."""
+    found = (contender.found for cell in cells for contender in cell.contenders)
+    orders = [each.order for each in found if isinstance(each, FoundTrained)]
+    lacking = list({order.path: order for order in orders if not order.at_hand()}.values())
+    if scheduler and lacking:
+        from simbalance.runs.trainer import train_on_cluster
+
+        for place, player in train_on_cluster([order.begin() for order in lacking], scheduler):
+            keep(lacking[place].path, player)
+    for order in lacking:
+        order.player(jobs)
 
 
 def at_hand(cell: Cell) -> bool:

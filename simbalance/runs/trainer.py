@@ -2,9 +2,9 @@
 
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import blake2b
@@ -78,6 +78,30 @@ def train_player(cells: Sequence[Cell], games: int | None, jobs: int | None) -> 
     with suppress(OSError):
         saved.unlink()
     return player
+
+
+def train_on_cluster(
+    trainings: Sequence[tuple[Sequence[Cell], int | None]], scheduler: str
+) -> Iterator[tuple[int, PlayerFile]]:
+    """Each player as it is done, with its place among the arguments for `train_player`.
+
+    A training takes one worker and all its threads, since its steps are too short to travel.
+    """
+    from simbalance.runs.workers.cluster import ClusterWorkers
+
+    try:
+        with closing(ClusterWorkers(scheduler)) as cluster:
+            calls = (partial(_train_on_worker, n, *own) for n, own in enumerate(trainings))
+            for place, content in cluster.results(calls):
+                yield place, PlayerFile(content)
+    except KeyboardInterrupt:
+        raise Interrupted("Interrupted. The players that were finished are kept.") from None
+
+
+def _train_on_worker(place: int, cells: Sequence[Cell], games: int | None) -> tuple[int, bytes]:
+    from distributed import get_worker
+
+    return place, train_player(cells, games, get_worker().state.nthreads).content
 
 
 def course_for(cells: Sequence[Cell]) -> Course:

@@ -13,6 +13,7 @@ import pytest
 
 import simbalance
 from simbalance import InputError, RunError
+from simbalance.runs import trainer
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.workers import cluster
 from simbalance.runs.workers.runner import Runner
@@ -106,8 +107,23 @@ def test_rows_equal_a_local_runs_though_the_files_are_gone_and_a_worker_dies(tmp
     code, _, err = finish(process)
     assert code == 0, err
     assert same_rows(tmp_path / "local", tmp_path / "far")
-    # The game and the strategy, each under its source and under its assembly.
-    assert len(list((dask.folder / "cache").glob("*.bin"))) == 4
+    # The game and the strategy, each under its source, under its assembly and by function.
+    assert len(list((dask.folder / "cache").glob("*.bin"))) == 6
+
+
+def test_workers_train_the_very_players_that_this_machine_would(tmp_path, servers, monkeypatch):
+    far = {"scheduler": servers(1).address}
+    options = {"budget": 400, "games": 20, "report": False}
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SIMBALANCE_CACHE", str(tmp_path / "cache"))
+    simbalance.train("tic_tac_toe", out="near.npz", **options)
+
+    monkeypatch.setattr(trainer, "Training", None)  # so that nothing can be trained here
+    simbalance.train("tic_tac_toe", out="far.npz", **options, **far)
+    assert (tmp_path / "far.npz").read_bytes() == (tmp_path / "near.npz").read_bytes()
+    players = [f"p{seed}=trained:seed={seed},budget=200" for seed in (71, 72)]
+    result = simbalance.run("tic_tac_toe", strategies=players, games=20, report=False, **far)
+    assert result.games.height == 20
 
 
 def test_without_rows_workers_send_tallies_that_give_the_same_answer(tmp_path, servers):
@@ -149,7 +165,7 @@ def test_other_versions_are_refused_before_play(tmp_path, servers, monkeypatch):
 
 def test_a_worker_that_joins_late_is_checked_too():
     with pytest.raises(InputError, match=r"A worker has llvmlite .* but this machine has 0\.1"):
-        cluster._perform_if_alike(None, cluster.installation() | {"llvmlite": "0.1"})
+        cluster._call_if_alike(None, cluster.installation() | {"llvmlite": "0.1"})
 
 
 def test_work_in_flight_is_bounded(tmp_path, servers, monkeypatch):

@@ -10,4 +10,5 @@ def _method() -> AnyMethod:
 
 
 _PLAYING = ("players", "strategies", "settings", "vary", "seed", "max_rounds", "budget", "games")
-TRAIN = Question("train", (*_PLAYING, "question", "jobs", "out", "overwrite", "report"), _method)
+_PLACES = ("jobs", "scheduler", "out", "overwrite", "report")
+TRAIN = Question("train", (*_PLAYING, "question", *_PLACES), _method)

@@ -30,7 +30,7 @@ from simbalance.runs.spec.plan import Planner
 from simbalance.runs.store.folder import default_folder
 from simbalance.runs.store.manifest import manifest_of
 from simbalance.runs.trained import keep, kept_path, train_players
-from simbalance.runs.trainer import recipe_of, train_player, write_whole
+from simbalance.runs.trainer import recipe_of, train_on_cluster, train_player, write_whole
 
 
 def train(target: Target, **options: Unpack[Options]) -> Result:
@@ -52,7 +52,7 @@ def _plan(experiment: Experiment) -> Plan[TrainingDetails]:
     planner = Planner(experiment)
     variants = _cells_to_learn(planner)
     cell = variants[0]
-    train_players(variants, experiment.jobs)
+    train_players(variants, experiment.jobs, experiment.scheduler)
     path = _file_for(experiment, cell)
     header = _player_in(path, variants, experiment).header
     iterations = search_iterations(header.usual_games)
@@ -124,7 +124,10 @@ def _player_in(path: Path, cells: list[Cell], experiment: Experiment) -> PlayerF
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"Cannot write to {path}. Choose another file with --out.")
-    player = train_player(cells, experiment.budget, experiment.jobs)
+    if experiment.scheduler:
+        ((_, player),) = train_on_cluster([(cells, experiment.budget)], experiment.scheduler)
+    else:
+        player = train_player(cells, experiment.budget, experiment.jobs)
     if len(cells) == 1 and _has_usual_teacher(cells[0]):
         keep(kept_path(cells[0], experiment.budget or 0), player)
     try:

@@ -5,9 +5,10 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from simbalance.engine.libraries import engine_digest
 from simbalance.errors import InputError, RunError, SimbalanceError
@@ -15,6 +16,7 @@ from simbalance.runs.store.chunks import Chunk
 from simbalance.runs.workers.tasks import Done, Task, perform
 from simbalance.version import __version__
 
+T = TypeVar("T")
 PATIENCE = 12  # seconds, for any one answer of the scheduler and for a first worker
 TASKS_FOR_EACH_THREAD = 2
 _POLL = 0.02
@@ -30,10 +32,10 @@ def installation() -> dict[str, str]:
     }
 
 
-def _perform_if_alike(task: Task, expected: dict[str, str]) -> Done:
+def _call_if_alike(call: Callable[[], T], expected: dict[str, str]) -> T:
     """Workers that join during the run are checked too."""
     _require_alike(expected, {"A worker": installation()})
-    return perform(task)
+    return call()
 
 
 def _require_alike(ours: dict[str, str], workers: dict[str, Any]) -> None:
@@ -99,6 +101,10 @@ class ClusterWorkers:
         return int(threads)
 
     def perform(self, tasks: Iterator[Task]) -> Generator[Done, None, None]:
+        return self.results(partial(perform, task) for task in tasks)
+
+    def results(self, calls: Iterator[Callable[[], T]]) -> Generator[T, None, None]:
+        """In the order in which they end."""
         flying: set[Any] = set()
         counted = time.monotonic()
         while True:
@@ -106,8 +112,8 @@ class ClusterWorkers:
                 self.count, counted = self._threads(), time.monotonic()
             room = max(0, TASKS_FOR_EACH_THREAD * self.count - len(flying))
             try:
-                for task in islice(tasks, room):
-                    flying.add(self._client.submit(_perform_if_alike, task, self._ours, pure=False))
+                for call in islice(calls, room):
+                    flying.add(self._client.submit(_call_if_alike, call, self._ours, pure=False))
                 if not flying:
                     return
                 time.sleep(_POLL)
