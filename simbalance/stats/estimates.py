@@ -1,9 +1,10 @@
 """Estimates of named metrics for one cell, each with an interval computed over blocks."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -14,10 +15,11 @@ from simbalance.stats.keys import Key, key_of
 from simbalance.stats.metrics import Metric, Source, reported_metrics, resolve
 from simbalance.stats.pace import Fitted, TableTimes
 from simbalance.stats.rows import CellRows
-from simbalance.stats.tally import Floats, Tally, Window, dot, read_windows
+from simbalance.stats.tally import Floats, Tally, Window, dots, read_windows, tally_windows
 
 # With fewer blocks than this, how alike a block's values are cannot be judged: assume the worst.
 FEWEST_BLOCKS_FOR_DESIGN_EFFECT = 30
+_GAMES_FOR_DESIGN_EFFECT = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,9 +79,27 @@ class Measurement:
     """One cell's rows, read and boiled down, from which intervals at any z can be had."""
 
     def __init__(self, cell: CellRows, metrics: Iterable[str] | None = None) -> None:
-        self.cell = cell
-        self.metrics = resolve(cell, reported_metrics(cell) if metrics is None else metrics)
-        self._tallies = _tally(cell, list(self.metrics.values()))
+        resolved = resolve(cell, reported_metrics(cell) if metrics is None else metrics)
+        self._take(cell, resolved, _tally(cell, resolved.values()))
+
+    @classmethod
+    def of_tallies(
+        cls,
+        cell: CellRows,
+        metrics: dict[str, Metric],
+        tallies: dict[Source, Tally],
+        influences: dict[str, Floats],
+    ) -> Self:
+        """For a cell that was tallied together with others."""
+        measured = cls.__new__(cls)
+        measured._take(cell, metrics, tallies)
+        measured._influences[0, cell.blocks] = influences
+        return measured
+
+    def _take(
+        self, cell: CellRows, metrics: dict[str, Metric], tallies: dict[Source, Tally]
+    ) -> None:
+        self.cell, self.metrics, self._tallies = cell, metrics, tallies
         self._design_effects = self._measure_design_effects()
         self._influences: dict[tuple[int, int], dict[str, Floats]] = {}
         self._table_times: dict[Source, TableTimes] = {}
@@ -198,8 +218,35 @@ class Measurement:
         metric = self.metrics[name]
         tally = self._tallies[metric.source]
         z = bonferroni(Z95, metric.family) if z is None else z
-        blank = Estimate(
+        if not tally.count:
+            return self._blank(metric)
+        if metric.statistic == "fitted":
+            return self._fitted_estimate(self._blank(metric), z)
+        value, (low, high), se = self._statistic(metric, tally, z)
+        step = float(tally.whole_numbers)
+        if metric.statistic == "quantile":
+            step = self.histogram(name).step_at(value) or step
+        if tally.least >= 0:
+            low = max(low, 0.0)
+        weighted = metric.source.weights is not None
+        sd = tally.mean_se * math.sqrt(self.cell.games) if weighted else math.sqrt(tally.variance)
+        return Estimate(
             metric=name,
+            value=value * metric.scale,
+            low=low * metric.scale,
+            high=high * metric.scale,
+            se=se * metric.scale,
+            sd=sd * metric.scale,
+            share=metric.share,
+            step=step * metric.scale,
+            blocks=tally.blocks,
+            capped=self._reaches_cap(metric, high),
+        )
+
+    def _blank(self, metric: Metric) -> Estimate:
+        tally = self._tallies[metric.source]
+        return Estimate(
+            metric=metric.name,
             value=math.nan,
             low=-math.inf,
             high=math.inf,
@@ -209,29 +256,6 @@ class Measurement:
             step=float(tally.whole_numbers),
             blocks=tally.blocks,
         )
-        if not tally.count:
-            return blank
-        if metric.statistic == "fitted":
-            return self._fitted_estimate(blank, z)
-        step = blank.step
-        if metric.statistic == "quantile":
-            histogram = self.histogram(name)
-            step = histogram.step_at(histogram.quantile(metric.q)) or step
-        value, (low, high), se = self._statistic(metric, tally, z)
-        if tally.least >= 0:
-            low = max(low, 0.0)
-        weighted = metric.source.weights is not None
-        sd = tally.mean_se * math.sqrt(self.cell.games) if weighted else math.sqrt(tally.variance)
-        return replace(
-            blank,
-            value=value * metric.scale,
-            low=low * metric.scale,
-            high=high * metric.scale,
-            se=se * metric.scale,
-            sd=sd * metric.scale,
-            step=step * metric.scale,
-            capped=self._reaches_cap(metric, high),
-        )
 
     def influences(self, names: Sequence[str], start: int, stop: int) -> dict[str, Floats]:
         """For each mean or sd, how much each of those blocks adds to its error."""
@@ -240,20 +264,8 @@ class Measurement:
         for source, window in read_windows(self.cell, sources.values(), [(start, stop)]):
             for name in sources:
                 if sources[name] == source:
-                    known[name] = self._influence(name, window)
+                    (known[name],) = influence(self.metrics[name], window, [self._tallies[source]])
         return {name: known[name] for name in names}
-
-    def _influence(self, name: str, window: Window) -> Floats:
-        metric = self.metrics[name]
-        tally = self._tallies[metric.source]
-        if metric.statistic == "mean":
-            excess = window.sums(window.minus(0.0)) - tally.mean * window.counts
-        elif tally.variance:
-            squares = window.sums(window.minus(tally.mean) ** 2)
-            excess = (squares - tally.variance * window.counts) / (2 * math.sqrt(tally.variance))
-        else:
-            excess = np.zeros(window.blocks)
-        return excess * (metric.scale / tally.count)
 
     def _statistic(self, metric: Metric, tally: Tally, z: float) -> tuple[float, Interval, float]:
         """The value, its interval and its standard error, before scaling."""
@@ -290,19 +302,28 @@ class Measurement:
         return True
 
     def _measure_design_effects(self) -> dict[str, float]:
-        """A second pass, for quantiles of columns that have several values to a block."""
-        if self.cell.rowless:
-            quantiles = [name for name, m in self.metrics.items() if m.statistic == "quantile"]
-            return Measurement(self.cell.sample(), quantiles)._design_effects
+        """A second pass, for quantiles of columns that have several values to a block.
+
+        The first games tell them well enough. Without an effect, the worst is assumed.
+        """
+        clustered = {
+            name: metric
+            for name, metric in self.metrics.items()
+            if metric.statistic == "quantile"
+            and FEWEST_BLOCKS_FOR_DESIGN_EFFECT
+            <= (t := self._tallies[metric.source]).blocks
+            < t.count
+        }
+        first = min(self.cell.sample().blocks, _GAMES_FOR_DESIGN_EFFECT // self.cell.block_size)
+        if clustered and first < self.cell.blocks:
+            sample = replace(self.cell.part(0, first), kept=self.cell.kept)
+            return Measurement(sample, clustered)._design_effects
         cuts: dict[str, float] = {}
-        for name, metric in self.metrics.items():
-            tally = self._tallies[metric.source]
-            clustered = FEWEST_BLOCKS_FOR_DESIGN_EFFECT <= tally.blocks < tally.count
-            if metric.statistic == "quantile" and clustered:
-                histogram = self.histogram(name)
-                if len(histogram.values) > 1:
-                    # Every value is at or below the largest, which would show no variance.
-                    cuts[name] = min(histogram.quantile(metric.q), float(histogram.values[-2]))
+        for name, metric in clustered.items():
+            histogram = self.histogram(name)
+            if len(histogram.values) > 1:
+                # Every value is at or below the largest, which would show no variance.
+                cuts[name] = min(histogram.quantile(metric.q), float(histogram.values[-2]))
         shares = {
             name: self.histogram(name).count_up_to(cut) / self.histogram(name).total
             for name, cut in cuts.items()
@@ -311,31 +332,57 @@ class Measurement:
         sources = [self.metrics[name].source for name in cuts]
         for source, window in read_windows(self.cell, sources, self.cell.windows()):
             names = [name for name in cuts if self.metrics[name].source == source]
-            values = self.histogram(names[0]).rounded(window.minus(0.0))
-            counted = window.counted()
+            values = self.histogram(names[0]).rounded(window.filled.astype(np.float64))
             for name in names:
-                below = window.sums((values <= cuts[name]) & counted)
+                below = window.sums((values <= cuts[name]) & window.counted)
                 excess = below - shares[name] * window.counts
-                squares[name] += dot(excess, excess)
+                squares[name] += float(dots(excess, excess))
         return {
             name: squares[name] / (self.histogram(name).total * share * (1 - share))
             for name, share in shares.items()
         }
 
 
-def _tally(cell: CellRows, metrics: list[Metric]) -> dict[Source, Tally]:
+def influence(metric: Metric, window: Window, tallies: Sequence[Tally]) -> Floats:
+    """How much each block adds to the error of a mean or an sd: a row for each tally's part."""
+    known = [(t.mean, t.variance, t.count) if t.count else (0, 0, math.inf) for t in tallies]
+    means, variances, counts = np.array(known, np.float64).T[:, :, None]
+    in_block = window.counts.reshape(len(tallies), -1)
+    if metric.statistic == "mean":
+        excess = window.sums(window.minus(np.zeros(len(tallies)))) - means * in_block
+    else:
+        excess = window.sums(window.minus(means[:, 0]) ** 2) - variances * in_block
+        excess /= np.where(variances > 0, 2 * np.sqrt(variances), np.inf)
+    influences: Floats = excess * (metric.scale / counts)
+    return influences
+
+
+def blank_tallies(metrics: Collection[Metric]) -> dict[Source, Tally]:
     sources = [source for metric in metrics for source in metric.sources]
     sources += [metric.capped for metric in metrics if metric.capped]
     sources += [metric.unconditional for metric in metrics if metric.unconditional]
     asked = {(metric.source, metric.statistic) for metric in metrics}
     asked |= {(metric.capped, metric.statistic) for metric in metrics if metric.capped}
     counted = {source for source, statistic in asked if statistic in ("quantile", "fitted")}
-    tallies = {
+    return {
         source: Tally(source, histogram=source in counted, squares=(source, "sd") in asked)
         for source in dict.fromkeys(sources)
     }
-    for source, window in read_windows(cell, tallies, cell.sample().windows()):
-        tallies[source].add(window)
+
+
+def _tally(cell: CellRows, metrics: Collection[Metric]) -> dict[Source, Tally]:
+    """Rows are read only for what was not kept."""
+    tallies, spans = blank_tallies(metrics), list(cell.sample().windows())
+    kept = {
+        (span, source): cell.kept and cell.kept.find(cell, blank, span)
+        for span in spans
+        for source, blank in tallies.items()
+    }
+    lacking = [place for place, found in kept.items() if not found]
+    blanks = [tallies[source] for source in dict.fromkeys(source for _, source in lacking)]
+    read = tally_windows(cell, blanks, (span for span, _ in lacking))
+    for (span, source), found in kept.items():
+        tallies[source].merge(found or read[span][source])
     if cell.rowless:
         for tally in tallies.values():
             cell.rowless.add_to(tally, cell)

@@ -1,6 +1,7 @@
 """Counts of each value of a column, merged window by window in bounded memory."""
 
 import math
+from bisect import bisect_left
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ class Histogram:
         self.values: NDArray[np.float64] = np.empty(0)
         self.counts: NDArray[np.int64] = np.empty(0, np.int64)
         self.dropped_bits = 0
+        self._running: list[int] = [0]  # the counts up to each value, after a first 0
 
     def add(self, data: NDArray[Any]) -> None:
         if data.dtype.kind == "i" and int(data.max()) - int(data.min()) < MOST_VALUES:
@@ -35,6 +37,7 @@ class Histogram:
         while len(self.values) > MOST_VALUES:
             self.dropped_bits += 2
             self._merge()
+        self._running = [0, *np.cumsum(self.counts).tolist()]
 
     def _merge(self) -> None:
         self.values, slot = np.unique(self.rounded(self.values), return_inverse=True)
@@ -54,7 +57,7 @@ class Histogram:
 
     @property
     def total(self) -> int:
-        return int(self.counts.sum())
+        return self._running[-1]
 
     def at_rank(self, rank: int) -> float:
         """The value of that rank, counting from 1. Ranks beyond the data are unbounded."""
@@ -62,7 +65,7 @@ class Histogram:
             return -math.inf
         if rank > self.total:
             return math.inf
-        return float(self.values[np.searchsorted(np.cumsum(self.counts), rank)])
+        return float(self.values[bisect_left(self._running, rank) - 1])
 
     def quantile(self, q: float) -> float:
         """The least value with at least the share `q` at or below it."""
@@ -74,5 +77,6 @@ class Histogram:
 
     def step_at(self, value: float) -> float:
         """The distance from a held value to its nearest neighbour, or 0 if it is alone."""
-        gaps = np.abs(self.values[self.values != value] - value)
-        return float(gaps.min()) if len(gaps) else 0.0
+        place = int(self.values.searchsorted(value))
+        near = self.values[max(place - 1, 0) : place + 2].tolist()
+        return min((float(abs(other - value)) for other in near if other != value), default=0.0)

@@ -17,6 +17,7 @@ def z_for(confidence: float) -> float:
 Z95 = z_for(0.95)
 
 
+@lru_cache(4096)
 def bonferroni(z: float, intervals: int) -> float:
     """The z at which that many intervals all hold as often as one does at `z`."""
     if intervals <= 1:

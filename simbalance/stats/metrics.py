@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Literal
 
@@ -71,7 +72,7 @@ class Source:
     """Where given, the mean is the sum of the values over the sum of these."""
     share: bool = False
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         weights = [] if self.weights is None else self.weights.meta.root_names()
         return [*self.values.meta.root_names(), *weights]

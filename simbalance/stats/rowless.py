@@ -41,7 +41,7 @@ class Tallier:
     def __init__(self, cell: CellRows, tallies: Iterable[Tally]) -> None:
         self._blank = {stored_name(cell, tally.source): tally.emptied() for tally in tallies}
         self._schemas = cell.schemas
-        self._cell = replace(cell, read=_no_rows, rowless=None)
+        self._cell = replace(cell, read=_no_rows, rowless=None, kept=None)
 
     @property
     def names(self) -> set[str]:
@@ -57,10 +57,18 @@ class Tallier:
             for source, window in read_windows(piece, tallies, [(0, stop - start)]):
                 window.start = start
                 tallies[source].add(window)
-        rows = [(name, *tallies[blank.source].as_lists()) for name, blank in self._blank.items()]
-        file = io.BytesIO()
-        pl.DataFrame(rows, _SCHEMA, orient="row").write_parquet(file, statistics=False)
-        return file.getvalue()
+        return tallies_file({name: tallies[blank.source] for name, blank in self._blank.items()})
+
+
+def tallies_file(tallies: Mapping[str, Tally]) -> bytes:
+    rows, file = [(name, *tally.as_lists()) for name, tally in tallies.items()], io.BytesIO()
+    pl.DataFrame(rows, _SCHEMA, orient="row").write_parquet(file, statistics=False)
+    return file.getvalue()
+
+
+def lists_in(file: Path | bytes) -> dict[str, list[Any]]:
+    """What `Tally.from_lists` takes, by name."""
+    return {name: lists for name, *lists in pl.read_parquet(file, glob=False).rows()}
 
 
 def _no_rows(
@@ -82,7 +90,7 @@ class StoredTallies:
         """Only those that every file has."""
         parts: dict[str, list[Sequence[Any]]] = {}
         for file in self.files:
-            for name, *lists in pl.read_parquet(file, glob=False).rows():
+            for name, lists in lists_in(file).items():
                 parts.setdefault(name, []).append(lists)
         return {name: found for name, found in parts.items() if len(found) == len(self.files)}
 

@@ -11,6 +11,7 @@ from simbalance.stats.formulas import Formulas, collected
 from simbalance.stats.pace import PaceFit
 
 if TYPE_CHECKING:
+    from simbalance.stats.kept import KeptTallies
     from simbalance.stats.rowless import StoredTallies
 
 TableName = Literal["games", "seats"]
@@ -124,6 +125,7 @@ class CellRows:
     """Whether the whole run is small enough to keep in memory all that is read of it."""
     rowless: "StoredTallies | None" = None
     """If given, only the first of the blocks have rows."""
+    kept: "KeptTallies | None" = None
     folder: str = ""
     """The results folder as the user would type it, for replay commands."""
 
@@ -198,7 +200,7 @@ class CellRows:
         ) -> pl.DataFrame:
             return self.read(table, start + first, start + last, columns)
 
-        return replace(self, blocks=stop - start, read=read, rowless=None)
+        return replace(self, blocks=stop - start, read=read, rowless=None, kept=None)
 
     def sample(self) -> Self:
         """The same cell with only the blocks that have rows."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import pairwise
+from operator import mul
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from simbalance.stats.metrics import Source
 from simbalance.stats.rows import TABLES, CellRows, TableName
 
 Floats = NDArray[np.float64]
+Span = tuple[int, int]  # a first block, and the block after the last
 ROUNDING = 1e-7
 """A relative spread this small comes from floating point, not from the games."""
 _STORED: dict[str, type] = {"count": float, "blocks": int, "whole_numbers": bool}
@@ -38,32 +40,34 @@ class Window:
         """Whether every block has the same denominator, which saves most of the work."""
 
     @cached_property
-    def present(self) -> NDArray[Any]:
-        """The values that count."""
-        return (self.series.drop_nulls() if self.series.has_nulls() else self.series).to_numpy()
+    def filled(self) -> NDArray[Any]:
+        """The values, with 0 for those that do not count."""
+        return (self.series.fill_null(0) if self.series.has_nulls() else self.series).to_numpy()
 
-    def minus(self, origin: float) -> Floats:
-        """The values less `origin`, and 0 for those that do not count."""
-        present: Floats = np.subtract(self.present, origin, dtype=np.float64)
-        if not self.series.has_nulls():
-            return present
-        shifted = np.zeros(len(self.series))
-        shifted[self.counted()] = present
+    def minus(self, origins: Floats) -> Floats:
+        """For each of so many equal parts: its values less its origin, or 0 where none counts."""
+        parts = self.filled.reshape(len(origins), -1)
+        shifted: Floats = np.subtract(parts, origins[:, None], dtype=np.float64)
+        if self.series.has_nulls():
+            shifted *= self.counted.reshape(shifted.shape)
         return shifted
 
     def sums(self, values: NDArray[Any]) -> Floats:
-        """Each block's sum of an array that has one entry for each value."""
-        if len(values) == self.blocks:
+        """Each block's sum of an array with an entry for each value, and a row for each part."""
+        if values.size == self.blocks:
             return values.astype(np.float64, copy=False)
         rows = values.reshape(self.blocks, -1)
         # numpy is slow at summing short rows, so it is given whole columns.
         sums: Floats = rows[:, 0].astype(np.float64)
         for column in rows.T[1:]:
             sums += column
-        return sums
+        return sums.reshape(*values.shape[:-1], -1)
 
+    @cached_property
     def counted(self) -> NDArray[Any]:
         """Whether each value counts."""
+        if not self.series.has_nulls():
+            return np.ones(len(self.series), bool)
         return self.series.is_not_null().to_numpy()
 
     @cached_property
@@ -71,25 +75,28 @@ class Window:
         """Each block's denominator."""
         if self.even:
             return np.broadcast_to(float(len(self.series) // self.blocks), self.blocks)
-        return self.sums(self.counted() if self._weights is None else self._weights.to_numpy())
+        return self.sums(self.counted if self._weights is None else self._weights.to_numpy())
+
+
+def columns_of(sources: Iterable[Source]) -> list[str]:
+    return list(dict.fromkeys(column for source in sources for column in source.columns))
 
 
 def read_windows(
-    cell: CellRows, sources: Iterable[Source], spans: Iterable[tuple[int, int]]
+    cell: CellRows, sources: Iterable[Source], spans: Iterable[Span]
 ) -> Iterator[tuple[Source, Window]]:
     """Each source's values in each span of blocks. A table is read once for all its sources."""
     distinct = list(dict.fromkeys(sources))
     wanted = {table: [source for source in distinct if source.table == table] for table in TABLES}
 
     def read(table: TableName, start: int, stop: int) -> pl.DataFrame:
-        columns = dict.fromkeys(column for source in wanted[table] for column in source.columns)
-        frame = cell.read_any(table, start, stop, list(columns))
+        frame = cell.read_any(table, start, stop, columns_of(wanted[table]))
         rows = (stop - start) * cell.block_size * (cell.players if table == "seats" else 1)
         if frame.height != rows:
             raise ValueError(f"blocks {start} to {stop} have {frame.height} {table}, not {rows}")
         return frame
 
-    def read_span(span: tuple[int, int]) -> dict[TableName, pl.DataFrame]:
+    def read_span(span: Span) -> dict[TableName, pl.DataFrame]:
         return {table: read(table, *span) for table in TABLES if wanted[table]}
 
     for span, frames in _ahead(read_span, list(spans)):
@@ -111,9 +118,10 @@ def _ahead(work: Callable[[T], R], items: list[T]) -> Iterator[tuple[T, R]]:
     yield items[-1], result
 
 
-def dot(a: Floats, b: Floats) -> float:
-    # Unlike BLAS, einsum starts no threads, so the sum is the same on any number of cores.
-    return float(np.einsum("i,i->", a, b))
+def dots(a: Floats, b: Floats) -> Floats:
+    """Row by row. Unlike BLAS, einsum starts no threads, so any number of cores gives the same."""
+    products: Floats = np.einsum("...i,...i->...", a, b)
+    return products
 
 
 class Tally:
@@ -137,41 +145,61 @@ class Tally:
         self._cubes = np.zeros(4)  # of sum³, sum² × count, sum × count² and count³
 
     def add(self, window: Window) -> None:
-        series = window.series
-        if series.null_count() == len(series):
-            return
-        present = window.present
-        if not self.count and not self.source.share and self.source.weights is None:
-            self._origin = float(present[0])
-        self.whole_numbers = series.dtype.is_integer() and self.source.weights is None
-        self._note_extremes(window, float(present.min()), float(present.max()))
-        if self.histogram is not None:
-            self.histogram.add(present)
+        self.merge(*self.of_parts(window, 1))
 
-        values = window.minus(self._origin)
-        counts, sums = window.counts, window.sums(values)
+    def of_parts(self, window: Window, parts: int) -> list["Tally"]:
+        """A new tally of this kind for each of so many equal parts of the window."""
+        tallies = [self.emptied() for _ in range(parts)]
+        if window.series.null_count() == len(window.series):
+            return tallies
+        numbers = _extremes(window, parts)
+        if self.source.share or self.source.weights is not None:
+            numbers["_origin"] = np.zeros(parts)
+        totals, products, cubes = self._sums(window, numbers["_origin"])
+        columns = {name: values.tolist() for name, values in (numbers | totals).items()}
+        whole_numbers = window.series.dtype.is_integer() and self.source.weights is None
+        values, counted = window.filled.reshape(parts, -1), window.counted.reshape(parts, -1)
+        for part in np.flatnonzero(counted.any(axis=1)).tolist():
+            tally = tallies[part]
+            vars(tally).update({name: column[part] for name, column in columns.items()})
+            tally._products, tally._cubes = products[part], cubes[part]
+            tally.whole_numbers = whole_numbers
+            if tally.histogram is not None:
+                tally.histogram.add(values[part] if window.even else values[part][counted[part]])
+        return tallies
+
+    def _sums(
+        self, window: Window, origins: Floats
+    ) -> tuple[dict[str, NDArray[Any]], Floats, Floats]:
+        """For each part: its totals by their attributes' names, its products and its cubes."""
+        values, parts = window.minus(origins), len(origins)
+        counts, sums = window.counts.reshape(parts, -1), window.sums(values)
         by_block = [counts, sums]
         if len(self._products) == 3:
             by_block.append(window.sums(values * values))
 
-        def by_count(terms: Floats) -> float:
-            return float(counts[0] * terms.sum()) if window.even else dot(counts, terms)
+        def by_count(terms: Floats) -> Floats:
+            return counts[:, 0] * terms.sum(axis=1) if window.even else dots(counts, terms)
 
-        products = np.zeros_like(self._products)
+        products, cubes = np.zeros((parts, *self._products.shape)), np.zeros((parts, 4))
         for i, first in enumerate(by_block):
             for j in range(i + 1):
-                products[i, j] = products[j, i] = dot(first, by_block[j]) if j else by_count(first)
-        self._products += products
+                product = dots(first, by_block[j]) if j else by_count(first)
+                products[:, i, j] = products[:, j, i] = product
         if not self.source.share:
-            self._cubes[0] += float(np.einsum("i,i,i->", sums, sums, sums))
+            cubes[:, 0] = np.einsum("pi,pi,pi->p", sums, sums, sums)
             if window.even:
-                self._cubes[1:] += counts[0] * products[[1, 1, 0], [1, 0, 0]]
+                cubes[:, 1:] = counts[:, :1] * products[:, [1, 1, 0], [1, 0, 0]]
             else:
-                self._cubes[1:] += [by_count(sums**2), by_count(sums * counts), by_count(counts**2)]
-        self.count += len(present) if window.even else float(counts.sum())
-        self.blocks += window.blocks if window.even else int(np.count_nonzero(counts > 0))
-        self._sum += float(sums.sum())
-        self._squares += dot(values, values)
+                terms = (sums**2, sums * counts, counts**2)
+                cubes[:, 1:] = np.column_stack([by_count(term) for term in terms])
+        totals = {
+            "count": counts.sum(axis=1),
+            "blocks": np.count_nonzero(counts > 0, axis=1),
+            "_sum": sums.sum(axis=1),
+            "_squares": dots(values, values),
+        }
+        return totals, products, cubes
 
     def emptied(self) -> "Tally":
         """A new one of the same kind."""
@@ -234,13 +262,6 @@ class Tally:
             tally.histogram.add_counts(np.array(values), np.array(counts), int(dropped_bits))
         return tally
 
-    def _note_extremes(self, window: Window, least: float, most: float) -> None:
-        first = window.start * (len(window.series) // window.blocks)
-        if least < self.least:
-            self.least, self.least_at = least, first + (window.series.arg_min() or 0)
-        if most > self.most:
-            self.most, self.most_at = most, first + (window.series.arg_max() or 0)
-
     @property
     def mean(self) -> float:
         return (self._origin * self.count + self._sum) / self.count
@@ -280,6 +301,32 @@ class Tally:
 
     def _error(self, coefficients: list[float]) -> float:
         """The root sum of squares, over blocks, of a linear function of their sums."""
-        weights = np.array(coefficients)
-        products = self._products[: len(weights), : len(weights)]
-        return math.sqrt(max(0.0, float(weights @ products @ weights))) / self.count
+        rows = zip(coefficients, self._products.tolist(), strict=False)
+        squares = sum(first * sum(map(mul, coefficients, row)) for first, row in rows)
+        return math.sqrt(max(0.0, squares)) / self.count
+
+
+def _extremes(window: Window, parts: int) -> dict[str, NDArray[Any]]:
+    """For each part, by the names of a tally's attributes. Its origin is its first value."""
+    values, counted = window.filled.reshape(parts, -1), window.counted.reshape(parts, -1)
+    lows = highs = values
+    if window.series.has_nulls():
+        lows, highs = np.where(counted, values, np.inf), np.where(counted, values, -np.inf)
+    places = {"least": lows.argmin(axis=1), "most": highs.argmax(axis=1)}
+    before = window.start * (len(window.series) // window.blocks)
+    found = {f"{name}_at": before + place for name, place in places.items()}
+    for name, place in (places | {"_origin": counted.argmax(axis=1)}).items():
+        found[name] = values[np.arange(parts), place].astype(np.float64)
+    return found
+
+
+def tally_windows(
+    cell: CellRows, blanks: Iterable[Tally], spans: Iterable[Span]
+) -> dict[Span, dict[Source, Tally]]:
+    """A new tally like each of the blanks, for each span."""
+    by_source = {blank.source: blank for blank in blanks}
+    found: dict[Span, dict[Source, Tally]] = {span: {} for span in spans}
+    for source, window in read_windows(cell, by_source, found):
+        span = window.start, window.start + window.blocks
+        (found[span][source],) = by_source[source].of_parts(window, 1)
+    return found

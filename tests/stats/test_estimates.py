@@ -1,6 +1,8 @@
 import math
+from dataclasses import replace
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
 
@@ -10,6 +12,7 @@ from simbalance.stats.estimates import Measurement, estimate
 from simbalance.stats.intervals import Z95, bonferroni, z_for
 from simbalance.stats.leader_baseline import chance_leader_wins, leader_baseline
 from simbalance.stats.precision import blocks_for_precision
+from simbalance.stats.together import measure_all
 from tests.stats.synthetic import cell_of, successes, two_seats, walk
 
 
@@ -233,3 +236,23 @@ def test_precision_stops_on_width_and_not_much_later():
         blocks = wanted
     needed = (stats.norm.isf(0.0125) * 0.5 / 0.01) ** 2
     assert 0.99 * needed <= blocks <= 1.25 * needed
+
+
+def test_cells_that_are_measured_together_get_what_each_would_alone():
+    rng, names = np.random.default_rng(3), ["cost.mean", "cost.sd", "cost.p50", "cost.max"]
+
+    def cell(shift, known):
+        cost = [shift + int(n) if n < known else None for n in rng.integers(0, 9, 60)]
+        games = {"cost": pl.Series(cost, dtype=pl.Int32)}
+        return replace(cell_of(games=games), is_small=True)
+
+    cells = [cell(0, 9), cell(10**6, 5), cell(-4, 1), cell(0, 0), cell(2, 9)]
+    for measured in measure_all(cells, lambda _: names):
+        alone = Measurement(measured.cell, names)
+        assert measured.estimates == alone.estimates
+        if "cost.mean" in alone:
+            costs, ids = measured.cell.read("games", 0, 60, ["cost", "game_id"])
+            assert measured["cost.sd"].value == pytest.approx(costs.std())
+            assert measured.game_id("cost.max") == ids[costs.arg_max()]
+            for name, values in alone.influences(names[:2], 0, 60).items():
+                assert measured.influences([name], 0, 60)[name] == pytest.approx(values)

@@ -9,7 +9,7 @@ import polars as pl
 from simbalance.reporting.words import Point
 from simbalance.stats.intervals import share_interval, student
 from simbalance.stats.rows import WINDOW_GAMES, CellRows
-from simbalance.stats.tally import Floats, dot
+from simbalance.stats.tally import Floats, dots
 
 
 def luck_share(cell: CellRows, repeats: int, z: float) -> Point | None:
@@ -32,7 +32,7 @@ def luck_share(cell: CellRows, repeats: int, z: float) -> Point | None:
     ratio = float(explained.sum() / total.sum())
     # The delta method over seeds gives the error that a bootstrap over seeds tends to.
     excess = explained - ratio * total
-    se = math.sqrt(dot(excess, excess) * seeds / (seeds - 1)) / float(total.sum())
+    se = math.sqrt(float(dots(excess, excess)) * seeds / (seeds - 1)) / float(total.sum())
     share = min(max(round(ratio, 12), 0.0), 1.0)
     low, high = share_interval(share, se * student(z, seeds) / z, seeds, z)
     # Near 0 the estimate scatters to both sides, which Wilson's interval does not expect.

@@ -14,6 +14,7 @@ from simbalance.runs.spec.parsing import typed
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.store.manifest import CellRecord, StrategyRecord
 from simbalance.runs.tables.changes import assignments
+from simbalance.stats.kept import KeptTallies
 from simbalance.stats.pace import PaceFit
 from simbalance.stats.rowless import StoredTallies
 from simbalance.stats.rows import NEEDS_ROWS, CellRows, GameFacts, Reader, Side, TableName
@@ -23,12 +24,13 @@ _MOST_EDITS = 6
 _MOST_GAMES_IN_MEMORY = 250_000
 
 
-def cell_rows(run: Run) -> list[CellRows]:
-    """One for each cell of the run, with the blocks that it has now."""
+def cell_rows(run: Run, in_memory: bool = True) -> list[CellRows]:
+    """One for each cell of the run, with the blocks that it has now. A small run is read once."""
     fitted = run.manifest.fitted_pace
     fit = PaceFit.model_validate(fitted) if fitted else None
     cells = [_rows(run, index, fit) for index in range(len(run.cells))]
-    if sum(cell.games for cell in cells) > _MOST_GAMES_IN_MEMORY or any(run.tallied):
+    is_small = sum(cell.games for cell in cells) <= _MOST_GAMES_IN_MEMORY and not any(run.tallied)
+    if not (is_small and in_memory):
         return cells
     return [replace(cell, read=_read_once(cell), is_small=True) for cell in cells]
 
@@ -88,6 +90,7 @@ def _rows(run: Run, index: int, fit: PaceFit | None) -> CellRows:
         blocks=run.tallied[index] or run.blocks[index],
         read=partial(_read, run, index),
         rowless=stored_tallies(run, index) if run.tallied[index] else None,
+        kept=KeptTallies(kept) if (kept := run.window_tallies(index)) else None,
         folder=str(run.folder or ""),
     )
 

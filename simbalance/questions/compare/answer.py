@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from simbalance.questions.common.result import Answer
 from simbalance.questions.compare.figures import compare_figures
-from simbalance.questions.topics.asking import Asked, answer_from, measure
+from simbalance.questions.topics.asking import Asked, answer_from, measure_each
 from simbalance.questions.topics.shift_claims import change_claims
 from simbalance.questions.topics.shifts import Shift
 from simbalance.questions.topics.tables import (
@@ -28,7 +28,7 @@ from simbalance.stats.rows import CellRows
 
 def compare_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) -> Answer:
     """Each variant against the first or, under one set of rules, each line-up."""
-    cells = [measure(cell, asked) for cell in rows]
+    cells = measure_each(rows, asked)
     return answer_of_pairs(
         cells, against_first(cells) or against_first_lineup(cells), asked, source
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simbalance.questions.common.result import Answer
-from simbalance.questions.topics.asking import Asked, answer_from, measure
+from simbalance.questions.topics.asking import Asked, answer_from, measure_each
 from simbalance.questions.topics.figures import counters, run_figures
 from simbalance.questions.topics.portrait import portrait
 from simbalance.questions.topics.tables import estimate_tables, overview
@@ -13,7 +13,7 @@ from simbalance.stats.rows import CellRows
 
 
 def run_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) -> Answer:
-    cells = [measure(cell, asked) for cell in rows]
+    cells = measure_each(rows, asked)
     document = Document(
         title=f"{rows[0].game.title}: how it plays",
         claims=portrait(cells),

@@ -14,7 +14,7 @@ from simbalance.questions.sweep.grid import (
     standouts,
 )
 from simbalance.questions.topics.asked import asked_metrics
-from simbalance.questions.topics.asking import Asked, answer_from, measure
+from simbalance.questions.topics.asking import Asked, answer_from, measure_each
 from simbalance.questions.topics.measure import value_text
 from simbalance.questions.topics.shift_claims import change_claims
 from simbalance.questions.topics.shift_words import size
@@ -39,7 +39,7 @@ _FRESH_GAMES = (
 
 
 def sweep_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) -> Answer:
-    cells, keys = [measure(cell, asked) for cell in rows], list(rows[0].settings)
+    cells, keys = measure_each(rows, asked), list(rows[0].settings)
     found = effects(cells, keys, asked.gate)
     main = [_shift(effect) for effect in found if len(effect.changes) == 1]
     crossed = [_shift(effect) for effect in found if len(effect.changes) == 2]

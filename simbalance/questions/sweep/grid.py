@@ -10,6 +10,7 @@ from simbalance.stats.estimates import Estimate, Measurement, estimate
 from simbalance.stats.intervals import Z95, bonferroni
 from simbalance.stats.records import Record, cell_record, judged_record, number_record, setting_text
 from simbalance.stats.rows import CellRows
+from simbalance.stats.together import measure_all
 from simbalance.stats.tolerances import Tolerances
 
 # Beyond this many interactions, only each setting's first and last values are crossed.
@@ -132,12 +133,13 @@ def standouts(table: Sequence[Measurement]) -> list[Standout]:
         return []
     half = min(measured.cell.blocks for measured in table) // 2
     names = [name for name, _ in wanted.values()]
-    early = {measured: estimate(measured.cell.part(0, half), names) for measured in table}
+    halves = measure_all([measured.cell.part(0, half) for measured in table], lambda _: names)
+    early = dict(zip(table, halves, strict=True))
     # The pick could have been any cell, so the correction covers every pair.
     z = bonferroni(Z95, len(table) * (len(table) - 1) // 2)
     found = []
     for word, (name, sign) in wanted.items():
-        defined = [measured for measured in table if early[measured][name].defined]
+        defined = [measured for measured in table if name in early[measured]]
         scores = {measured: sign * early[measured][name].value for measured in defined}
         if not scores:
             continue

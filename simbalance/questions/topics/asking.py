@@ -14,6 +14,7 @@ from simbalance.questions.common.metrics import check_metrics
 from simbalance.questions.common.pipeline import Details, Plan
 from simbalance.questions.common.result import Answer
 from simbalance.questions.common.rowless import check_rowless, play_rowless
+from simbalance.questions.common.tallying import play_tallying
 from simbalance.questions.topics.asked import asked_claims, asked_metrics
 from simbalance.questions.topics.asked_figures import asked_figures
 from simbalance.questions.topics.endings import with_unfinished
@@ -32,6 +33,7 @@ from simbalance.stats.comparisons import Comparison
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.metrics import reported_metrics, resolve
 from simbalance.stats.rows import CellRows
+from simbalance.stats.together import measure_all
 
 LONGEST_SETTINGS_TOLD = 60
 
@@ -65,20 +67,30 @@ def plan_for(
     # Whoever derives a column wants to hear of it, unless they name what they want.
     metrics = experiment.metrics or [f"{name}.mean" for name in experiment.columns]
     asked = Asked(gate=experiment.gate, within=experiment.within, metrics=metrics)
-    if experiment.rows:
-        return Plan(cells, asked)
-    check_rowless(cells, experiment)
+    if not experiment.rows:
+        check_rowless(cells, experiment)
     focused = asked.model_copy(update={"focus": experiment.focus})
-    return Plan(cells, asked, partial(play_rowless, partial(measure, asked=focused, more=more)))
+    play = play_tallying if experiment.rows else play_rowless
+    return Plan(cells, asked, partial(play, partial(measure, asked=focused, more=more)))
 
 
 def measure(cell: CellRows, asked: Asked, more: Sequence[str] = ()) -> Measurement:
+    return Measurement(cell, _wanted(asked, more, cell))
+
+
+def measure_each(
+    cells: Sequence[CellRows], asked: Asked, more: Sequence[str] = ()
+) -> list[Measurement]:
+    return measure_all(cells, partial(_wanted, asked, more))
+
+
+def _wanted(asked: Asked, more: Sequence[str], cell: CellRows) -> list[str]:
     """What a run reports, and whatever the cell has of the metrics that were named."""
     names = reported_metrics(cell)
     for pattern in [*asked.limits, *more, *asked.gate, *asked.patterns]:
         with suppress(InputError):
             names += resolve(cell, [pattern])
-    return Measurement(cell, names)
+    return names
 
 
 def answer_from(

@@ -21,7 +21,9 @@ TRACED = ("moves", "openings")
 EVERY_TABLE = (*TABLES, *TRACED)
 # With --no-rows, these stand for the blocks past a cell's sample.
 TALLIES = "tallies"
-_APART = (*TRACED, TALLIES)
+# These repeat what a long run's rows say, so the run is whole without them.
+WINDOWS = "window-tallies"
+_APART = (*TRACED, TALLIES, WINDOWS)
 _CURES = {"checkpoints": "Run with --checkpoints.", "moves": "Run with --moves N."}
 _CURES |= {"offers": "`cards` keeps it.", "openings": "`openings` keeps it."}
 PARTIAL = ".partial"
@@ -106,6 +108,10 @@ class Run:
         found = self._traced[TALLIES]
         return [found[chunk] for chunk in sorted(found) if chunk.cell == cell]
 
+    def window_tallies(self, cell: int) -> dict[tuple[int, int], Path | bytes]:
+        found = self._traced[WINDOWS].items()
+        return {(chunk.start, chunk.stop): file for chunk, file in found if chunk.cell == cell}
+
     def untallied(self, cell: int, blocks: int) -> list[Chunk]:
         """The gaps between the cell's rows and that many blocks."""
         tallied = [chunk for chunk in self._traced[TALLIES] if chunk.cell == cell]
@@ -128,6 +134,7 @@ class Run:
 
     def keep_in_memory(self) -> None:
         """So that its rows can still be read when the folder has been replaced."""
+        self._traced[WINDOWS].clear()
         for chunks in self._chunks.values():
             for chunk, files in chunks.items():
                 chunks[chunk] = {
@@ -186,9 +193,8 @@ class Run:
         return _gaps(self._chunks[cell], cell, blocks)
 
     def _overlapping(self, cell: int, start: int, stop: int) -> list[Chunk]:
-        return sorted(
-            each for each in self._chunks[cell] if each.start < stop and each.stop > start
-        )
+        chunks = list(self._chunks[cell])  # another thread may be adding one
+        return sorted(each for each in chunks if each.start < stop and each.stop > start)
 
     def read(
         self, cell: int, table: str, start: int, stop: int, columns: Sequence[str] | None = None

@@ -1,7 +1,7 @@
 """The runner: it plays whatever blocks a run still lacks, and stores each chunk as it ends."""
 
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
@@ -43,6 +43,13 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
+class Onlooker(Protocol):
+    """It is shown each chunk once that is stored, with its Arrow tables if they are at hand."""
+
+    def see(self, chunk: Chunk, tables: Mapping[str, Any] | None) -> None: ...
+    def finish(self) -> None: ...
+
+
 @contextmanager
 def open_runner(
     cells: Sequence[Cell],
@@ -59,7 +66,7 @@ def open_runner(
     says that the folder holds games already.
     """
     facts |= {"seconds_per_turn": experiment.seconds_per_turn, "columns": experiment.columns}
-    train_players(cells, experiment.jobs)
+    train_players(cells, experiment.jobs, experiment.scheduler)
     manifest = manifest_of(cells, fitted_pace=experiment.fitted_pace, **facts)
     with ExitStack() as stack:
         run = Run(manifest)
@@ -81,6 +88,7 @@ class Runner:
         self._stack = stack
         self._headings = headings(run.cells)
         self._noticed: set[Problem] = set()
+        self._onlooker: Onlooker | None = None
         self._told: set[str] = set()
         self._chunker = Chunker(run.cells)
         self._may_draft, self._drafts = not experiment.scheduler, Drafts([], 1)
@@ -102,9 +110,9 @@ class Runner:
         total = sum(self._chunker.seconds_for(cell, count) for cell, count in enumerate(blocks))
         return self._drafts.seconds_for(total / self._workers.count) if total else 0.0
 
-    def play(self, blocks: Sequence[int]) -> Run:
+    def play(self, blocks: Sequence[int], onlooker: Onlooker | None = None) -> Run:
         """Make the run consist of the first so many blocks of each cell. Call it again for more."""
-        run = self.run
+        run, self._onlooker = self.run, onlooker
         # Gaps in what was stored before are mended too, so that the folder is whole again.
         totals = [max(count, cell.blocks) for count, cell in zip(blocks, run.cells, strict=True)]
 
@@ -122,6 +130,8 @@ class Runner:
             run.blocks = list(blocks)
             self._note_sides()
             run.save_manifest()
+            if onlooker:
+                onlooker.finish()
         return run
 
     def tally(self, blocks: Sequence[int], talliers: Sequence[Tallier]) -> Run:
@@ -164,7 +174,8 @@ class Runner:
 
     def _task(self, chunk: Chunk, talliers: Sequence[Tallier] = ()) -> Task:
         cell, tallier = chunk.cell, talliers[chunk.cell] if talliers else None
-        return Task(chunk, self.cells[cell], self._headings[cell], self._may_draft, tallier)
+        shown = self._onlooker is not None
+        return Task(chunk, self.cells[cell], self._headings[cell], self._may_draft, tallier, shown)
 
     def _fill(self, gaps: Callable[[], list[Chunk]], talliers: Sequence[Tallier] = ()) -> None:
         if not (games := sum(map(self._games, gaps()))):
@@ -197,6 +208,8 @@ class Runner:
                     notice(f"{_at_line(done.gave_up)} Such games run interpreted, far more slowly.")
                 self._chunker.note(done.chunk, done.seconds)
                 self.run.add(done.chunk, done.contents)
+                if self._onlooker:
+                    self._onlooker.see(done.chunk, done.tables)
                 games = self._games(done.chunk)
                 self._drafts.note(games, done.seconds)
                 left -= games

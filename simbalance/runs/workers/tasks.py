@@ -31,6 +31,7 @@ class Task:
     may_draft: bool = False
     tallier: Tallier | None = None
     """If given, it makes the only file that is kept."""
+    shows_tables: bool = False
 
     def game_id(self, block: int, seating: int) -> int:
         number = (block - self.cell.first_block) * self.cell.seating.block_size + seating
@@ -44,6 +45,8 @@ class Done:
     contents: dict[str, bytes] = field(default_factory=dict)
     fault: Fault | None = None
     gave_up: Problem | None = None
+    tables: Mapping[str, Any] | None = None
+    """The Arrow tables themselves, if they were asked for and need not travel."""
 
 
 def perform(
@@ -53,18 +56,20 @@ def perform(
     on_worker = table is None
     table = table or task.cell.table(may_draft=task.may_draft)
     playing = {} if playing is None else playing
-    work = _Work(task, table, playing)
+    work, tables = _Work(task, table, playing), None
     with nullcontext() if table.compiled or not on_worker else _ONE_AT_A_TIME:
         try:
             if task.tallier:
                 contents = {TALLIES: task.tallier(work.pieces())}
             else:
-                contents = {name: parquet(rows) for name, rows in work.play(task.chunk).items()}
+                tables = work.play(task.chunk)
+                contents = {name: parquet(rows) for name, rows in tables.items()}
         except Fault as fault:
             return Done(task.chunk, 0.0, fault=fault)
         finally:
             work.leave()
-    return Done(task.chunk, work.seconds, contents, gave_up=work.gave_up)
+    shown = tables if task.shows_tables and not on_worker else None
+    return Done(task.chunk, work.seconds, contents, gave_up=work.gave_up, tables=shown)
 
 
 class _Work:
