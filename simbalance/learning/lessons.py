@@ -4,13 +4,16 @@ This is TD(λ) (Sutton, 1988) on the position after each move, from every seat's
 a list of `Exchange`s. The gradient of a row of weights is that of the sums, added up over the
 positions for which the row was in use. So it takes just two terms: the total from the position at
 which the row came in to the end of the game, less the total from where it went out.
+
+What each throw or draw did to a value, against its mean over other luck, is taken out of the
+targets. That has a mean of zero, and in a game of dice it is most of their noise.
 """
 
 import numpy as np
 
 from simbalance.engine.model.bits import fraction, lowest_bit
 from simbalance.engine.model.fields import Long, Span, record_layout
-from simbalance.engine.model.lookahead import imagine, list_moves, payoff, play
+from simbalance.engine.model.lookahead import imagine, list_moves, luck_used, payoff, play
 from simbalance.engine.model.moves import Moves
 from simbalance.engine.model.records import Record, allocate, clone, point_span
 from simbalance.engine.model.state import GameState
@@ -29,11 +32,13 @@ from simbalance.engine.model.vectors import (
 )
 from simbalance.engine.play.job import Job
 from simbalance.engine.play.loop import decide, start_game
+from simbalance.learning.appraisal import stratify
 from simbalance.learning.facts import read_facts
 from simbalance.learning.network import (
     NETWORK,
     OUTPUTS,
     SUM_WORDS,
+    WORLDS,
     LoadedNetwork,
     Network,
     aligned_zeros,
@@ -67,6 +72,7 @@ class Lesson(Record):
     memory: Span[int]
     known_rows: Span[int]  # for each viewer and input, its row as of the last exchange
     explored: Span[int]  # for each position, whether a random move led to it
+    luck: Span[float]  # for each sight and output, what chance added on the way to it
     sums: Long  # a row for each sight
     totals: Long  # for each sight, the gradient of the sums from there to the end of the game
     output_gradients: Long
@@ -91,6 +97,7 @@ class Desk:
             "memory": aligned_zeros((network.memory_needed,), np.int32),
             "known_rows": np.zeros(players * inputs, np.int32),
             "explored": np.zeros(most_steps, np.int32),
+            "luck": np.zeros(sights * OUTPUTS),
             "exchanges": np.zeros(min(sights * inputs, _MOST_EXCHANGES), "V16"),
             "latest": np.zeros(inputs, np.int32),
         }
@@ -111,7 +118,7 @@ class Desk:
 def take_lesson(job: Job, blank: GameState, lesson: Lesson, game: int) -> None:
     """Play the job's game of that number. One that goes on too long counts as won by nobody."""
     network: Network = record_at(NETWORK, lesson.network)
-    state, moves = clone(blank), Moves()
+    state, before, moves = clone(blank), clone(blank), Moves()
     start_game(job, state, game)
     lesson.rng._key = job.seat_keys[0] ^ (job.first_block * job.block_size + game + 1)
     lesson.rng._restart(0)
@@ -124,7 +131,10 @@ def take_lesson(job: Job, blank: GameState, lesson: Lesson, game: int) -> None:
             break
         list_moves(state, moves)
         explores = len(moves) > 1 and fraction(lesson.rng._bits()) < lesson.exploring
-        play(state, moves[lesson.rng._below(len(moves))] if explores else decide(job, state, moves))
+        move = moves[lesson.rng._below(len(moves))] if explores else decide(job, state, moves)
+        before.copy_from(state)
+        play(state, move)
+        _note_luck(lesson, network, before, move, state, positions)
         lesson.explored[positions] = int(explores)
         room = len(lesson.exchanges) - lesson.exchanges_made
         if not state.over and room > len(lesson.known_rows):
@@ -133,6 +143,41 @@ def take_lesson(job: Job, blank: GameState, lesson: Lesson, game: int) -> None:
     clear_words(lesson.output_gradients, OUTPUTS * WIDTH)
     for seat in range(state.players):
         _look_back(lesson, network, state, seat, positions)
+
+
+def _note_luck(
+    lesson: Lesson, network: Network, before: GameState, move: int, after: GameState, position: int
+) -> None:
+    start = position * after.players * OUTPUTS
+    for place in range(start, start + after.players * OUTPUTS):
+        lesson.luck[place] = 0.0
+    if luck_used(after) == luck_used(before):
+        return
+    _add_values(lesson, network, after, start, 1.0)
+    first, world = clone(before), clone(before)
+    for stream in first._streams:
+        stream._key = lesson.rng._bits()
+    for number in range(WORLDS):
+        world.copy_from(first)
+        if number > 0:
+            stratify(world, first, number, lesson.rng)
+        play(world, move)
+        _add_values(lesson, network, world, start, -1 / WORLDS)
+
+
+def _add_values(
+    lesson: Lesson, network: Network, state: GameState, start: int, weight: float
+) -> None:
+    if not state.over:
+        read_facts(network.reading, state, lesson.memory, 0)
+    for seat in range(state.players):
+        if state.over:
+            margin, chance = final_margin(network, state, seat), payoff(state, seat)
+        else:
+            sums = look_again(network, seat, lesson.memory)
+            margin, chance = expected_margin(network, sums), win_chance(network, sums)
+        lesson.luck[start + seat * OUTPUTS] += weight * margin
+        lesson.luck[start + seat * OUTPUTS + 1] += weight * chance
 
 
 def _note_position(lesson: Lesson, network: Network, state: GameState, position: int) -> None:
@@ -174,6 +219,9 @@ def _look_back(lesson: Lesson, network: Network, end: GameState, seat: int, posi
         sight = position * end.players + seat
         sums, total = lesson.sums + sight * WEIGHT_ROW, lesson.totals + sight * FLOAT_ROW
         margin, chance = expected_margin(network, sums), win_chance(network, sums)
+        if end.over or position < positions - 1:
+            true_margin -= lesson.luck[(sight + end.players) * OUTPUTS]
+            true_chance -= lesson.luck[(sight + end.players) * OUTPUTS + 1]
         if left_at_random:  # what followed says nothing of good play from here
             true_margin, true_chance = margin, chance
         copy_words(total, total + end.players * FLOAT_ROW, WIDTH)

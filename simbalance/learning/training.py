@@ -31,12 +31,12 @@ T = TypeVar("T")
 BATCH = 8
 STAGES = 8  # the points of the learning curve
 _TEACHERS_SHARE = 0.2  # of the games
-_LAST_RATE = 0.02
 _RATE_FOR_HEIRS = 0.3  # a learner that has a parent starts at this share of the full rate
 _EXPLORING, _EXPLORING_AS_TEACHER, _EXPLORING_WITHOUT_LUCK = 0.02, 0.05, 0.1
 _VARIETY, _VARIETY_WITHOUT_LUCK = 0.002, 0.03
 _FIRST_TRUST, _LAST_TRUST = 0.1, 0.02
-_TRUSTS = (0.0, 0.02, 0.05, 0.1, 0.2, 0.4)
+_TRUST_BY_WINS = 0.25  # as a share of those: moves differ far less in the chance of winning
+_TRUSTS = (0.0, 0.005, 0.02, 0.05, 0.1, 0.2)
 # Where points do not decide the game, the margin only shows the way until wins are understood.
 _FIRST_MARGIN_WEIGHT, _LAST_MARGIN_WEIGHT = 0.5, 0.01
 # Games set aside, as a share of those of the training: for each stage, and for each trust.
@@ -150,10 +150,11 @@ class Training:
             trust = min(teaching.parent.header.style.trust, _LAST_TRUST) if teaching.adviser else 0
             return teaching.parent.header.style.model_copy(update={"trust": trust})
         margin_weight, win_weight = 1.0, 0.5
+        trust = _FIRST_TRUST + done * (_LAST_TRUST - _FIRST_TRUST)
         if not survey.by_standing:
             fall = (_LAST_MARGIN_WEIGHT / _FIRST_MARGIN_WEIGHT) ** min(2 * done, 1)
             margin_weight, win_weight = _FIRST_MARGIN_WEIGHT * fall, 1.0
-        trust = _FIRST_TRUST + done * (_LAST_TRUST - _FIRST_TRUST)
+            trust *= _TRUST_BY_WINS
         return Style(
             usual_margin=float(survey.margins.mean()),
             margin_spread=float(survey.margins.std()) or 1.0,
@@ -220,7 +221,7 @@ class Training:
             style = self._style(done).model_copy(update={"hasty": not course.is_small})
             self._networks[self.step % len(tables)].adopt(style)
             self._on_threads(partial(play, list(range(BATCH))))
-            self._parameters.set_pace(self.step, rate * (1 - done * (1 - _LAST_RATE)))
+            self._parameters.set_pace(self.step, rate * (1 - done))
             self._on_threads(descend)
             self.step += 1
 
