@@ -144,12 +144,24 @@ def fairness_claims(
     lopsided = {Scope.of(measured.cell) for measured in cells if _is_lopsided(measured)}
     if lead.position.is_off:
         more.append(_with_more_players(lead, judged))
-        if lead.holds == Holds.DEPENDS:
-            more.append("Who has the edge depends on who plays.")
+        more.append(_whoever_plays(lead, judged))
         more.append(confounded(cell_at[lead.scope], group))
     elif group != "strategy" and lead.scope in lopsided:
         more.append("One strategy wins from any seat, which can hide an edge.")
     return Places(cell_at).claims(lead, found, lambda finding: tell(finding, group), *more)
+
+
+def _whoever_plays(lead: Finding, judged: Sequence[Finding]) -> str:
+    first, *others = named_members(lead)
+    if first.holds != Holds.EVERYONE:
+        return "Who has the edge depends on who plays." if lead.holds == Holds.DEPENDS else ""
+    here = first.metric, first.scope.variant, first.scope.players
+    own = [m.effect for m in judged if (m.metric, m.scope.variant, m.scope.players) == here]
+    least, *_, most = sorted(effect.value for effect in own if effect)
+    wins = " to ".join(dict.fromkeys(map(words.percent, (least, most))))
+    text = f"Whoever plays, {first.subject} wins {wins}"
+    varying = [member.subject for member in others if member.holds == Holds.DEPENDS]
+    return f"{text}, but how {varying[0]} fares depends on them." if varying else f"{text}."
 
 
 def _is_lopsided(measured: Measurement) -> bool:

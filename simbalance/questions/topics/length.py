@@ -42,12 +42,6 @@ def length(measured: Measurement) -> Finding:
     )
 
 
-def length_unit(cells: Sequence[Measurement]) -> str:
-    """Rounds, unless their number is fixed and only the turns vary."""
-    fixed = all(measured["rounds.min"].value == measured["rounds.max"].value for measured in cells)
-    return "turn" if fixed else "round"
-
-
 def about(minutes: Estimate) -> str:
     return f"{'at least' if minutes.capped else 'about'} {words.duration(minutes.value)}"
 

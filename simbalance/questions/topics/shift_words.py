@@ -38,7 +38,8 @@ def _meaning(shift: Shift, change: Difference) -> str:
 def gist(shift: Shift, change: Difference) -> str:
     """A short clause that may follow the change's own sentence: "it falls"."""
     if position(change) == Position.OPEN:
-        return "more games are needed to tell"
+        is_small = change.share and reach(change) <= NEAR_ENOUGH
+        return "it changes little, if at all" if is_small else "more games are needed to tell"
     return _meaning(shift, change) or f"it {_VERBS[position(change)]}"
 
 
