@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 RELEASE = "5563350"
 ROOT = Path(__file__).parents[1]
@@ -30,13 +31,35 @@ class Side:
     folder: Path
 
     def seconds(self, line: str, cache: str = "cache") -> float:
-        environment = os.environ | {"SIMBALANCE_CACHE": str(self.folder / cache), "PYTHONPATH": ""}
+        environment = self._environment(cache)
         words = [str(self.python), "-m", "simbalance", *line.split()]
         if not line.startswith("new"):
             words += ["-o", "out", "--overwrite"]
         began = time.perf_counter()
         subprocess.run(words, cwd=self.folder, env=environment, check=True, capture_output=True)
         return time.perf_counter() - began
+
+    def _environment(self, cache: str) -> dict[str, str]:
+        """Both sides get Python's bytecode, as an installed package has it."""
+        own = {"SIMBALANCE_CACHE": str(self.folder / cache), "PYTHONDONTWRITEBYTECODE": ""}
+        return os.environ | own | {"PYTHONPATH": ""}
+
+    def watched(self, edit: Callable[["Side"], None], rounds: int) -> list[float]:
+        """The seconds from each save to its answer."""
+        words = [str(self.python), "-m", "simbalance", "run", "market.py", "--watch", "--json"]
+        with subprocess.Popen(
+            words, cwd=self.folder, env=self._environment("cache"), stdout=PIPE, stderr=DEVNULL
+        ) as process:
+            assert process.stdout
+            process.stdout.readline()
+            seconds = []
+            for _ in range(rounds):
+                began = time.perf_counter()
+                edit(self)
+                process.stdout.readline()
+                seconds.append(time.perf_counter() - began)
+            process.terminate()
+        return seconds
 
 
 def installed_release() -> Path:
@@ -70,11 +93,14 @@ def main() -> None:
         sides[1].seconds("new game market")
         game = (sides[1].folder / "market.py").read_text().replace("\nGAME = Game(", _HEURISTIC)
 
-        def edited(side: Side) -> float:
+        def edit(side: Side) -> None:
             line = f"state.saves[state.seat] += {next(numbers)}"
             (side.folder / "market.py").write_text(
                 game.replace("state.saves[state.seat] += 1", line)
             )
+
+        def edited(side: Side) -> float:
+            edit(side)
             return side.seconds("run market.py --no-report")
 
         def cold(name: str) -> Callable[[Side], float]:
@@ -96,6 +122,7 @@ def main() -> None:
             "A sweep of 1,000 cells, with its report": warm(_SWEEP),
         }.items():
             race(title, sides, work, rounds)
+        print(f"An edit under --watch: {statistics.median(sides[0].watched(edit, rounds)):.1f} s")
 
 
 if __name__ == "__main__":

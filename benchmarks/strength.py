@@ -7,6 +7,8 @@ from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 import simbalance
 from benchmarks import ours
 from benchmarks.timing import one_core, rate
@@ -15,6 +17,7 @@ from simbalance.reporting.words import Point, amount
 SEED = 20_270_102
 OPTIMAL_PIG = Path(__file__).parents[1] / "tests" / "learning" / "optimal_pig.py"
 PORTS = Path(__file__).parents[1] / "tests" / "ports"
+_ACTIONS = ["move", "summon", "gain followers", "unlock"]
 MIXED = ["AABBA", "BABAB", "ABBAB", "BBAAA"]
 
 
@@ -45,6 +48,22 @@ def shipped() -> None:
     print(f"Four trained players of Imhotep: {speed:,.0f} games a second on one core")
 
 
+def variety() -> None:
+    for strategy in ("default", "trained"):
+        result = simbalance.run(
+            "ankh", strategies=strategy, players=3, games=300, moves=100, seed=SEED, report=False
+        )
+        early = result.scan("moves").filter(pl.col("turn") <= 6).collect()
+        actions = early.filter(pl.col("name").is_in(_ACTIONS))
+        openings = actions.group_by("game_id").agg("name")["name"].n_unique()
+        powers = result.seats.select(pl.selectors.starts_with("power_")).mean().row(0)
+        print(
+            f"Three {strategy} players of Ankh: {openings} orders of actions in the first six "
+            f"turns of 100 games; {sum(share >= 0.05 for share in powers)} of {len(powers)} powers "
+            "are taken by one god in twenty or more"
+        )
+
+
 def learned(game: Any, **options: Any) -> str:
     began = time.perf_counter()
     found = simbalance.train(game, report=False, **options).to_json()
@@ -54,7 +73,7 @@ def learned(game: Any, **options: Any) -> str:
 
 
 def classics() -> None:
-    match("pig", [learned("pig", players=2), str(OPTIMAL_PIG)], 100_000, players=2)
+    match("pig", [learned("pig", players=2, budget=100_000), str(OPTIMAL_PIG)], 100_000, players=2)
     player = learned("connect_four")
     with one_core():
         searching = rate(ours.loop("connect_four", 200, f"{player}:search=100"), time.process_time)
@@ -75,6 +94,7 @@ def ports() -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         shipped()
+        variety()
         classics()
         ports()
 

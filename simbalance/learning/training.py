@@ -35,7 +35,9 @@ _RATE_FOR_HEIRS = 0.3  # a learner that has a parent starts at this share of the
 _EXPLORING, _EXPLORING_AS_TEACHER, _EXPLORING_WITHOUT_LUCK = 0.02, 0.05, 0.1
 _VARIETY, _VARIETY_WITHOUT_LUCK = 0.002, 0.03
 _FIRST_TRUST, _LAST_TRUST = 0.1, 0.02
-_TRUST_BY_WINS = 0.25  # as a share of those: moves differ far less in the chance of winning
+# Moves differ far less in the chance of winning than in points. So a learner that goes by that
+# chance keeps only a share of this trust, once it wins nearly its fair share without advice.
+_TRUST_BY_WINS, _NEARLY_FAIR = 0.25, 0.8
 _TRUSTS = (0.0, 0.005, 0.02, 0.05, 0.1, 0.2)
 # Where points do not decide the game, the margin only shows the way until wins are understood.
 _FIRST_MARGIN_WEIGHT, _LAST_MARGIN_WEIGHT = 0.5, 0.01
@@ -154,7 +156,9 @@ class Training:
         if not survey.by_standing:
             fall = (_LAST_MARGIN_WEIGHT / _FIRST_MARGIN_WEIGHT) ** min(2 * done, 1)
             margin_weight, win_weight = _FIRST_MARGIN_WEIGHT * fall, 1.0
-            trust *= _TRUST_BY_WINS
+            best = max((progress.result for progress in self.curve), default=0.0)
+            if survey.facts.contested and best >= _NEARLY_FAIR / survey.facts.players:
+                trust *= _TRUST_BY_WINS
         return Style(
             usual_margin=float(survey.margins.mean()),
             margin_spread=float(survey.margins.std()) or 1.0,

@@ -8,7 +8,8 @@ import pytest
 import simbalance
 
 PORTS = Path(__file__).parents[1] / "ports"
-GAMES = ["draft", "kalah", "dice_yacht"]
+# The learner was never tuned on these. It was on the draft and on Yacht, which lie beside them.
+GAMES = ["kalah", "card_or_chip", "tricks"]
 
 
 @pytest.mark.trial
