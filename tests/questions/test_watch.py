@@ -128,10 +128,10 @@ def test_a_sheet_and_a_strategy_are_watched():
 def test_a_save_during_play_starts_the_run_over(monkeypatch):
     file, play = write(""), Runner.play
 
-    def play_and_save(self, blocks):
+    def play_and_save(self, *arguments):
         monkeypatch.setattr(Runner, "play", play)
         write("", "players = 3")
-        return play(self, blocks)
+        return play(self, *arguments)
 
     monkeypatch.setattr(Runner, "play", play_and_save)
     (only,) = watched(simbalance.run, file, [], games=500, jobs=1)

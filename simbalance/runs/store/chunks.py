@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from simbalance.errors import InputError, suggest
 from simbalance.runs.notices import notice
@@ -15,6 +15,7 @@ from simbalance.runs.store.manifest import MANIFEST, CellRecord, Manifest, read_
 if TYPE_CHECKING:
     import polars as pl
 
+K = TypeVar("K")
 TABLES = ("games", "seats", "checkpoints", "offers")
 # These are filled by playing stored games again. Their chunks count games, not blocks.
 TRACED = ("moves", "openings")
@@ -134,13 +135,10 @@ class Run:
 
     def keep_in_memory(self) -> None:
         """So that its rows can still be read when the folder has been replaced."""
-        self._traced[WINDOWS].clear()
+        self._traced[WINDOWS] = _contents(self._traced[WINDOWS])
         for chunks in self._chunks.values():
             for chunk, files in chunks.items():
-                chunks[chunk] = {
-                    table: file.read_bytes() if isinstance(file, Path) else file
-                    for table, file in files.items()
-                }
+                chunks[chunk] = _contents(files)
 
     def save_manifest(self) -> None:
         """The stored command is one that gives all the stored games, not only the first few."""
@@ -250,6 +248,10 @@ class Run:
 
     def _sources(self, chunks: Sequence[Chunk], table: str) -> list[Path]:
         return [self._chunks[chunk.cell][chunk][table] for chunk in chunks]  # type: ignore[misc]
+
+
+def _contents(files: Mapping[K, Path | bytes]) -> dict[K, Path | bytes]:
+    return {key: f.read_bytes() if isinstance(f, Path) else f for key, f in files.items()}
 
 
 def _gaps(chunks: Iterable[Chunk], cell: int, stop: int) -> list[Chunk]:
