@@ -48,7 +48,11 @@ def harmless(text: str) -> str:
 def suggest(typed: str, valid: Iterable[str]) -> str:
     """A sentence that names the valid choice nearest to `typed`, or lists the choices."""
     choices = {choice.casefold(): choice for choice in valid}
-    nearest = get_close_matches(typed.casefold(), choices, n=1)
+    nearest = get_close_matches(typed.casefold(), choices, n=1, cutoff=0.7)
+    # "statues" is nearer to the end of "cards_statue" than to any whole name.
+    endings = {name.partition("_")[2]: name for name in reversed(choices) if "_" in name}
+    nearest += [endings[end] for end in get_close_matches(typed.casefold(), endings, 1, 0.8)]
+    nearest += get_close_matches(typed.casefold(), choices, n=1)
     if nearest:
         return f'Did you mean "{choices[nearest[0]]}"?'
     if not choices:

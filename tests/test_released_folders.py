@@ -12,6 +12,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import simbalance
+from simbalance.stats.metrics import is_share
 
 QUESTIONS = ("length", "compare", "sweep", "tournament", "audit", "tune")
 LEADS = ("snowball", "endgame")
@@ -45,7 +46,12 @@ def test_it_loads_with_the_same_figures_and_is_reported(question, released, tmp_
         for name, (value, low, high) in by_name(records).items():
             # That release gave a sample of equal fractions an interval of no width.
             expected = [value] if low == high else [value, low, high]
-            assert found[name][: len(expected)] == pytest.approx(expected), (table, name)
+            new = found[name][: len(expected)]
+            if expected[1:] and is_share(name[3] or "") and None not in (*new, *expected):
+                # It cut short the outer side of a share whose blocks vary less than a coin does.
+                assert new[1] > low - 0.05 and new[2] < high + 0.05, (table, name)
+                new = [new[0], max(new[1], low), min(new[2], high)]
+            assert new == pytest.approx(expected), (table, name)
     page = simbalance.report(released / question, out=tmp_path).report
     assert "Pig" in page.read_text("utf-8")
 

@@ -43,6 +43,7 @@ _TRUSTS = (0.0, 0.005, 0.02, 0.05, 0.1, 0.2)
 _FIRST_MARGIN_WEIGHT, _LAST_MARGIN_WEIGHT = 0.5, 0.01
 # Games set aside, as a share of those of the training: for each stage, and for each trust.
 _SHARE_FOR_CURVE, _SHARE_FOR_TRUST, _FEWEST_BLOCKS = 0.01, 0.03, 50
+_MORE_IF_SMALL = 5  # where the trusts differ by little, and games cost little
 # In a small game there is time to average over more worlds, which a throw of many dice needs.
 _WORLDS, _SHARE_FOR_WORLDS = (WORLDS, 4 * WORLDS, 16 * WORLDS), 0.015
 _WORK_AT_ONCE, _WORK_FOR_A_THREAD = 5e8, 1e6
@@ -175,7 +176,8 @@ class Training:
             styles = [style.model_copy(update={"trust": trust}) for trust in _TRUSTS]
             if parent := course.teaching.parent:  # which stands, unless it is shown to be worse
                 styles.insert(0, parent.header.style)
-            style = self._first_good("trust", styles, _SHARE_FOR_TRUST)
+            share = _SHARE_FOR_TRUST * (_MORE_IF_SMALL if course.is_small else 1)
+            style = self._first_good("trust", styles, share)
         if course.survey.uncertain_options and course.is_small and not course.teaching.parent:
             styles = [style.model_copy(update={"worlds": worlds}) for worlds in _WORLDS]
             style = self._first_good("worlds", styles, _SHARE_FOR_WORLDS)

@@ -17,7 +17,7 @@ from simbalance.questions.tune import TUNE
 from simbalance.questions.verify import VERIFY
 
 # It answers a stored run again, as whichever question that run asked.
-REPORT = Question("report", (*READING, "moves"))
+REPORT = Question("report", (*READING, "moves", "jobs"))
 _ALL = (
     RUN,
     LENGTH,

@@ -89,7 +89,7 @@ class Canvas:
             )
         for name, axes in zip(heights, self._panels, strict=True):
             heading = self.text(name, 2.8 / columns + 0.6)
-            axes.set_title(heading, loc="left", fontsize="medium", fontweight="bold", color="#444")
+            axes.set_title(heading, loc="left", fontsize="medium", fontweight="bold", alpha=0.75)
         return dict(zip(heights, self._panels, strict=True))
 
     def text(self, text: str, inches: float, *, is_name: bool = True) -> str:

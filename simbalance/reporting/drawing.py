@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator
@@ -83,7 +84,7 @@ def _dot(
     axes: Axes, value: words.Ranged, y: float, scale: int, style: dict[str, Any], bar: bool
 ) -> Any:
     """With its interval, in which an end that the data cannot bound is an arrowhead."""
-    colour = "#222222" if bar else style["color"]
+    colour = rcParams["text.color"] if bar else style["color"]
     low, high = (scale * end for end in _ends(value))
     axes.plot([low, high], [y, y], color=colour, linewidth=1.6)
     for end, head, x in ((value.low, 4, low), (value.high, 5, high)):  # matplotlib's carets
@@ -298,7 +299,7 @@ def _write(axes: Axes, text: str, at: tuple[float, float], is_over: bool) -> Non
     place: dict[str, Any] = {"xytext": (7, 0), "va": "center"}
     if is_over:
         place = {"xytext": (0, 6), "ha": "center"}
-    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.4}
+    backing = {"facecolor": axes.get_facecolor(), "linewidth": 0, "pad": 0.4}
     axes.annotate(text, at, textcoords="offset points", size=10, bbox=backing, **place)
 
 

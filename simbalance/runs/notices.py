@@ -3,12 +3,33 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from simbalance.errors import harmless
+
+_TOLD: ContextVar[set[str] | None] = ContextVar("told", default=None)
 
 
 def notice(message: str) -> None:
     print(harmless(message), file=sys.stderr, flush=True)
+
+
+def notice_once(message: str) -> None:
+    """For what one command may meet several times, such as a sheet that it reads again."""
+    told = _TOLD.get()
+    if told is None or message not in told:
+        notice(message)
+    if told is not None:
+        told.add(message)
+
+
+@contextmanager
+def one_command() -> Iterator[None]:
+    token = _TOLD.set(set())
+    try:
+        yield
+    finally:
+        _TOLD.reset(token)
 
 
 @contextmanager

@@ -50,8 +50,21 @@ def _tail(z: float) -> float:
 
 
 def share_interval(share: float, se: float, blocks: int, z: float) -> Interval:
-    """Wilson's (1927) interval, with the variance of the block means in place of p(1 - p)."""
-    pull = z * z / blocks
+    """Wilson's (1927) interval, with the variance of the block means in place of p(1 - p).
+
+    It leans towards a half as if each block were one throw of a coin. Where blocks vary far less
+    than that, leaning so would cut the other side short. So it also covers the interval for as
+    many throws as the error is worth (Kish's effective size).
+    """
+    low, high = _wilson(share, se, blocks, z)
+    if 0 < se * se * blocks < share * (1 - share):
+        other_low, other_high = _wilson(share, se, share * (1 - share) / (se * se), z)
+        return min(low, other_low), max(high, other_high)
+    return low, high
+
+
+def _wilson(share: float, se: float, throws: float, z: float) -> Interval:
+    pull = z * z / throws
     centre = share + pull / 2
     half = math.hypot(z * se, pull / 2)
     low, high = (centre - half) / (1 + pull), (centre + half) / (1 + pull)

@@ -137,6 +137,7 @@ def test_a_move_without_a_name_is_told_by_what_it_does():
 
 def test_texts_of_different_lengths_keep_only_what_they_share():
     assert masked(["hand: ace, old king; 3 left", "hand: ten; 3 left"]) == "hand: ?; 3 left"
+    assert masked(["old king, ten", "ace, two of cups"]) == "?, ?"
 
 
 def test_a_mistyped_move_asks_again_and_the_end_of_input_exits_cleanly():

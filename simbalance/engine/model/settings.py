@@ -142,8 +142,9 @@ def _tidy(value: Any, hint: Any) -> Any:
         items = value if isinstance(value, list | tuple) else [value]
         return [_tidy(item, get_args(hint)[0]) for item in items]
     if get_origin(hint) is Literal:
+        choices = {str(each).casefold(): each for each in reversed(get_args(hint))}
         typed = str(value).strip().casefold()
-        return next((each for each in get_args(hint) if str(each).casefold() == typed), value)
+        return choices.get(typed, choices.get(typed.replace(" ", "_"), value))
     if hint in (int, float) and isinstance(value, bool):
         raise ValueError("it takes a number, not true or false")
     return value

@@ -45,7 +45,9 @@ def _price(review: Review, judged: Judged) -> str:
     column, price = spoken(judged.card.column), words.number(suggestion.price, 6)
     tried = words.number(suggestion.nearest.price, 6) if suggestion.nearest else ""
     if suggestion.grounds == Grounds.PLAYED:
-        return f"Played again at a {column} of {price}, it is in line with the others."
+        if suggestion.nearest and suggestion.nearest.verdict == Verdict.FAIR:
+            return f"Played again at a {column} of {price}, it is in line with the others."
+        return f"Played again at a {column} of {price}, it comes close to the others."
     if suggestion.grounds == Grounds.NO_PRICE:
         return f"Change what it does: it is weak even at a {column} of {price}."
     if suggestion.grounds == Grounds.UNPAYABLE:

@@ -24,7 +24,7 @@ from simbalance.reporting.files import report_files, write_report
 from simbalance.reporting.finding import Claim
 from simbalance.reporting.focus import check_focus, focused, unanswered
 from simbalance.reporting.labels import ASSOCIATION
-from simbalance.runs.notices import notice
+from simbalance.runs.notices import notice, one_command
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment, given_options, make_experiment
 from simbalance.runs.store.chunks import Run
@@ -85,6 +85,7 @@ def experiment_for(
     return experiment
 
 
+@one_command()
 def ask(question: Question, experiment: Experiment, command: str) -> Result:
     """Play the question's cells into their results folder, and answer it."""
     assert question.method

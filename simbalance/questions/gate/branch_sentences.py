@@ -16,6 +16,8 @@ def told(checked: Outcome | Failure) -> tuple[Claim, list[str]]:
         return claim, remarks
     base = checked.base
     renewal = _renewal(checked) if base.renewed else "The branch did not renew the baseline."
+    if not base.renewed and checked.verdict is Verdict.PASS:
+        renewal = "The branch did not renew the baseline, and need not."
     if base.behind:
         renewal += (
             f" {base.ref} has a newer baseline than the branch set out with, so some of these "

@@ -20,7 +20,7 @@ from simbalance.questions.gate.judging import CellChecks, Verdict, decide
 from simbalance.questions.gate.outcomes import Outcome
 from simbalance.questions.gate.players import gate_cells, misfits
 from simbalance.questions.gate.setups import counterparts, paired, setup_of
-from simbalance.questions.gate.watching import Watch, games_lacking, watches, z_of
+from simbalance.questions.gate.watching import Watch, games_lacking, gate_of, watches, z_of
 from simbalance.questions.gate.yardsticks import yardsticks
 from simbalance.reporting.words import count
 from simbalance.runs.spec.cells import Cell
@@ -41,6 +41,8 @@ def check_file(
     check_expressions(cells, experiment)
     held = yardsticks(experiment, file, chosen, bisect)
     baseline = held.baseline
+    if bisect and held.base:  # or a commit that widened its tolerances would pass for good
+        experiment = experiment.replace(gate=baseline.gate)
     with_lots = cells_with_lots(cells, experiment, baseline)
     has_lots = any(cell.lot_share for cell in baseline.cells)
     cells = [*cells, *with_lots] if has_lots else cells
@@ -96,6 +98,7 @@ def check_file(
         what_if=_is_what_if(experiment),
         renew=renew,
         base=held.base,
+        gate_changed=bool(held.base and (held.base.changes or since.gate != gate_of(watched))),
         moves=[base.checks(index, checks, z) for index, checks in enumerate(found)] if base else (),
         anchoring=anchor.anchoring() if anchor else None,
     )

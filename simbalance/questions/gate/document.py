@@ -66,8 +66,11 @@ def check_document(results: Sequence[Outcome | Failure], command: str) -> Docume
         for finding in (*largest_first(outcome.branch), *outcome.worst_first):
             claims.append(Claim(finding, sentences.describe(finding), headline=False))
     accepted = verdict is Verdict.PASS and any(outcome.accepted for outcome in outcomes)
+    title = f"Drift gate: {verdict}{', with an accepted change' if accepted else ''}"
+    if verdict is Verdict.PASS and any(outcome.gate_changed for outcome in outcomes):
+        title += ", but the branch changes the gate itself"
     return Document(
-        title=f"Drift gate: {verdict}{', with an accepted change' if accepted else ''}",
+        title=title,
         claims=claims,
         remarks=remarks,
         basis=[*crowded_out, *_basis(outcomes)],

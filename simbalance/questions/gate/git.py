@@ -123,6 +123,10 @@ class Repository:
             )
         ]
 
+    def main_line(self, names: Sequence[str]) -> list[str]:
+        """Of HEAD's own commits, and not those merged in, the ids that change any of the names."""
+        return self._text("rev-list", "--first-parent", self.head or "", "--", *names).split()
+
     def blob(self, commit: str, names: Sequence[str]) -> Blob | None:
         """The file as it is in a commit, under the first of the names that is there."""
         listing = self._text("ls-tree", "-z", commit, "--", *names)

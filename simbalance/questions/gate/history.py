@@ -1,7 +1,7 @@
 """Every committed version of a baseline, and each metric's course through them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from simbalance.errors import BaselineError, InputError, suggest
@@ -23,8 +23,12 @@ class Version:
     commit: Commit
     name: str
     baseline: Baseline
-    before: Baseline | None
-    """What the commit replaced. Where branches ran side by side, that is not the last version."""
+    replaced: "Version | None"
+    """Where branches ran side by side, that is not the last version."""
+
+    @property
+    def before(self) -> Baseline | None:
+        return self.replaced.baseline if self.replaced else None
 
     @cached_property
     def changes(self) -> list[str]:
@@ -108,6 +112,8 @@ class History:
     courses: list[Course]
     unread: list[tuple[Commit, str]]
     """The versions that are damaged or too new, each with its error."""
+    superseded: list[Commit]
+    """Those of a branch that were renewed again when it was merged, and so never counted."""
 
     def records(self) -> list[Record]:
         found = [(course, reading) for course in self.courses for reading in course.readings]
@@ -149,11 +155,14 @@ def read_history(archive: Archive, patterns: Sequence[str]) -> History:
     if archive.repository.is_shallow:
         raise InputError(f"This is a shallow clone, which lacks the earlier commits. {DEEPEN}")
     unread: list[tuple[Commit, str]] = []
-    versions = list(_versions(archive, unread))
-    if not versions:
+    every = _versions(archive, unread)
+    if not every:
         renew = renew_command(archive.file, archive.chosen)
         cause = unread[-1][1] if unread else f"No commit has {archive.path}."
         raise BaselineError(f"{cause} Run `{renew}`, and commit the file.")
+    versions = _lineage(archive, every)
+    counted = {version.commit for version in versions}
+    superseded = [version.commit for _, version in every if version.commit not in counted]
     courses = _courses(versions)
     known = list(dict.fromkeys(course.metric for course in courses))
     for pattern in patterns:
@@ -161,27 +170,40 @@ def read_history(archive: Archive, patterns: Sequence[str]) -> History:
             raise InputError(f'No baseline has a metric "{pattern}". {suggest(pattern, known)}')
     wanted = {name for pattern in patterns or ["*"] for name in matching(pattern, known)}
     courses = [course for course in courses if course.metric in wanted]
-    return History(str(archive.file), str(archive.path), versions, courses, unread)
+    return History(str(archive.file), str(archive.path), versions, courses, unread, superseded)
 
 
-def _versions(archive: Archive, unread: list[tuple[Commit, str]]) -> Iterator[Version]:
-    """A commit that only renames the file, or that merges one side's, makes no new version."""
-    blob_at = cache(archive.blob)
-    read: dict[str, Baseline] = {}
-    last, number = None, 0
-    for commit in archive.repository.commits(archive.names):
+def _versions(archive: Archive, unread: list[tuple[Commit, str]]) -> list[tuple[str, Version]]:
+    """Each with its blob's id. A commit that only renames it, or merges one side's, makes none."""
+    repository, blob_at = archive.repository, cache(archive.blob)
+    commits = repository.commits(archive.names)
+    main_line = repository.main_line(archive.names) if commits else []
+    on_main_line = {blob.id for blob in map(blob_at, main_line) if blob}
+    found: list[tuple[str, Version]] = []
+    for commit in commits:
         blob = blob_at(commit.id)
         inherited = [old.id for old in map(blob_at, commit.parents) if old]
         if blob is None or blob.id in inherited:
             continue
         try:
-            read[blob.id] = archive.read(blob, commit.short, "")
+            baseline = archive.read(blob, commit.short, "")
         except BaselineError as error:
             unread.append((commit, str(error).strip()))
             continue
-        before = next((read[old] for old in inherited if old in read), last)
-        number, last = number + 1, read[blob.id]
-        yield Version(number, commit, blob.name, last, before)
+        inherited.sort(key=lambda old: old not in on_main_line)
+        read, last = dict(found), found[-1][1] if found else None
+        replaced = next((read[old] for old in inherited if old in read), last)
+        found.append((blob.id, Version(0, commit, blob.name, baseline, replaced)))
+    return found
+
+
+def _lineage(archive: Archive, every: list[tuple[str, Version]]) -> list[Version]:
+    """Today's version and those that it came from, numbered from the oldest."""
+    today = archive.blob(archive.repository.head or "")
+    line = [dict(every).get(today.id if today else "", every[-1][1])]
+    while earlier := line[-1].replaced:
+        line.append(earlier)
+    return [replace(version, number=number) for number, version in enumerate(reversed(line), 1)]
 
 
 def _courses(versions: Sequence[Version]) -> list[Course]:

@@ -12,6 +12,7 @@ from simbalance.reporting.document import Document, Figure, Table
 from simbalance.reporting.finding import Claim, Finding, Topic
 from simbalance.reporting.places import Places
 from simbalance.reporting.words import capital, count
+from simbalance.shell import shell_command
 from simbalance.stats.keys import WORTH, key_of
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_FIGURES, _MOST_PANELS, _MOST_UPRIGHTS = 6, 30, 12, 6, 4
@@ -31,15 +32,21 @@ def history_document(history: History, command: str) -> Document:
     teller = _Teller(history)
     first, last = (history.versions[end].commit for end in (0, -1))
     unread = words.listed(commit.short for commit, _ in history.unread)
+    aside = words.listed(commit.short for commit in history.superseded)
+    check = ["simbalance", "check", history.file, "--bisect", "--against", first.short]
     return Document(
         title=f"History of {history.file}",
         claims=teller.claims(),
-        remarks=[f"Left out as damaged or in a newer format: {unread}." if unread else ""],
+        remarks=[
+            f"Left out as damaged or in a newer format: {unread}." if unread else "",
+            f"Left out as replaced when their branch was merged: {aside}." if aside else "",
+        ],
         basis=[
             f"{count(len(history.versions), 'committed version')} of {history.baseline}, from "
             f"{first.date[:10]} to {last.date[:10]}. Nothing was played.",
             "A change is put down to the commit that renewed the baseline. If the rules changed "
-            "earlier, `simbalance check --bisect` finds where.",
+            f"earlier, `git bisect start HEAD {first.short}` and then "
+            f"`git bisect run {shell_command(check)}` find where.",
             "Ranges are the gate's own intervals, which are wider than 95% ones. A * marks a step "
             "that is more than luck.",
         ],

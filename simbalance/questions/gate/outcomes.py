@@ -97,6 +97,8 @@ class Outcome:
     renew: str
     """The command that writes the baseline."""
     base: Base | None = None
+    gate_changed: bool = False
+    """Whether the branch has changed the tolerances, the limits or the anchor."""
     moves: Sequence[Sequence[MetricCheck]] = ()
     """If the branch renewed the baseline: each cell's metrics against the base's."""
     anchoring: Anchoring | None = None

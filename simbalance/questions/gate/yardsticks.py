@@ -117,7 +117,8 @@ def yardsticks(experiment: Experiment, file: Path, chosen: Path | None, bisect: 
             baseline=read_baseline(path, renew), name=str(path), base=None, anchor=anchor
         )
     archive = Archive(file, chosen)
-    old = archive.at(ref, "Name a ref that has a sound baseline, or leave --against out.")
+    cure = "Name a ref that has a sound baseline, or leave --against out until one is merged there."
+    old = archive.at(ref, cure)
     base = Base(ref=ref, baseline=old)
     if not bisect:
         own = read_baseline(path, renew)

@@ -23,6 +23,7 @@ _FORCED = (
     "Each game was also played after every other legal first move, on the same luck. The "
     "strategies made the later moves, so an opening that they follow up badly is undervalued."
 )
+_NEARLY_ALWAYS = 0.95
 _TOGETHER = "Ranges in brackets hold for all of a set-up's openings at once, with 95% confidence."
 
 
@@ -93,7 +94,11 @@ def _claims(ranking: Ranking, places: Places, alone: bool) -> Iterator[Claim]:
     if ranking.effect(best).low > 0:
         clause += f": it {verb} {_size(ranking, best, 1)} more than an average one"
     doubt = f"{words.listed(rivals, most=3)} may be as good." if rivals else ""
-    yield places.claim(finding(best), clause, words.capital(doubt))
+    legal = best.wins.rows / ranking.cell.games
+    seldom = (
+        f"It is legal in only {words.percent(legal)} of games." if legal < _NEARLY_ALWAYS else ""
+    )
+    yield places.claim(finding(best), clause, seldom, words.capital(doubt))
     if ranking.effect(worst).high < 0:
         clause = (
             f'"{worst.name}" does worst: it {verb} {_size(ranking, worst, -1)} less than average'

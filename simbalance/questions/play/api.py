@@ -16,7 +16,7 @@ from simbalance.questions.play.match import Match
 from simbalance.questions.play.terminal import HELP, converse, say
 from simbalance.reporting import words
 from simbalance.reporting.document import Document
-from simbalance.runs.notices import notice
+from simbalance.runs.notices import notice, one_command
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.plan import Planner
@@ -25,6 +25,7 @@ from simbalance.runs.workers.runner import interruptibly
 _PERSON = "you=random"  # it holds the seat, and is never asked
 
 
+@one_command()
 def play(
     game: Target,
     *,

@@ -90,9 +90,10 @@ def masked(texts: Iterable[str]) -> str:
     first, *others = dict.fromkeys(texts)
     if not others:
         return first
-    lines = [text.split("\n") for text in (first, *others)]
-    if len(lines[0]) > 1 and len(set(map(len, lines))) == 1:
-        return "\n".join(map(masked, zip(*lines, strict=True)))
+    for separator in ("\n", ", "):
+        parts = [text.split(separator) for text in (first, *others)]
+        if len(parts[0]) > 1 and len(set(map(len, parts))) == 1:
+            return separator.join(map(masked, zip(*parts, strict=True)))
     tokens, *rivals = (_TOKEN.findall(text) for text in (first, *others))
     if all(len(rival) == len(tokens) for rival in rivals):
         columns = zip(tokens, *rivals, strict=True)

@@ -34,6 +34,7 @@ def report(
     question: str | None = None,
     focus: str | Sequence[str] | None = None,
     moves: int | str | None = None,
+    jobs: int | str | None = None,
 ) -> Result:
     """Answer a results folder's question again from all its rows. No new game is played.
 
@@ -42,11 +43,11 @@ def report(
 
     The report goes into `out`, or else replaces the one in the folder. With `others`, it is one
     page on all the runs, titled `question`, and goes by default to `reports/joined-HASH`.
-    `moves` first plays that many of each cell's games again, and stores their decisions.
+    `moves` first plays that many of each cell's games again, on `jobs` cores, and stores them.
     """
     folders = [Path(given).expanduser() for given in (folder, *others)]
     if moves is not None:
-        _add_moves(folders, moves)
+        _add_moves(folders, {"moves": moves, "jobs": jobs})
     asked = {"within": within, "metrics": metrics, "columns": columns, "focus": focus}
     if others:
         result = _joined(folders, _read(folders, seconds_per_turn, asked), question)
@@ -58,12 +59,12 @@ def report(
     return result
 
 
-def _add_moves(folders: Sequence[Path], games: int | str) -> None:
+def _add_moves(folders: Sequence[Path], options: Mapping[str, Any]) -> None:
     for folder in folders:
         with adding_to(folder) as run:
             if "moves" not in question_of(run).options:
                 raise InputError(f"`simbalance {run.manifest.question}` takes no moves. Use `run`.")
-            asked = make_experiment(run.cells[0].game.name, {"moves": games})
+            asked = make_experiment(run.cells[0].game.name, options)
             assert asked.moves
             try:
                 cells = [revive(record, folder) for record in run.cells]
@@ -71,7 +72,7 @@ def _add_moves(folders: Sequence[Path], games: int | str) -> None:
                 raise InputError(
                     f"{error.cause} To add the moves, repeat the run's own command with --moves."
                 ) from None
-            keep_moves(run, cells, [asked.moves] * len(cells), jobs=None)
+            keep_moves(run, cells, [asked.moves] * len(cells), asked.jobs)
 
 
 def _read(folders: Sequence[Path], pace: float | None, asked: Mapping[str, Any]) -> list[Result]:

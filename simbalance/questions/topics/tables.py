@@ -16,6 +16,7 @@ MOST_TERMINAL_ROWS = 12
 MOST_COLUMNS = 6
 MOST_ROWS = 400
 _FINISHED_ONLY = {Topic.SCORE, Topic.ENDINGS, Topic.LEAD}
+_ORDER = "The first are the largest against how much that figure varies from game to game."
 
 
 def entry(estimate: Estimate | None) -> str:
@@ -158,8 +159,8 @@ def change_tables(shifts: Sequence[Shift]) -> list[Table]:
     tables = []
     for topic, found in by_topic.items():
         found.sort(key=lambda pair: -pair[1].size)
-        title = f"{HEADINGS[topic]}: every change, largest first"
-        tables += change_table(title, found, topic=topic)
+        title = f"{HEADINGS[topic]}: every change"
+        tables += change_table(title, found, note=_ORDER, topic=topic)
     return tables
 
 

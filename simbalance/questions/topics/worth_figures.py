@@ -69,6 +69,11 @@ def _against_price(cards: Sequence[Judged], name: str) -> Figure:
     )
 
 
+def _with_price(judged: Judged) -> str:
+    name, price = spoken(judged.card.name), judged.card.price
+    return name if price is None else f"{name} ({spoken(judged.card.column)} {price:g})"
+
+
 def _listed(cards: Sequence[Judged]) -> Figure:
     """A panel for each group of peers."""
     shown = sorted(cards[:MOST_ROWS], key=lambda judged: -judged.worth.value if judged.worth else 0)
@@ -76,7 +81,7 @@ def _listed(cards: Sequence[Judged]) -> Figure:
     marks = [
         Mark(
             judged.worth,
-            spoken(judged.card.name),
+            _with_price(judged),
             series=_SERIES[judged.verdict],
             panel=f"Choice {groups.index(judged.group) + 1}" if len(groups) > 1 else "",
         )

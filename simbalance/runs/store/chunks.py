@@ -27,6 +27,9 @@ WINDOWS = "window-tallies"
 _APART = (*TRACED, TALLIES, WINDOWS)
 _CURES = {"checkpoints": "Run with --checkpoints.", "moves": "Run with --moves N."}
 _CURES |= {"offers": "`cards` keeps it.", "openings": "`openings` keeps it."}
+_CURES |= dict.fromkeys(
+    ("course", "calibration", "stakes"), "It takes --moves N and a trained player."
+)
 PARTIAL = ".partial"
 # The cell, its blocks from and up to, and the CRC-32 of the file. Names sort in game order.
 _NAME = re.compile(r"cell(\d+)-(\d+)-(\d+)-([0-9a-f]{8})\.parquet")

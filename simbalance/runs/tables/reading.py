@@ -11,7 +11,7 @@ from typing import Any
 
 from simbalance.engine.model.settings import LONGEST, Settings
 from simbalance.errors import InputError, suggest
-from simbalance.runs.notices import notice
+from simbalance.runs.notices import notice_once
 from simbalance.runs.tables.delimited import delimited_sheets
 from simbalance.runs.tables.header import (
     Columns,
@@ -66,7 +66,7 @@ def _read_once(
         return []
     table, about_rows = _read_sheet(header, wanted)
     summary = f"{header.sheet.place}: read {_size(table, wanted)}."
-    notice("\n  ".join([summary, *about_rows, *remarks]))
+    notice_once("\n  ".join([summary, *about_rows, *remarks]))
     return table
 
 

@@ -92,7 +92,10 @@ def test_other_strategies_and_other_tables_are_named(file):
 def test_a_branch_cannot_loosen_the_gate_unseen():
     file = released(SEATS + limit("win.seat.1", max=0.7), top='anchor = "v1"')
     write('[gate]\n"win.seat.*" = 0.3\n', top=head_start(8))
-    assert check(file, against="main").to_json()["files"][0]["changes"][1:] == [
+    result = check(file, against="main")
+    assert repr(result).startswith("Drift gate: pass, but the branch changes the gate itself")
+    assert check(file, against="main", bisect=True).exit_code == 1
+    assert result.to_json()["files"][0]["changes"][1:] == [
         "the tolerance of win.seat.* from 0.05 to 0.3",
         "the limits",
         "the anchor from v1 to none",

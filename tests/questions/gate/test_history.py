@@ -103,6 +103,25 @@ def test_a_merge_is_not_blamed_for_its_branch():
     assert course(history()).filter(moved=True)["commit"].to_list() == [guilty]
 
 
+def test_two_branches_that_both_renew_are_followed_along_the_main_line():
+    released()
+    first = git("rev-parse", "HEAD")
+    git("switch", "--create", "branch")
+    aside = renewed(1)
+    git("switch", "main")
+    guilty = renewed(8)
+    git("switch", "branch")
+    git("merge", "--no-commit", "--strategy", "ours", "main")
+    merge = renewed(9)
+    git("switch", "main")
+    git("merge", "--no-ff", "--no-edit", "branch")
+    found = course(result := history())
+    assert found["commit"].to_list() == [first, guilty, merge]
+    assert found["change"].sum() == pytest.approx(found["estimate"][-1] - found["estimate"][0])
+    assert found["moved"].to_list() == [False, True, False]
+    assert aside[:7] in told(result)
+
+
 def test_a_damaged_version_is_left_out_by_name():
     released()
     Path("pig.baseline.json").write_text("<<<<<<< HEAD")

@@ -93,11 +93,13 @@ def test_the_course_is_what_the_rows_say(tug):
     winners = pl.when(result == 1).then(chance).when(result == 0).then(1 - chance)
     games = rows.group_by("game_id").agg(
         decided=pl.col("turn").filter((chance - result).abs() > 0.2).max().fill_null(0) / TURNS,
-        comeback=(winners.min() < 0.1).fill_null(False),
+        real_comeback=(winners.min() < 0.1).fill_null(False),
     )
-    for name in ("decided", "comeback"):
+    for name in ("decided", "real_comeback"):
         assert figure(tug, name)["estimate"] == pytest.approx(games[name].mean(), abs=0.002)
-    assert figure(tug, "real_choices")["estimate"] == pytest.approx((rows["stakes"] >= 0.01).mean())
+    assert figure(tug, "weighty_choices")["estimate"] == pytest.approx(
+        (rows["stakes"] >= 0.01).mean()
+    )
     assert figure(tug, "luck")["estimate"] == pytest.approx(exact_luck(1.0), abs=0.08)
     claims = tug.scan("claims").collect()
     assert claims.filter(metric="course.calibration")["verdict"].item() != "miscalibrated"

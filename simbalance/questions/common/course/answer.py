@@ -22,11 +22,11 @@ from simbalance.stats.rows import CellRows
 FIGURES = {
     "decided": "Decided after",
     "favourite_won_50": "Half-time favourite wins",
-    "comeback": "Comebacks",
+    "real_comeback": "Comebacks",
     "luck": "Luck",
     "luck_seen": "Luck that a trained player sees",
     "any_choice": "Decisions with several moves",
-    "real_choices": "Real choices",
+    "weighty_choices": "Real choices",
     "stakes": "At stake in a choice",
     "regret": "Given away in a choice",
 }

@@ -20,7 +20,7 @@ from simbalance.stats.rows import CellRows
 
 MEASURED = "measured"
 TOLERANCE = 0.03
-MOST_LISTED = 3
+MOST_LISTED = 2
 _RARE_KIND = 0.01  # of the choices
 _Z_FOR_ALL_TENTHS = bonferroni(Z95, TENTHS)
 
@@ -38,8 +38,13 @@ def course_claims(courses: Sequence[Course], places: Places) -> list[Claim]:
     tellings: list[tuple[str, Topic, str, Callable[[Course], str] | None]] = [
         ("decided", Topic.COURSE, "a game is on average decided {} of the way through", _half_time),
         ("luck", Topic.LUCK, "luck decides {} of the outcome", _rest),
-        ("real_choices", Topic.CHOICES, f"{{}} of decisions are real choices, {real}", _weightiest),
-        ("comeback", Topic.COURSE, f"the winner comes back from {low} in {{}} of games", None),
+        (
+            "weighty_choices",
+            Topic.CHOICES,
+            f"{{}} of decisions are real choices, {real}",
+            _weightiest,
+        ),
+        ("real_comeback", Topic.COURSE, f"the winner comes back from {low} in {{}} of games", None),
     ]
     claims = [claim for course in courses for claim in _fit_claims(course, places)]
     for figure, topic, clause, more in tellings:
@@ -94,9 +99,9 @@ def _claims(
         return claims
     among, ordered = Places(values), sorted(values, key=lambda scope: values[scope].value)
     first, *others = values if len(values) <= MOST_LISTED else (ordered[0], ordered[-1])
-    figures = [f"{rough(values[scope], ranged=False)} {among.name(scope)}" for scope in others]
+    figures = [f"{rough(values[scope])} {among.name(scope)}" for scope in others]
     joint = "against" if len(values) <= MOST_LISTED else "and up to"
-    text = f"{among.name(first)}, {clause.format(rough(values[first], ranged=False))}"
+    text = f"{among.name(first)}, {clause.format(rough(values[first]))}"
     summary = _finding(topic, metric, None, Scope.common(values))
     text = f"{text}, {joint} {words.listed(figures)}"
     return [places.claim(summary, text, headline=headline), *claims]

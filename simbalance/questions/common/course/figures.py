@@ -77,7 +77,7 @@ def _stakes(named: Named) -> list[Figure]:
             y_axis=_STAKES,
             note=_WHAT_IS_AT_STAKE,
             topic=Topic.CHOICES,
-            metrics=["course.real_choices"],
+            metrics=["course.weighty_choices"],
         )
     ]
     ranked = [(name, kinds_by_stakes(course)) for name, course in named]
@@ -111,7 +111,7 @@ def _calibration(named: Named) -> Figure:
     worst = max(abs(mark.value.value - mark.x / 100) for mark in marks)
     return line_chart(
         "calibration",
-        f"The chances of winning come true to within {words.gap(worst, share=True)}",
+        f"In these games, the chances of winning were off by at most {words.gap(worst, True)}",
         marks,
         x_axis="Chance of winning that a seat was given (%)",
         y_axis="Games that it won",

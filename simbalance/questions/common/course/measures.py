@@ -72,7 +72,7 @@ def course_of(run: Run, index: int, cell: CellRows) -> Course | None:
     if by_game.is_empty():
         return course
     for (figure, part), mean in means(sums[0], _BY, share=False).items():
-        is_count = figure in ("comeback", "decided_by", "real_choices", "calibration")
+        is_count = figure in ("real_comeback", "decided_by", "weighty_choices", "calibration")
         course.parts.setdefault(str(figure), {})[str(part)] = replace(mean, share=is_count)
     lowest = by_game.drop_nulls("lowest").sort("lowest", "game_id").select("game_id", "lowest")
     comeback = (lowest.item(0, 0), lowest.item(0, 1)) if lowest.height else None
@@ -135,7 +135,7 @@ def _of_games(games: pl.DataFrame, cell: CellRows) -> list[pl.LazyFrame]:
     finished, decided = games.filter(pl.col("outcome") != "unfinished"), pl.col("decided")
     values = [
         _values(finished, "decided", decided),
-        _values(finished, "comeback", pl.col("lowest") < WRITTEN_OFF),
+        _values(finished, "real_comeback", pl.col("lowest") < WRITTEN_OFF),
         *(_values(finished, "decided_by", decided <= n / TENTHS, n) for n in range(TENTHS + 1)),
     ]
     if cell.contested:
@@ -151,7 +151,7 @@ def _of_decisions(rows: pl.DataFrame, players: int) -> list[pl.LazyFrame]:
     kinds = names.str.replace_all(r"\(.*?\)|\S*\d\S*", "").str.replace_all(r"\s+", " ")
     kind = pl.col("name").replace(names, kinds.str.strip_chars(" ,:;"))
     values = [
-        _values(rows, "real_choices", stakes >= REAL_STAKES),
+        _values(rows, "weighty_choices", stakes >= REAL_STAKES),
         _values(rows, "any_choice", pl.col("legal") > 1),
         _values(choices, "stakes", stakes),
         _values(choices, "regret", pl.col("regret")),

@@ -18,6 +18,8 @@ from simbalance.stats.rows import CellRows, GameFacts
 
 UNDECIDED = "undecided"
 
+_CLEARLY_NEARER = 2  # times as likely
+
 
 def with_playtests(answer: Answer, playtests: Playtests, cells: list[CellRows]) -> Answer:
     """The verdict comes right after the question's own first finding."""
@@ -160,9 +162,11 @@ def _match_claims(playtests: Playtests, game: GameFacts) -> list[Claim]:
             text += f" They also differ in {words.listed(others)}."
         text += " Check the rules with `simbalance play`; or people play otherwise."
     else:
-        named = words.listed(_named(check.aspect, game) for check in playtests.checks)
-        text = f"The {plays} {'fits' if is_one else 'fit'} the simulation in {named}."
         varying = [check for check in playtests.checks if check.detectable]
+        named = words.listed(_named(check.aspect, game) for check in varying or checks)
+        text = f"The {plays} {'fits' if is_one else 'fit'} the simulation in {named}."
+        if not varying:
+            text += " That says little, since every simulated game is alike in that."
         lengths = [check for check in varying if check.aspect in (Aspect.ROUNDS, Aspect.TURNS)]
         told = [*lengths[-1:], *(c for c in varying if c.aspect in (Aspect.SCORE, Aspect.WINNER))]
         if sizes := [_detectable(check, game) for check in told]:
@@ -187,6 +191,8 @@ def _likeness_claims(playtests: Playtests) -> list[Claim]:
         text = (
             f"The plays are nearest those of {best.kind} players, but do not rule out {rest} ones"
         )
+        if best.weight < _CLEARLY_NEARER * others[0].weight:
+            text = f"The plays cannot tell {best.kind} players from {rest} ones"
     if not any(likeness.fits for likeness in playtests.likeness):
         text = f"No kind of player that was tried fits the plays; {best.kind} ones come nearest"
     elif best.fits and playtests.verdict is Match.DISAGREES:
