@@ -46,7 +46,7 @@ reports: .venv/.dev
 	$(BIN)/python -m reports.build $(ONLY)
 
 # The shipped players, each as GAME-PLAYERS-BUDGET. They take about two hours on two cores.
-PLAYERS := pig-2-200k imhotep-2-160k imhotep-3-420k imhotep-4-600k \
+PLAYERS := pig-2-100k imhotep-2-160k imhotep-3-420k imhotep-4-1400k \
 	egyptians-2-30k egyptians-3-30k egyptians-4-60k ankh-2-32k ankh-3-48k ankh-4-24k ankh-5-16k
 players: .venv/.run
 	for each in $(filter $(ONLY)%,$(PLAYERS)); do set -- $$(echo $$each | tr - ' '); \

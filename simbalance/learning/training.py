@@ -8,6 +8,7 @@ import json
 import math
 from collections.abc import Callable
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from typing import BinaryIO, TypeVar
 
@@ -146,6 +147,11 @@ class Training:
     def _has_luck(self) -> bool:
         return bool(self.course.table.program.game.streams)
 
+    def _best_result(self) -> float:
+        """Its share of the wins so far, without advice, among teachers. 0 if it has no rivals."""
+        results = [progress.result for progress in self.curve]
+        return max(results, default=0.0) if self.course.survey.facts.contested else 0.0
+
     def _style(self, done: float) -> Style:
         """How the learner plays when that share of the training is done."""
         survey, teaching = self.course.survey, self.course.teaching
@@ -157,8 +163,7 @@ class Training:
         if not survey.by_standing:
             fall = (_LAST_MARGIN_WEIGHT / _FIRST_MARGIN_WEIGHT) ** min(2 * done, 1)
             margin_weight, win_weight = _FIRST_MARGIN_WEIGHT * fall, 1.0
-            best = max((progress.result for progress in self.curve), default=0.0)
-            if survey.facts.contested and best >= _NEARLY_FAIR / survey.facts.players:
+            if self._best_result() >= _NEARLY_FAIR / survey.facts.players:
                 trust *= _TRUST_BY_WINS
         return Style(
             usual_margin=float(survey.margins.mean()),
@@ -176,16 +181,21 @@ class Training:
             styles = [style.model_copy(update={"trust": trust}) for trust in _TRUSTS]
             if parent := course.teaching.parent:  # which stands, unless it is shown to be worse
                 styles.insert(0, parent.header.style)
-            share = _SHARE_FOR_TRUST * (_MORE_IF_SMALL if course.is_small else 1)
-            style = self._first_good("trust", styles, share)
+            share, rival = _SHARE_FOR_TRUST, None
+            # What beats the teacher by most need not be best against good play.
+            if course.is_small and self._best_result() > 1 / course.table.players:
+                share, rival = _MORE_IF_SMALL * share, styles[0]
+            style = self._first_good("trust", styles, share, rival)
         if course.survey.uncertain_options and course.is_small and not course.teaching.parent:
             styles = [style.model_copy(update={"worlds": worlds}) for worlds in _WORLDS]
             style = self._first_good("worlds", styles, _SHARE_FOR_WORLDS)
         return style
 
-    def _first_good(self, purpose: str, styles: list[Style], share: float) -> Style:
+    def _first_good(
+        self, purpose: str, styles: list[Style], share: float, rival: Style | None = None
+    ) -> Style:
         """The first that does within a standard error of the best."""
-        results = [self._try_out(purpose, style, share) for style in styles]
+        results = [self._try_out(purpose, style, share, rival) for style in styles]
         best = max(results, key=np.mean)
         return next(
             style
@@ -235,12 +245,17 @@ class Training:
         others = [self._pool.submit(work, thread) for thread in range(1, self._threads)]
         return [work(0), *(other.result() for other in others)]
 
-    def _try_out(self, purpose: str, style: Style, share: float) -> NDArray[np.float64]:
-        """The learner's mean result in each of some blocks: among teachers, if it has rivals."""
+    def _try_out(
+        self, purpose: str, style: Style, share: float, rival: Style | None = None
+    ) -> NDArray[np.float64]:
+        """Its mean result in each of some blocks. Any rivals are teachers, or itself as `rival`."""
         course, parts = self.course, []
         for variant, learner in enumerate(self._learners):
             lineup = [learner] * course.table.players
-            if course.survey.facts.contested:
+            if rival:
+                twin = self._learner(replace(self._networks[variant], style=rival))
+                lineup[1:] = [replace(twin, label="its twin")] * (len(lineup) - 1)
+            elif course.survey.facts.contested:
                 lineup[1:] = course.tables[variant].lineup[1:]
             table = course.table_for(purpose, variant, lineup)
             blocks = max(int(share * self.steps * BATCH / table.seating.block_size), _FEWEST_BLOCKS)
