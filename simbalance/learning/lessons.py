@@ -66,6 +66,7 @@ class Exchange(Record):
 class Lesson(Record):
     network: Long
     most_steps: int
+    learners: int  # the first so many of the line-up. Nothing is learned from the others' seats
     has_secrets: bool
     exploring: float  # the share of moves that are made at random
     rng: Stream
@@ -142,7 +143,11 @@ def take_lesson(job: Job, blank: GameState, lesson: Lesson, game: int) -> None:
             positions += 1
     clear_words(lesson.output_gradients, OUTPUTS * WIDTH)
     for seat in range(state.players):
-        _look_back(lesson, network, state, seat, positions)
+        if job.places[game * state.players + seat] < lesson.learners:
+            _look_back(lesson, network, state, seat, positions)
+        else:
+            for position in range(positions + 1):
+                clear_words(lesson.totals + (position * state.players + seat) * FLOAT_ROW, WIDTH)
 
 
 def _note_luck(

@@ -53,6 +53,8 @@ class Style(BaseModel):
     trust: _Modest = 0.0
     """How much better than the move of the game's `default` another must look. 0 does not ask."""
     worlds: int = Field(default=WORLDS, ge=1, le=1_000)
+    taste: _Modest = 0.0
+    """The most that it adds to a move out of a liking, which it draws anew for each game."""
     hasty: bool = False
     """Whether hidden things alone are no reason to try a move in more than one world."""
 
@@ -93,6 +95,7 @@ class Network(Record):
     variety: float
     trust: float
     worlds: int
+    taste: float
     hasty: bool
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any
 
-from simbalance.engine.model.bits import fraction
+from simbalance.engine.model.bits import fraction, mix
 from simbalance.engine.model.fields import Ints, Size
 from simbalance.engine.model.records import Record, scratch_floats
 from simbalance.engine.model.settings import Settings, setting
@@ -62,6 +62,9 @@ def choose(state: GameState, moves: Sequence[int], me: Me) -> int:
                 values[index] += network.trust
     if me.params.search:
         search(network, state, moves, me.params.search, me.memory.words, me.rng, values)
+    likings = mix(me.rng._key, -1)
+    taste = network.taste * fraction(likings)
     for index in range(len(moves)):
         values[index] += network.variety * fraction(me.rng._bits())
+        values[index] += taste * fraction(mix(likings, moves[index]))
     return moves[best_of(values, len(moves))]

@@ -19,6 +19,7 @@ from simbalance.engine.play.chunk import play_chunk
 from simbalance.engine.play.program import game_code, strategy_program
 from simbalance.engine.play.table import Entrant, Sitting, Table
 from simbalance.learning import player
+from simbalance.learning.company import TASTE, Company, alone, with_guests
 from simbalance.learning.course import Course
 from simbalance.learning.facts import layout_digest
 from simbalance.learning.lessons import Desk, take_lesson
@@ -75,6 +76,9 @@ class Training:
         weights, style = self._parameters.weights, self._style(0.0)
         self._networks = [LoadedNetwork(survey.facts, weights, style, own) for own in course.dials]
         self._learners = [self._learner(network) for network in self._networks]
+        taught = course.teaching.shows or course.teaching.parent
+        has_guests = survey.facts.contested and table.compiled and not taught
+        self._twins = [replace(network) for network in self._networks] if has_guests else []
         secrets = bool(survey.redrawn[:, [fact.place for fact in survey.facts.listed]].any())
         self._desks = [Desk(self._networks[0], course.most_steps, secrets) for _ in range(BATCH)]
         self._parameters.learn_from(self._desks)
@@ -102,13 +106,24 @@ class Training:
         most = self.step + math.ceil(_WORK_AT_ONCE / (BATCH * course.work)) * len(course.tables)
         stop = min(end for end in (*stage_ends, shown, most) if end > self.step)
         if self.step < shown:
-            self._learn([table.lineup[0] for table in course.tables], _EXPLORING_AS_TEACHER, stop)
+            teachers = [[alone(table.lineup[0], table.players)] for table in course.tables]
+            self._learn(teachers, _EXPLORING_AS_TEACHER, stop)
         else:
             exploring = _EXPLORING if self._has_luck else _EXPLORING_WITHOUT_LUCK
-            self._learn(self._learners, exploring, stop)
+            self._learn(self._companies(), exploring, stop)
         if stop in stage_ends:
             unadvised = self._style(stop / self.steps).model_copy(update={"trust": 0.0})
             self.curve.append(self._progress(self._try_out("curve", unadvised, _SHARE_FOR_CURVE)))
+
+    def _companies(self) -> list[list[Company]]:
+        players = self.course.table.players
+        if not self._twins:
+            return [[alone(learner, players)] for learner in self._learners]
+        seated = zip(self._learners, self._twins, self.course.tables, strict=True)
+        return [
+            with_guests(learner, self._learner(twin), table.lineup[0], players)
+            for learner, twin, table in seated
+        ]
 
     def finish(self, recipe: str, usual_games: int) -> PlayerFile:
         course, table, parent = self.course, self.course.table, self.course.teaching.parent
@@ -203,16 +218,19 @@ class Training:
             if np.mean(best - own) <= _standard_error(best - own)
         )
 
-    def _learn(self, entrants: list[Entrant], exploring: float, stop: int) -> None:
-        """`entrants` has the player for each variant."""
+    def _learn(self, companies: list[list[Company]], exploring: float, stop: int) -> None:
+        """Each variant has its companies, which take its batches by turns."""
         course, first = self.course, self.step
         tables = [
-            course.table_for("lessons", variant, [entrant] * course.table.players)
-            for variant, entrant in enumerate(entrants)
+            [course.table_for("lessons", variant, company.lineup) for company in own]
+            for variant, own in enumerate(companies)
         ]
         # A variant's blocks are counted over its own batches.
         start, end = (BATCH * (step // len(tables)) for step in (first, stop + len(tables)))
-        sittings = [[Sitting(table, start, end) for table in tables] for _ in range(self._threads)]
+        sittings = [
+            [[Sitting(table, start, end) for table in own] for own in tables]
+            for _ in range(self._threads)
+        ]
         rate = _RATE_FOR_HEIRS if course.teaching.parent else 1.0
         rows = course.inputs.first_rows
         shares = np.searchsorted(rows, np.linspace(rows[0], rows[-1], self._threads + 1)).tolist()
@@ -221,10 +239,12 @@ class Training:
 
         def play(waiting: list[int], thread: int) -> None:
             batch, variant = divmod(self.step, len(tables))
-            sitting = sittings[thread][variant]
+            turn = batch % len(companies[variant])
+            sitting = sittings[thread][variant][turn]
             while (place := _take(waiting)) is not None:
                 lesson = self._desks[place].lesson
                 lesson.network = self._networks[variant].address
+                lesson.learners = companies[variant][turn].learners
                 game = game_in(sitting, batch * BATCH + place - start)
                 course.play(take_lesson, sitting, lesson, game)
 
@@ -236,6 +256,10 @@ class Training:
             # A large game gains more from further games than from surer moves.
             style = self._style(done).model_copy(update={"hasty": not course.is_small})
             self._networks[self.step % len(tables)].adopt(style)
+            if self._twins:
+                self._twins[self.step % len(tables)].adopt(
+                    style.model_copy(update={"taste": TASTE})
+                )
             self._on_threads(partial(play, list(range(BATCH))))
             self._parameters.set_pace(self.step, rate * (1 - done))
             self._on_threads(descend)
