@@ -53,6 +53,9 @@ class Style(BaseModel):
     trust: _Modest = 0.0
     """How much better than the move of the game's `default` another must look. 0 does not ask."""
     worlds: int = Field(default=WORLDS, ge=1, le=1_000)
+    daring: _Modest = 0.0
+    """How often, up to turn `opening`, it leaves the advice for a move that looks as good."""
+    opening: int = Field(default=0, ge=0, le=1_000_000)
     taste: _Modest = 0.0
     """The most that it adds to a move out of a liking, which it draws anew for each game."""
     hasty: bool = False
@@ -95,6 +98,8 @@ class Network(Record):
     variety: float
     trust: float
     worlds: int
+    daring: float
+    opening: int
     taste: float
     hasty: bool
 

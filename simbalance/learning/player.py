@@ -20,6 +20,7 @@ from simbalance.learning.search import search
 
 TRAINED = "trained"
 _LEAST_MEMORY = 1 << 12
+_FEW_MOVES = 4  # among more, as in placing a piece, most are plainly bad
 
 
 class Parameters(Settings):
@@ -56,10 +57,10 @@ def choose(state: GameState, moves: Sequence[int], me: Me) -> int:
     values = scratch_floats(len(moves))
     appraise(network, state, moves, me.seat, me.memory.words, me.rng, values)
     if has_default(me) and network.trust > 0:
-        advice = default_move(state, moves, me)
-        for index in range(len(moves)):
-            if moves[index] == advice:
-                values[index] += network.trust
+        advised = moves.index(default_move(state, moves, me))
+        may_dare = state.turn <= network.opening and len(moves) <= _FEW_MOVES
+        dares = may_dare and fraction(me.rng._bits()) < network.daring
+        values[advised] += -network.trust if dares else network.trust
     if me.params.search:
         search(network, state, moves, me.params.search, me.memory.words, me.rng, values)
     likings = mix(me.rng._key, -1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,6 +93,12 @@ class Survey:
     options: float  # in a game, as in `Notes`
     uncertain_options: float
     by_standing: bool  # whether most games that end are won on points
+
+    @cached_property
+    def opening(self) -> int:
+        """The last turn of the first fifth of a game."""
+        turn = next(fact.place for fact in self.facts.listed if fact.field == "turn")
+        return int(np.quantile(self.after[:, turn], 1 / 5))
 
 
 Watcher = Callable[[Sitting, Notes, int], None]

@@ -40,6 +40,7 @@ _FIRST_TRUST, _LAST_TRUST = 0.1, 0.02
 # Moves differ far less in the chance of winning than in points. So a learner that goes by that
 # chance keeps only a share of this trust, once it wins nearly its fair share without advice.
 _TRUST_BY_WINS, _NEARLY_FAIR = 0.25, 0.8
+_DARING = 0.1
 _TRUSTS = (0.0, 0.005, 0.02, 0.05, 0.1, 0.2)
 # Where points do not decide the game, the margin only shows the way until wins are understood.
 _FIRST_MARGIN_WEIGHT, _LAST_MARGIN_WEIGHT = 0.5, 0.01
@@ -174,13 +175,18 @@ class Training:
             trust = min(teaching.parent.header.style.trust, _LAST_TRUST) if teaching.adviser else 0
             return teaching.parent.header.style.model_copy(update={"trust": trust})
         margin_weight, win_weight = 1.0, 0.5
+        holds_its_own = self._best_result() >= _NEARLY_FAIR / survey.facts.players
         trust = _FIRST_TRUST + done * (_LAST_TRUST - _FIRST_TRUST)
         if not survey.by_standing:
             fall = (_LAST_MARGIN_WEIGHT / _FIRST_MARGIN_WEIGHT) ** min(2 * done, 1)
             margin_weight, win_weight = _FIRST_MARGIN_WEIGHT * fall, 1.0
-            if self._best_result() >= _NEARLY_FAIR / survey.facts.players:
+            if holds_its_own:
                 trust *= _TRUST_BY_WINS
+        # One that is lost without advice would open every game as its teacher does.
+        follows = survey.facts.contested and teaching.adviser and self.curve and not holds_its_own
         return Style(
+            daring=_DARING if follows else 0.0,
+            opening=survey.opening if follows else 0,
             usual_margin=float(survey.margins.mean()),
             margin_spread=float(survey.margins.std()) or 1.0,
             margin_weight=margin_weight,

@@ -8,8 +8,8 @@ import pytest
 import simbalance
 
 PORTS = Path(__file__).parents[1] / "ports"
-# The learner was never tuned on these. It was on the draft and on Yacht, which lie beside them.
-GAMES = ["kalah", "card_or_chip", "tricks"]
+# The learner was never tuned on these. It was on the others that lie beside them.
+GAMES = ["kalah", "tricks", "village"]
 
 
 @pytest.mark.trial
