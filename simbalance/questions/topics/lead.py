@@ -74,4 +74,6 @@ def lead_claims(cells: Sequence[Measurement]) -> list[Claim]:
     cell = cell_at[first.scope]
     if first.verdict == Lead.LASTING and (len(cell.labels) > 1 or len(cell.role_names) > 1):
         more.append("Unequal players also have that effect.")
+    elif first.verdict == Lead.FRAGILE and len(cell.labels) > 1:
+        more.append("A stronger player who scores late also has that effect.")
     return Places(cell_at).claims(first, found, tell, *more, headline=first.position.is_off)
