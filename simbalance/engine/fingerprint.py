@@ -135,13 +135,16 @@ class Fingerprint:
             self._text(thing)
         elif isinstance(thing, enum.Enum):
             self._text(thing.name)
-            self._add(thing.value)
+            self._add((thing.value, type(thing)))
         elif isinstance(thing, int | float | complex | str | bytes):
             self._text(thing)
+            self._add(type(thing))
         elif isinstance(thing, slice):
             self._add(("slice", thing.start, thing.stop, thing.step))
         elif isinstance(thing, tuple):
             self._text("tuple", len(thing), getattr(thing, "_fields", ()))
+            if type(thing) is not tuple:  # for its methods
+                self._add(type(thing))
             for item in thing:
                 self._add(item)
         elif isinstance(thing, set | frozenset):
@@ -224,7 +227,9 @@ class Fingerprint:
                 self._text(name)
                 self._add(member)
         if issubclass(cls, enum.Enum):
-            self._add([(name, member.value) for name, member in cls.__members__.items()])
+            for name, member in cls.__members__.items():
+                own = [pair for pair in vars(member).items() if not pair[0].endswith("_")]
+                self._add((name, member.value, *own))
 
     def _function(self, function: FunctionType) -> None:
         self.functions.append(function)

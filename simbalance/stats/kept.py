@@ -5,6 +5,7 @@ so the estimates are the same with it or without.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import blake2b
@@ -40,7 +41,11 @@ class KeptTallies:
 
     @cached_property
     def _lists(self) -> dict[Span, dict[str, Any]]:
-        return {span: lists_in(file) for span, file in self.files.items()}
+        found = {}
+        for span, file in self.files.items():
+            with suppress(FileNotFoundError):  # the run has grown since it was loaded
+                found[span] = lists_in(file)
+        return found
 
     def find(self, cell: CellRows, blank: Tally, span: Span) -> Tally | None:
         if lists := self._lists.get(span, {}).get(_name(cell, blank)):

@@ -4,8 +4,10 @@ import pytest
 
 import simbalance
 from simbalance.engine.native import cache
+from simbalance.engine.native.compiler import assembly_of
 from simbalance.engine.native.syntax.functions import Function
 from simbalance.engine.play.ahead import optimise_ahead
+from simbalance.engine.play.program import game_unit
 from simbalance.runs.spec.experiment import make_experiment
 from simbalance.runs.spec.plan import Planner
 
@@ -108,3 +110,69 @@ def test_a_strategy_is_optimised_beside_its_game(game, monkeypatch):
     table = cell.table()
     assert len(here) == 1 and table.compiled and not table.lineup[0].program.code.draft
     assert score_after(game) == 12
+
+
+METHODS = """
+from enum import IntEnum
+from typing import NamedTuple
+
+class Suit(IntEnum):
+    CUPS = 0
+
+    @property
+    def points(self):
+        return 30
+
+class Coin(NamedTuple):
+    face: int
+
+    def worth(self):
+        return 400 * self.face
+
+SUITS, COIN = [Suit.CUPS], Coin(1)
+
+def bonus(state):
+    return SUITS[0].points + COIN.worth()
+
+def unused(state):
+"""
+
+
+def test_an_edit_of_a_method_of_an_enum_or_a_named_tuple_is_seen(game):
+    assert score_after(game, "def bonus(state):\n", METHODS) == 432
+    assert score_after(game, "return 30", "return 50") == 452
+    assert score_after(game, "400 *", "700 *") == 752
+
+
+TWINS = """
+class Purse(Record):
+    coins: int
+
+class Bank(Record):
+    coins: int
+
+def add(account, coins):
+    account.coins += coins
+
+def bonus(state):
+    add(state.purse, 1)
+    add(state.bank, 2)
+    return state.purse.coins + state.bank.coins + 100
+
+class State(GameState):
+    purse: Purse
+    bank: Bank
+"""
+
+
+def test_records_that_look_alike_do_not_share_a_function(game):
+    game.write_text(game.read_text().replace("def bonus(", "def unused("))
+    game.write_text(game.read_text().replace("class State(GameState):\n", TWINS))
+
+    def assembly(earlier):
+        (cell,) = Planner(make_experiment(game, {})).cells()
+        return assembly_of(game_unit(cell.game.game, [], may_draft=False), earlier)
+
+    before = assembly(b"")
+    game.write_text(game.read_text().replace("+ 100", "+ 200"))
+    assert assembly(before.keepsake).text == assembly(b"").text != before.text

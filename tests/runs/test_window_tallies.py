@@ -47,6 +47,7 @@ def test_tallies_follow_a_run_that_grows_or_is_cut_short_or_damaged(tmp_path):
 
     short = estimates("grown", 150_000)
     next((tmp_path / "grown" / WINDOWS).iterdir()).write_bytes(b"damaged")
+    loaded = simbalance.load(tmp_path / "grown")
     assert estimates("grown", 260_000) == estimates("whole", 260_000, jobs=1)
-    assert estimates("grown", 150_000) == short
+    assert estimates("grown", 150_000) == short == loaded.to_json()["estimates"]
     assert len(list((tmp_path / "grown" / WINDOWS).iterdir())) == 3

@@ -41,8 +41,6 @@ def check_file(
     check_expressions(cells, experiment)
     held = yardsticks(experiment, file, chosen, bisect)
     baseline = held.baseline
-    if bisect and held.base:  # or a commit that widened its tolerances would pass for good
-        experiment = experiment.replace(gate=baseline.gate)
     with_lots = cells_with_lots(cells, experiment, baseline)
     has_lots = any(cell.lot_share for cell in baseline.cells)
     cells = [*cells, *with_lots] if has_lots else cells
@@ -52,7 +50,11 @@ def check_file(
     same_luck = [replace(cell, seed=baseline.seed) for cell in cells]
     with open_runner(same_luck, experiment, stored=False) as runner:
         rows = gate_rows(runner, [1] * len(cells))
-        watched = watches(experiment, rows, [cell.undefined for cell in stored], baseline)
+        undefined = [cell.undefined for cell in stored]
+        watched = watches(experiment, rows, undefined, baseline)
+        if bisect and held.base and gate_of(watched) != baseline.gate:
+            # Or a commit that widened its tolerances would pass for good.
+            watched = watches(experiment.replace(gate=baseline.gate), rows, undefined, baseline)
         faults = [fault for faults in map(_set_aside, rows, watched, stored) for fault in faults]
         identical = _identical_games(runner, stored) if replay else {}
     if with_lots and not has_lots:

@@ -183,7 +183,11 @@ def _versions(archive: Archive, unread: list[tuple[Commit, str]]) -> list[tuple[
     for commit in commits:
         blob = blob_at(commit.id)
         inherited = [old.id for old in map(blob_at, commit.parents) if old]
-        if blob is None or blob.id in inherited:
+        read, last = dict(found), found[-1][1] if found else None
+        if blob is None:
+            continue
+        overrules = commit.id in main_line and _overrules(read, blob.id, inherited)
+        if blob.id in inherited and not overrules:
             continue
         try:
             baseline = archive.read(blob, commit.short, "")
@@ -191,10 +195,17 @@ def _versions(archive: Archive, unread: list[tuple[Commit, str]]) -> list[tuple[
             unread.append((commit, str(error).strip()))
             continue
         inherited.sort(key=lambda old: old not in on_main_line)
-        read, last = dict(found), found[-1][1] if found else None
         replaced = next((read[old] for old in inherited if old in read), last)
         found.append((blob.id, Version(0, commit, blob.name, baseline, replaced)))
     return found
+
+
+def _overrules(read: dict[str, Version], kept: str, inherited: list[str]) -> bool:
+    """Whether a merge keeps a branch's version that did not come from the main line's."""
+    version, main = read.get(kept), read.get(inherited[0]) if inherited else None
+    while version and version is not main:
+        version = version.replaced
+    return main is not None and kept in read and version is None
 
 
 def _lineage(archive: Archive, every: list[tuple[str, Version]]) -> list[Version]:

@@ -181,3 +181,11 @@ def test_clones_that_lack_the_base(file, tmp_path, monkeypatch):
     git("fetch", "--unshallow")
     assert "Write origin/main" in refusal("--against main")[1]
     assert check(file, against="origin/main").checks["verdict"][0] == "accepted"
+
+
+def test_a_bisection_keeps_each_set_ups_usual_gate():
+    Path("both.toml").write_text('game = "pig"\nplayers = [1, 2]\n[settings]\ntarget = 10\n')
+    git("init")
+    simbalance.baseline("both.toml", games=2_000)
+    commit("Add the gate")
+    assert check("both.toml", against="HEAD", bisect=True).exit_code == 0

@@ -122,6 +122,18 @@ def test_two_branches_that_both_renew_are_followed_along_the_main_line():
     assert aside[:7] in told(result)
 
 
+def test_a_merge_that_keeps_the_branchs_baseline_replaces_the_main_lines():
+    released()
+    git("switch", "--create", "branch")
+    renewed(1)
+    git("switch", "main")
+    guilty = renewed(8)
+    git("merge", "--no-commit", "--strategy", "ours", "branch")
+    git("checkout", "branch", "--", ".")
+    merge = commit("Take the branch's")
+    assert course(history()).filter(moved=True)["commit"].to_list() == [guilty, merge]
+
+
 def test_a_damaged_version_is_left_out_by_name():
     released()
     Path("pig.baseline.json").write_text("<<<<<<< HEAD")

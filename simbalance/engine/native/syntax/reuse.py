@@ -48,6 +48,8 @@ class _Reach(Fingerprint):
         return _Reach(self._unit, self._hooks, thing)
 
     def _object(self, thing: Any) -> None:
+        if isinstance(thing, type):  # a record's name is in the tags that keep its fields apart
+            self._text(thing.__name__)
         if isinstance(thing, Hook):
             self._add(self._hooks.get(thing.name))
         elif isinstance(thing, FunctionType) and thing in self._unit.provided:
