@@ -47,7 +47,7 @@ reports: .venv/.dev
 
 # The shipped players, each as GAME-PLAYERS-BUDGET. They take about two hours on two cores.
 PLAYERS := pig-2-100k imhotep-2-160k imhotep-3-420k imhotep-4-1400k \
-	egyptians-2-30k egyptians-3-30k egyptians-4-60k ankh-2-32k ankh-3-48k ankh-4-24k ankh-5-16k
+	egyptians-2-30k egyptians-3-30k egyptians-4-60k ankh-2-32k ankh-3-110k ankh-4-24k ankh-5-16k
 players: .venv/.run
 	for each in $(filter $(ONLY)%,$(PLAYERS)); do set -- $$(echo $$each | tr - ' '); \
 		$(BIN)/simbalance train experiments/players/$$1.toml -p $$2 --budget $$3 --overwrite \
