@@ -39,6 +39,8 @@ class Places:
                 return f"under {words.listed(words.quoted(str(scope.variant)) for scope in scopes)}"
             case False, False, True if len(scopes) <= MOST_NAMED:
                 return f"when played by {words.listed(str(scope.lineup) for scope in scopes)}"
+            case False, False, True:
+                return f"with {words.spelled(len(scopes))} {'other ' if others else ''}line-ups"
         if len(scopes) < MOST_NAMED:
             return words.listed(map(self.name, scopes))
         return f"in {words.spelled(len(scopes))} {'other ' if others else ''}set-ups"

@@ -108,11 +108,12 @@ def _whole(review: Review, scope: Scope) -> Claim:
         alike = "every game is won" if appraisal.wins else "no game is won"
         return _HERE.claim(finding, f"wins say nothing of the cards: {alike}, whatever is taken")
     off = total - len(fair) - len(undecided)
+    noun = "card" if any(judged.card.table for judged in review.cards) else "option"
     if not undecided:
-        other = f"the other {words.count(len(fair), 'card')} {'is' if len(fair) == 1 else 'are'}"
-        clause = f"{other} fair" if off else f"all {total} cards are fair"
+        other = f"the other {words.count(len(fair), noun)} {'is' if len(fair) == 1 else 'are'}"
+        clause = f"{other} fair" if off else f"all {total} {noun}s are fair"
         return _HERE.claim(finding, clause if fair else "no card is fair", headline=bool(fair))
-    clause = f"of {words.count(total, 'card')}, {words.spelled(len(fair))} proved fair"
+    clause = f"of {words.count(total, noun)}, {words.spelled(len(fair))} proved fair"
     clause = clause.replace(", no proved", ", none proved")
     if not off:
         clause = f"no card is shown to be too strong or too weak: {clause}"

@@ -140,7 +140,7 @@ def fairness_claims(
     if not found:
         return []
     lead = max(found, key=_concern)
-    more = [elsewhere(lead, {finding: _gist(finding, group) for finding in found})]
+    more = [elsewhere(lead, {finding: _beside(lead, finding, group) for finding in found})]
     lopsided = {Scope.of(measured.cell) for measured in cells if _is_lopsided(measured)}
     if lead.position.is_off:
         more.append(_with_more_players(lead, judged))
@@ -149,6 +149,15 @@ def fairness_claims(
     elif group != "strategy" and lead.scope in lopsided:
         more.append("One strategy wins from any seat, which can hide an edge.")
     return Places(cell_at).claims(lead, found, lambda finding: tell(finding, group), *more)
+
+
+def _beside(lead: Finding, finding: Finding, group: str) -> str:
+    """To say "unfair too" would mislead where the lead's favourite is the one that suffers."""
+    favourite = max(lead.evidence, key=lambda member: member.distance)
+    same = next((member for member in finding.evidence if member.metric == favourite.metric), None)
+    if favourite.position == Position.ABOVE and same and same.position == Position.BELOW:
+        return f"{_who(same, group)} is at a disadvantage instead"
+    return _gist(finding, group)
 
 
 def _whoever_plays(lead: Finding, judged: Sequence[Finding]) -> str:

@@ -31,7 +31,7 @@ _VERDICTS = {
 }
 GISTS: dict[str, str] = {
     Lead.LASTING: "leaders tend to run away",
-    Lead.FRAGILE: "comebacks come easily",
+    Lead.FRAGILE: "leaders tend to get pulled back",
     Lead.NORMAL: "leaders neither run away nor get pulled back",
     Lead.UNDECIDED: "leaders are not shown to run away or to get pulled back",
 }

@@ -110,10 +110,13 @@ def subject_claims(shifts: Sequence[Shift], candidates: Candidates, places: Plac
         for shift, finding in tables.items()
     }
     beyond = elsewhere(tables[lead], stories)
-    if beyond and len(set(stories.values())) == 1 and matters(change):
+    if beyond and all(finding.position == Position.OPEN for finding in stories):
+        beyond = "No other set-up shows a change either."
+    elif beyond and len(set(stories.values())) == 1 and matters(change):
         changes = [shift.differences[change.metric] for shift in tables]
         beyond = f"{beyond.removesuffix('.')}, by {shift_words.sizes(changes)}."
-    more = [beyond, rivals, _other_members(lead, change, candidates)]
+    # Who else gains is of the lead's table alone, so it comes before any word of the others.
+    more = [_other_members(lead, change, candidates, len(tables) > 1), beyond, rivals]
     others = [claim(shift) for shift in shown if shift is not lead]
     return [claim(lead, *more, headline=True), *others]
 
@@ -175,7 +178,7 @@ def _other_shifts(lead: Shift, metric: str, shifts: Sequence[Shift]) -> str:
     if named:
         sentences.append(f"It also changes with {words.listed(named, MOST_NAMED + 1)}{alone}.")
     elif others:
-        sentences.append("No other is shown to change it much.")
+        sentences.append("No other change is shown to move it much.")
     return " ".join(sentences)
 
 
@@ -192,7 +195,9 @@ def _steadily(steps: Sequence[Shift], metric: str) -> str:
     return f"The trend is steady for {setting} {ends}."
 
 
-def _other_members(lead: Shift, change: Difference, candidates: Candidates) -> str:
+def _other_members(
+    lead: Shift, change: Difference, candidates: Candidates, one_of_many: bool
+) -> str:
     """Who else wins more or less. Each strategy may have a table of its own."""
     peers = [other for other in candidates[lead] if other.key.is_wins]
     if not change.key.is_wins and not change.key.is_spread:
@@ -223,7 +228,8 @@ def _other_members(lead: Shift, change: Difference, candidates: Candidates) -> s
         named = [f"{name} ({shift_words.result(members[name])})" for name in moved]
         if named:
             also = " too" if change in peers and direction == position(change) else ""
-            sentences.append(f"{heading}{also}: {words.listed(named, most=MOST_NAMED + 1)}.")
+            there = " there" if one_of_many else ""
+            sentences.append(f"{heading}{there}{also}: {words.listed(named, most=MOST_NAMED + 1)}.")
     return " ".join(sentences)
 
 

@@ -148,6 +148,11 @@ def _open(what: str, change: Difference) -> str:
     if math.isinf(reach(change)):
         return f"{text}, but there are too few games to tell"
     most = words.number(reach(change) * (100 if change.share else 1), significant=2)
+    if not change.key.is_spread:
+        level = words.share if change.share else words.number
+        text = (
+            f"{what} is {level(change.after)}, against {level(change.before)}. No change is shown"
+        )
     text += f", but one of up to {most}{_unit(change)} is still possible"
     if change.games_needed:
         text += (
