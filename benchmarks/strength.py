@@ -32,7 +32,9 @@ def match(game: Any, strategies: Sequence[str], games: int, **options: Any) -> N
         wins = amount(Point(row["estimate"], row["low"], row["high"], share=True))
         rivals = Path(others[0]).name
         place = f"{Path(game).name}, {row['players']} players, {row['variant']}"
-        print(f"{place}: {first} wins {wins} among {rivals}", flush=True)
+        cell = {"variant": row["variant"], "players": row["players"]}
+        won = result.estimates.filter(metric="won.strategy.one", **cell)["estimate"].item()
+        print(f"{place}: {first} wins {wins} among {rivals}; {won:.1%} unsplit", flush=True)
 
 
 def shipped() -> None:
@@ -40,8 +42,9 @@ def shipped() -> None:
     match("imhotep", ["trained", "default"], 3_000, players=[2, 3, 4], vary=sides)
     match("imhotep", ["trained", "default"], 1_000, vary={"sides": MIXED})
     match("imhotep", ["mcts", "trained"], 60, vary=sides)
-    match("ankh", ["trained", "default"], 900, players=[2, 3, 4, 5])
-    match("egyptians", ["trained", "default"], 6_000, players=[2, 3, 4])
+    match("ankh", ["trained", "default"], 1_800, players=[2, 3, 4, 5])
+    match("egyptians", ["trained", "default"], 6_000, players=[2, 3])
+    match("egyptians", ["trained", "default"], 40_000, players=4)
     match("egyptians", ["shrewd", "default"], 60_000, players=[2, 3, 4])
     with one_core():
         speed = rate(ours.loop("imhotep", 1_000, "trained"), time.process_time)
