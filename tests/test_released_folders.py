@@ -19,11 +19,16 @@ LEADS = ("snowball", "endgame")
 NUMBERS = ("estimate", "low", "high")
 
 
+def unpack(name, folder):
+    with tarfile.open(Path(__file__).with_name(name)) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+        archive.extractall(folder)
+
+
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(Path(__file__).with_name("format_1_questions.tar.xz")) as archive:
-        archive.extractall(folder, filter="data")
+    unpack("format_1_questions.tar.xz", folder)
     return folder
 
 
@@ -59,8 +64,7 @@ def test_it_loads_with_the_same_figures_and_is_reported(question, released, tmp_
 @pytest.fixture
 def additions(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with tarfile.open(Path(__file__).with_name("format_1_additions.tar.xz")) as archive:
-        archive.extractall(filter="data")
+    unpack("format_1_additions.tar.xz", tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -70,6 +74,9 @@ def test_later_tables_load_with_the_same_figures(additions, folder, table):
     then = json.loads(Path(f"{folder}.json").read_text())
     now = simbalance.load(folder).to_json()[table]
     for record in then:
+        if table == "course":  # these had the names of other metrics
+            renamed = {"comeback": "real_comeback", "real_choices": "weighty_choices"}
+            record["metric"] = renamed.get(record["metric"], record["metric"])
         names = {key: value for key, value in record.items() if isinstance(value, str)}
         (found,) = (other for other in now if names.items() <= other.items())
         for key in record.keys() - names.keys():

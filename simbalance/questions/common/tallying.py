@@ -68,8 +68,9 @@ class _Tallying:
 
     def see(self, chunk: Chunk, tables: Mapping[str, Any] | None) -> None:
         lacking = self._lacking.get(chunk.cell, [])
-        if tables and lacking:
-            self._pieces[chunk] = tables
+        if not (tables and lacking):
+            return  # from a cluster, whose workers must be fed first
+        self._pieces[chunk] = tables
         self._store(wait=False)
         # Chunks end nearly in order, so a window seldom waits long for those before it.
         while lacking and not self._run.missing(chunk.cell, lacking[0].stop):
