@@ -8,7 +8,9 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
+from simbalance.learning.course import MOST_GAMES
 from simbalance.runs.spec.cells import Cell
+from simbalance.runs.trained import Order
 from simbalance.stats.rows import CellRows
 
 SAMPLE_BLOCKS = 16
@@ -20,6 +22,8 @@ WORLDS = 8
 """In which a strategy that scores positions tries each move."""
 NETWORK = 1.5e-6
 """For a trained player to weigh one move."""
+USUAL_TRAINING = 80
+"""For trained players to play as many games as the usual budget of a large game's training."""
 SEARCH_ITERATIONS, SEARCH_DEPTH = 48, 60
 
 
@@ -49,12 +53,17 @@ class Effort:
     """How many steps the usual player takes to weigh one move."""
     advised: bool
     """Whether a search plays its imagined games with the game's own heuristic."""
+    trained_at_least: float
+    """A training's budget allows for the worlds and the facts that each move takes."""
 
     @classmethod
     def of(cls, cell: Cell, compiled: bool) -> Self:
         step = STEP + STEP_FOR_EACH_BYTE * cell.game.game.layout.size
         strategy = cell.contenders[0].found.strategy
+        player = Order.of(cell).at_hand()
+        budget = player.header.usual_games if player else MOST_GAMES
         return cls(
+            trained_at_least=USUAL_TRAINING / budget if budget < MOST_GAMES else 0.0,
             step=step if compiled else INTERPRETED * step,
             tries=WORLDS if strategy.kind == "score_position" else 1,
             advised=strategy.name == "default",
@@ -68,7 +77,7 @@ class Effort:
         return self.rules(work) + self.step * self.tries * work.options
 
     def trained(self, work: Work) -> float:
-        return self.rules(work) + (self.step + NETWORK) * work.options
+        return max(self.rules(work) + (self.step + NETWORK) * work.options, self.trained_at_least)
 
     def search(self, work: Work) -> float:
         moves = work.options / work.choices
