@@ -31,7 +31,7 @@ ROUTINES = (watch, take_lesson, improve, write_weights)
 _FIRST_LOOK, _SURVEY_GAMES = 20, 200
 _LEAST_STEPS = 200
 # The default budget is so much work, counted as in `Course.work`, within so many games.
-_USUAL_WORK, _FEWEST_GAMES, MOST_GAMES = 2e11, 2_000, 200_000
+_USUAL_WORK, FEWEST_GAMES, MOST_GAMES = 2e11, 2_000, 200_000
 _RANDOM = Strategy("random", "choose", pick_at_random)
 
 
@@ -133,7 +133,7 @@ class Course:
 
     @property
     def usual_games(self) -> int:
-        games = min(max(_USUAL_WORK / self.work, _FEWEST_GAMES), MOST_GAMES)
+        games = min(max(_USUAL_WORK / self.work, FEWEST_GAMES), MOST_GAMES)
         return int(float(f"{games:.2g}"))
 
     @cached_property

@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from simbalance.learning.course import MOST_GAMES
+from simbalance.learning.course import FEWEST_GAMES, MOST_GAMES
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.trained import Order
 from simbalance.stats.rows import CellRows
@@ -61,7 +61,7 @@ class Effort:
         step = STEP + STEP_FOR_EACH_BYTE * cell.game.game.layout.size
         strategy = cell.contenders[0].found.strategy
         player = Order.of(cell).at_hand()
-        budget = player.header.usual_games if player else MOST_GAMES
+        budget = max(player.header.usual_games, FEWEST_GAMES) if player else MOST_GAMES
         return cls(
             trained_at_least=USUAL_TRAINING / budget if budget < MOST_GAMES else 0.0,
             step=step if compiled else INTERPRETED * step,
