@@ -36,6 +36,6 @@ def shared_prize(values: Numbers, seat: int, prizes: Array[int] | Sequence[int])
         ahead += value > values[seat]
         level += value == values[seat]
     total = 0
-    for place in range(len(prizes)):
-        total += prizes[place] if ahead <= place < ahead + level else 0
+    for place in range(ahead, min(ahead + level, len(prizes))):
+        total += prizes[place]
     return total // level
