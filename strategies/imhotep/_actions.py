@@ -1,9 +1,10 @@
 """What loading, sailing and the blue cards gain, judged by an outlook."""
 
-from simbalance.games.imhotep import Card, Site, State, can_sail, is_dock_free, on_side_b
+from simbalance.games.imhotep import Card, Site, State, is_dock_free, on_side_b
 from simbalance.games.imhotep.components import SHIPS, SITES, SLOTS
+from simbalance.games.imhotep.moves import only, ship_of, slot_of, slots_of_ships
 from simbalance.games.imhotep.ships import stones_aboard, stones_on_offer
-from simbalance.kit import NOBODY, Array, clone, count_bits, scratch_floats
+from simbalance.kit import NOBODY, Array, clone, count_bits, each_bit, scratch_floats
 
 from ._outlook import Outlook, blue_card_worth, survey
 from ._weights import Weights
@@ -13,22 +14,24 @@ WORST = -1e9
 
 def look_around(state: State, view: Outlook, weights: Weights) -> None:
     """Judge the free sites, and each ship that can sail at each of them."""
+    changed = 0
     for site in range(SITES):
-        if (view.surveyed[site] != state.built[site]) & is_dock_free(state, site):
-            survey(state, view, weights, site)
+        changed |= only(site) * (view.surveyed[site] != state.built[site])
+    for site in each_bit(changed & state.free_sites):
+        survey(state, view, weights, site)
     if view.free_sites != state.free_sites:
         view.free_sites = state.free_sites
         _judge_prospects(state, view, weights)
     view.claims.fill(0.0)
     for number in range(SHIPS):
         view.boarding[number] = _boarding_gain(state, view, weights, number)
+    for number in each_bit(state.ready_ships):
         voyage = view.voyages[number]
-        if can_sail(state, number):
-            _judge_cargo(state, view, weights, state.ships[number].slots, voyage)
-            waiting = _worth_if_left(state, weights, voyage)
-            for site in range(SITES):
-                voyage[site] -= waiting
-                view.claims[site] += voyage[site]
+        _judge_cargo(state, view, weights, state.ships[number].slots, voyage)
+        waiting = _worth_if_left(state, weights, voyage)
+        for site in range(SITES):
+            voyage[site] -= waiting
+            view.claims[site] += voyage[site]
 
 
 def _judge_prospects(state: State, view: Outlook, weights: Weights) -> None:
@@ -58,10 +61,9 @@ def _boarding_gain(state: State, view: Outlook, weights: Weights, number: int) -
 def _worth_if_left(state: State, weights: Weights, voyage: Array[float]) -> float:
     """Somebody else sails the ship: to any free site, but more often to the worst."""
     total, worst = 0.0, -WORST
-    for site in range(SITES):
-        free = int(is_dock_free(state, site))
-        total += free * voyage[site]
-        worst = min(worst, voyage[site] - (1 - free) * WORST)
+    for site in each_bit(state.free_sites):
+        total += voyage[site]
+        worst = min(worst, voyage[site])
     mean = total / count_bits(state.free_sites)
     return mean + weights.sail_fear * (worst - mean)
 
@@ -149,20 +151,17 @@ def ordering_gain(state: State, view: Outlook, slot: int) -> float:
 def blue_card_gain(state: State, view: Outlook, weights: Weights, card: int) -> float:
     """The best that the card can do now, less what it is worth in the hand."""
     best = WORST
-    for number in range(SHIPS):
-        ship = state.ships[number]
-        if card == Card.LEVER:
-            for site in range(SITES):
-                if can_sail(state, number) and is_dock_free(state, site):
-                    best = max(best, lever_gain(state, view, weights, number, site))
-        elif card != Card.SAIL or ship.load + 1 >= ship.minimum:
-            for slot in range(ship.size):
-                if ship.slots[slot] != NOBODY:
-                    continue
-                if card == Card.SAIL:
-                    best = max(best, load_and_sail_gain(state, view, weights, number, slot))
-                else:
-                    best = max(best, loading_gain(view, number, slot))
+    if card == Card.LEVER:
+        for number in each_bit(state.ready_ships):
+            for site in each_bit(state.free_sites):
+                best = max(best, lever_gain(state, view, weights, number, site))
+    elif card == Card.SAIL:
+        for free in each_bit(state.free_slots & slots_of_ships(state.nearly_ready_ships)):
+            gain = load_and_sail_gain(state, view, weights, ship_of(free), slot_of(free))
+            best = max(best, gain)
+    else:
+        for free in each_bit(state.free_slots):
+            best = max(best, loading_gain(view, ship_of(free), slot_of(free)))
     if card == Card.LEVER:
         best += weights.lever
     elif card == Card.HAMMER:

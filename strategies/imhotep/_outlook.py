@@ -148,10 +148,11 @@ def _market(state: State, view: Outlook, weights: Weights) -> None:
         worth[place].fill(weights.unknown_pair if place == 0 and len(state.pair) > 0 else 0.0)
     offers = scratch_floats(MOST_PLAYERS)
     for card in state.market:
-        offers.fill(card_worth(state, view, weights, view.seat, card))
         if card == Card.STATUE:
             for seat in range(state.players):
-                offers[seat] = card_worth(state, view, weights, seat, card)
+                offers[seat] = card_worth(state, view, weights, seat, Card.STATUE)
+        else:
+            offers.fill(card_worth(state, view, weights, view.seat, card))
         for place in range(SLOTS):
             for seat in range(MOST_PLAYERS):
                 held, offer = worth[place][seat], offers[seat]

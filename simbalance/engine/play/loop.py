@@ -69,7 +69,10 @@ def _consult(player: Player[object], state: GameState, moves: Moves) -> int:
     imagine(world, state.seat, player.rng)
     move = ask(player, world, moves)
     player.seat = state.seat
-    if moves.count(move) == 0:
+    is_legal = False
+    for legal in moves:  # quicker than `in`, whose early exit the processor cannot foresee
+        is_legal |= legal == move
+    if not is_legal:
         # A rule of thumb may name its move without looking at what a restriction has left.
         if is_restricted(state):
             return moves[scale(player.rng._bits(), len(moves))]
