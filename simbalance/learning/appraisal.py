@@ -1,6 +1,7 @@
 """What each move is worth by a network: one action ahead, with chance averaged out. Compiled."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 
 from simbalance.engine.model.bits import mix, scale
 from simbalance.engine.model.lookahead import (
@@ -21,6 +22,14 @@ from simbalance.engine.native.unit import inlined
 from simbalance.learning.network import WORLDS, Network, worth
 
 RULED_OUT = -1e9
+
+
+class Tried(IntEnum):
+    """Whether a move is tried in more worlds than one, and why."""
+
+    ONCE = 0
+    FOR_CHANCE = 1  # or for the others' secret choices
+    FOR_HIDDEN_THINGS = 2
 
 
 @inlined(always=False)
@@ -47,28 +56,54 @@ def appraise(
 ) -> None:
     """What each move is worth to `seat`, who is to decide. Every move meets the same worlds."""
     world, future = clone(state), clone(state)
-    hidden = (reimagine(world, seat, rng) and not network.hasty) or is_secret(state)
-    lots = rng._bits() if is_secret(state) else 0
-    uncertain, any_uncertain = scratch_ints(len(moves)), False
+    hidden, secret = reimagine(world, seat, rng), is_secret(state)
+    lots = rng._bits() if secret else 0
+    tried = scratch_ints(len(moves))
     for index in range(len(moves)):
         future.copy_from(state)
         play_whole_action(network, future, moves[index], memory, lots)
         values[index] = value_of(network, future, seat, memory)
-        if hidden or luck_used(future) != luck_used(state):
-            uncertain[index], any_uncertain = 1, True
-    if not any_uncertain:
+        if secret or luck_used(future) != luck_used(state):
+            tried[index] = Tried.FOR_CHANCE
+    if hidden:
+        _shortlist(values, tried, network.shortlist)
+    if tried.count(Tried.ONCE) == len(moves):
         return
+    at_first = _shortlisted_mean(values, tried)
     for number in range(1, network.worlds):
         world.copy_from(state)
         imagine(world, seat, rng)
         stratify(world, state, number, rng)
         lots = rng._bits() if lots else 0
         for index in range(len(moves)):
-            if uncertain[index]:
+            if tried[index] != Tried.ONCE:
                 future.copy_from(world)
                 play_whole_action(network, future, moves[index], memory, lots)
                 value = value_of(network, future, seat, memory)
                 values[index] += (value - values[index]) / (number + 1)
+    # The first world was kinder or harsher than most, and is taken to be so for every move.
+    correction = _shortlisted_mean(values, tried) - at_first
+    for index in range(len(moves)):
+        if tried[index] == Tried.ONCE:
+            values[index] += correction
+
+
+def _shortlist(values: Array[float], tried: Array[int], length: int) -> None:
+    """Mark the best of the moves that would else be tried once."""
+    for _ in range(min(length, tried.count(Tried.ONCE))):
+        best = tried.index(Tried.ONCE)
+        for index in range(best + 1, len(tried)):
+            if tried[index] == Tried.ONCE and values[index] > values[best]:
+                best = index
+        tried[best] = Tried.FOR_HIDDEN_THINGS
+
+
+def _shortlisted_mean(values: Array[float], tried: Array[int]) -> float:
+    total = 0.0
+    for index in range(len(tried)):
+        if tried[index] == Tried.FOR_HIDDEN_THINGS:
+            total += values[index]
+    return total / max(tried.count(Tried.FOR_HIDDEN_THINGS), 1)
 
 
 def stratify(world: GameState, first: GameState, number: int, rng: Stream) -> None:

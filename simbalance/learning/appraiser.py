@@ -40,7 +40,8 @@ class Appraiser:
 
     def __init__(self, network: LoadedNetwork, program: GameProgram, notify: Notify) -> None:
         self._for_playing = network
-        for_winning = network.style.model_copy(update={"margin_weight": 0.0, "win_weight": 1.0})
+        by_wins = {"margin_weight": 0.0, "win_weight": 1.0, "shortlist": MAX_MOVES}
+        for_winning = network.style.model_copy(update=by_wins)
         self._for_winning = replace(network, style=for_winning)
         functions = (_value_position, _value_moves)
         self._routines: dict[Routine, Routine] = {}

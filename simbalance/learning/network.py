@@ -16,6 +16,7 @@ from simbalance.engine.model.bits import lowest_bit
 from simbalance.engine.model.fields import Long, Span, record_layout
 from simbalance.engine.model.layout import WORD, aligned
 from simbalance.engine.model.lookahead import payoff
+from simbalance.engine.model.moves import MAX_MOVES
 from simbalance.engine.model.records import Array, Record, address_of, allocate, point_span
 from simbalance.engine.model.state import GameState
 from simbalance.engine.model.vectors import (
@@ -58,8 +59,8 @@ class Style(BaseModel):
     opening: int = Field(default=0, ge=0, le=1_000_000)
     taste: _Modest = 0.0
     """The most that it adds to a move out of a liking, which it draws anew for each game."""
-    hasty: bool = False
-    """Whether hidden things alone are no reason to try a move in more than one world."""
+    shortlist: int = Field(default=MAX_MOVES, ge=0, le=MAX_MOVES)
+    """Of the moves on which only hidden things bear, so many of the best get further worlds."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class Network(Record):
     daring: float
     opening: int
     taste: float
-    hasty: bool
+    shortlist: int
 
 
 NETWORK = record_layout(Network)

@@ -15,6 +15,7 @@ from typing import BinaryIO, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from simbalance.engine.model.moves import MAX_MOVES
 from simbalance.engine.play.chunk import play_chunk
 from simbalance.engine.play.program import game_code, strategy_program
 from simbalance.engine.play.table import Entrant, Sitting, Table
@@ -49,6 +50,7 @@ _SHARE_FOR_CURVE, _SHARE_FOR_TRUST, _FEWEST_BLOCKS = 0.01, 0.03, 50
 _MORE_IF_SMALL = 5  # where the trusts differ by little, and games cost little
 # In a small game there is time to average over more worlds, which a throw of many dice needs.
 _WORLDS, _SHARE_FOR_WORLDS = (WORLDS, 4 * WORLDS, 16 * WORLDS), 0.015
+_SHORTLIST = 4  # in a large game. In Imhotep B, 2 costs a point of wins, and 0 nearly three
 _WORK_AT_ONCE, _WORK_FOR_A_THREAD = 5e8, 1e6
 
 
@@ -193,6 +195,7 @@ class Training:
             win_weight=win_weight,
             variety=_VARIETY if self._has_luck else _VARIETY_WITHOUT_LUCK,
             trust=trust if teaching.adviser else 0.0,
+            shortlist=MAX_MOVES if self.course.is_small else _SHORTLIST,
         )
 
     def _final_style(self) -> Style:
@@ -259,8 +262,9 @@ class Training:
 
         while self.step < stop:
             done = self.step / self.steps
-            # A large game gains more from further games than from surer moves.
-            style = self._style(done).model_copy(update={"hasty": not course.is_small})
+            style = self._style(done)
+            if not course.is_small:  # it gains more from further games than from surer moves
+                style = style.model_copy(update={"shortlist": 0})
             self._networks[self.step % len(tables)].adopt(style)
             if self._twins:
                 self._twins[self.step % len(tables)].adopt(
