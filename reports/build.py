@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+import tomllib
 from contextlib import chdir
 from pathlib import Path
 
@@ -59,7 +60,14 @@ def index_line(name: str) -> str:
     lines = Path("reports", name, "report.md").read_text("utf-8").splitlines()
     question = lines[0].removeprefix("# ")
     finding = next(line for line in lines if line.startswith("1. ")).removeprefix("1. ")
-    return f"- [{name}]({name}/report.md): **{question}** {finding}\n"
+    return f"- [{name}]({name}/report.md): **{question}** {finding}{warning(name)}\n"
+
+
+def warning(name: str) -> str:
+    """The gist of the game's caveat, since a line may be read, or quoted, by itself."""
+    game = tomllib.loads(Path("experiments", f"{name}.toml").read_text("utf-8"))["game"]
+    caveat = simbalance.describe(game).to_json()["caveat"]
+    return f" *{caveat.partition('. ')[0]}.*" if caveat else ""
 
 
 def main() -> None:

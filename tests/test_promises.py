@@ -53,7 +53,7 @@ ARGUMENTS = {
     "play": ("game", "seat resume options"),
     "train": ("target", "options"),
     "replay": ("folder game_id", "game strategies debug"),
-    "report": ("folder", "out seconds_per_turn within metrics columns moves"),
+    "report": ("folder", "out seconds_per_turn within metrics columns moves jobs"),
     "run": ("target", "options"),
     "sweep": ("target", "options"),
     "tournament": ("target", "options"),
@@ -79,15 +79,17 @@ FLAGS = {
     "tournament": f"{_STORED} {_COUNTED} --vary",
     "audit": f"{_STORED} --budget",
     "openings": f"{_STORED} {_SEATED} -n --games --vary",
-    "cards": f"{_STORED} {_SEATED} -n --games --budget --price",
-    "tune": f"{_STORED} {_SEATED} --budget --vary --goal --column --playtests",
-    "train": f"{_ANY_PLAY} -j --jobs -n --games --budget --vary -o --out --overwrite --no-report",
+    "cards": f"{_STORED} {_SEATED} -n --games --budget --price {_OPINION}",
+    "tune": f"{_STORED} {_SEATED} --budget --vary --goal --column --playtests {_OPINION}",
+    "train": f"{_ANY_PLAY} -j --jobs -n --games --budget --vary -o --out --overwrite --no-report"
+    " --scheduler",
     "play": f"{_ANY_PLAY} --seat --resume",
     "baseline": f"{_WORK} {_SEATED} -n --games --baseline --column --markdown",
     "check": f"""{_WORK} {_SEATED} --budget --baseline --junit --markdown -o --out --no-report
         --against --anchor --bisect""",
     "history": "--json --baseline --metric -o --out --no-report",
-    "report": "--json -o --out --seconds-per-turn --within --metric --column --question --focus",
+    "report": "--json -o --out --seconds-per-turn --within --metric --column --question --focus"
+    " --moves -j --jobs",
     "export": "--json -o --out --format",
     "replay": "--json --debug --game -s --strategy",
     "verify": f"{_ANY_PLAY} -n --games",
@@ -182,7 +184,7 @@ JSON = {
     "cards pig -n 400 --no-report": (
         "games combos price_trials sheet",
         _MEASURED
-        | {"cards": "name offered taken pick_rate win_when_taken worth low high par verdict"},
+        | {"cards": "name offered taken pick_rate win_when_taken worth low high par verdict holds"},
     ),
     "tune pig --vary target=20..22 --goal rounds.mean=min --budget 20k --no-report": (
         "verdict games experiment",

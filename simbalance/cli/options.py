@@ -63,7 +63,8 @@ FLAGS = {
         bool,
         "--second-opinion/--no-second-opinion",
         "",
-        "Ask other kinds of player too. Default: with a report, unless you name strategies.",
+        "Ask other kinds of player too. Unless you name strategies, a report of run, length, "
+        "compare or sweep does so unasked.",
     ),
     "checkpoints": _flag(bool, "--checkpoints", "", "Store the standings of every round.", _HOW),
     "moves": _flag(str, "--moves", "N", "Store each decision of the first N games.", _HOW),

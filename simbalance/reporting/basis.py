@@ -1,6 +1,5 @@
 """What findings rest on, and how to see the games behind them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -44,20 +43,19 @@ def basis(
     games = [cell.game for cell in cells]
     who = ["The game has no decisions, so nothing here depends on who plays."]
     # A page shows the first line under its title, so that line has what no reader may miss.
-    warnings = [" The rules come with a caveat, given below."] if caveats(games) else []
+    warnings = caveats(games)
     if any(cell.has_choices for cell in cells):
         who = [players or _players(cells), *source.strategy_notes]
-        warnings.insert(0, " The players are programs, and people may play otherwise.")
+        warnings.insert(0, "The players are programs, and people may play otherwise.")
     paces = (
         f"Minutes assume {words.pace(game)}. {game.pace_basis}"
         for game in games
         if pace and not game.fit
     )
     return [
-        f"{_played(cells)}; seed {source.seed}.{''.join(warnings)}",
+        " ".join([f"{_played(cells)}; seed {source.seed}.", *warnings]),
         *variants(cells),
         *source.notes,
-        *caveats(games),
         *who,
         *dict.fromkeys(paces),
         intervals,
@@ -84,8 +82,7 @@ def variants(cells: Sequence[CellRows]) -> list[str]:
 
 def caveats(games: Iterable[GameFacts]) -> list[str]:
     """Variants may each add to a common caveat, whose sentences are then said once."""
-    sentences = (part for game in games for part in re.split(r"(?<=\.) (?=[A-Z])", game.caveat))
-    return [text] if (text := " ".join(filter(None, dict.fromkeys(sentences)))) else []
+    return [text] if (text := words.said_once(game.caveat for game in games)) else []
 
 
 def _players(cells: Sequence[CellRows]) -> str:

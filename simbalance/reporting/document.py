@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from simbalance.reporting.finding import Claim, Topic
+from simbalance.reporting.words import said_once
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -151,18 +152,18 @@ class Document:
         return [text for text in texts if text][:MOST_FINDINGS]
 
 
-def joined(title: str, documents: Sequence[Document], caveats: Sequence[str]) -> Document:
+def joined(title: str, documents: Sequence[Document]) -> Document:
     """Several documents as one. Their figures' names start with their place: `2-length`."""
     parts = []
     for place, document in enumerate(documents, 1):
         figures = [replace(figure, name=f"{place}-{figure.name}") for figure in document.figures]
         parts.append(replace(document, figures=figures))
-    games = [text for part in parts for text in part.basis[:1]]
+    games = said_once(text for part in parts for text in part.basis[:1])
     firsts = [claim for part in parts for claim in part.claims[:1]]
     return Document(
         title=title,
         claims=[*firsts, *(claim for part in parts for claim in part.claims[1:])],
-        basis=[*games, *caveats, "Each report says who played, and what it assumes."],
+        basis=[games, "Each report says who played, and what it assumes."],
         figures=[figure for part in parts for figure in part.figures],
         parts=parts,
     )

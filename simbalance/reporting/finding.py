@@ -117,6 +117,8 @@ class Finding:
     effect: Ranged | None = None
     reference: float | None = None
     """What the effect is judged against, such as the fair share."""
+    bounds: tuple[float, float] | None = None
+    """The range that a goal wants the effect to lie in."""
     position: Position = Position.OPEN
     scope: Scope = Scope()
     holds: Holds = Holds.UNCHECKED

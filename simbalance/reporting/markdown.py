@@ -59,6 +59,7 @@ def _article(
     headings = [*(section.heading for section in sections), _BASIS]
     title = "#" * level
     blocks = [f"{title} {escape(document.title)}", _numbered(map(escape, document.findings))]
+    blocks += map(escape, document.basis[:1])
     blocks += [pictures.get(opening.name, "") if opening else "", _pasted(document)]
     blocks.append(f"Contents: {' · '.join(map(links.to, headings))}")
     for section in sections:

@@ -1,7 +1,7 @@
 """The few ways in which estimates become findings: against a reference, as a trend, everywhere."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from itertools import combinations, pairwise
@@ -84,9 +84,9 @@ def with_holds(findings: Sequence[Finding]) -> list[Finding]:
     return [replace(finding, holds=holds_across(groups[key(finding)])) for finding in findings]
 
 
-def holds_for_all(findings: Sequence[Finding]) -> Holds:
+def holds_for_all(parts: Iterable[Holds]) -> Holds:
     """Of a finding that rests on all of these."""
-    found = {finding.holds for finding in findings}
+    found = set(parts)
     if Holds.DEPENDS in found:
         return Holds.DEPENDS
     return Holds.EVERYONE if found == {Holds.EVERYONE} else Holds.UNCHECKED

@@ -212,6 +212,12 @@ def listed(items: Iterable[str], most: int = 6) -> str:
     return last.join(filter(None, [comma.join(parts[:-1]), *parts[-1:]]))
 
 
+def said_once(texts: Iterable[str]) -> str:
+    """The texts as one, without any sentence twice."""
+    sentences = (part for text in texts for part in re.split(r"(?<=\.) (?=[A-Z])", text))
+    return " ".join(filter(None, dict.fromkeys(sentences)))
+
+
 def quoted(name: str) -> str:
     """A variant's name. One that is an ordinary word would read as part of the sentence."""
     return f'"{name}"' if name.isidentifier() and len(name) > 1 else name

@@ -166,3 +166,23 @@ def test_labels_name_the_rows_that_differ():
     options["variants"] = None
     basis = " ".join(simbalance.run(GAME, games=20, **options).to_json()["basis"])
     assert "Changed settings: cards.A4.boost=0.5." in basis
+
+
+def test_a_card_that_only_its_fans_profit_from_depends_on_who_plays():
+    # C4 is good for anybody. B4 pays only with A1, which `default` never takes but by lot.
+    Path("fan.py").write_text("def score_move(state, move, me):\n    return move == 0\n")
+    settings = {
+        "cards": deck(B4=-0.05, C4=0.3),
+        "pair": [0, 10],
+        "bonus": 0.5,
+        "rounds": 4,
+        "shown": 6,
+    }
+    settings |= {"base": 0.0}
+    options = {"games": 40_000, "jobs": 1, "report": False, "second_opinion": True}
+    result = simbalance.cards(GAME, strategies="fan.py", settings=settings, **options)
+    cards = {card["name"]: card for card in result.to_json()["cards"]}
+    assert [cards[name]["verdict"] for name in ("B4", "C4")] == ["strong", "strong"]
+    assert [cards[name]["holds"] for name in ("B4", "C4")] == ["depends", "everyone"]
+    assert set(result.scan("second_opinion").collect()["lineup"]) == {"casual", "default"}
+    assert simbalance.load(result.out).to_json() == result.to_json()

@@ -123,3 +123,40 @@ def test_every_kind_of_game_gets_short_sentences(kind):
     assert most_figures(result.findings) <= 8
     if kind == "no_decisions":
         assert not claims(result, topic="players")
+
+
+@pytest.mark.parametrize("own", ["greedy", "mine=default:mistakes=0.1"])
+def test_the_same_players_under_another_name_are_no_second_opinion(own):
+    others = set(run(strategies=own).scan("second_opinion").collect()["lineup"])
+    assert others & {"casual", "default"} == {"casual" if own == "greedy" else "default"}
+
+
+def tuned(goal, **settings):
+    options = {"players": 2, "report": False, "second_opinion": True, "jobs": 1, "budget": 40_000}
+    goals = {"score.seat.1": goal}
+    return simbalance.tune(
+        HARVEST, vary={"head_start": "0..9"}, goals=goals, settings=settings, **options
+    )
+
+
+@pytest.mark.parametrize(("crop", "holds"), [(1, "everyone"), (9, "depends")])
+def test_a_goal_that_is_met_is_asked_again(crop, holds):
+    # Taking three points and a throw gives 6.5, as does sowing for a crop of 1. Sowing for 9, as
+    # a search does, gives 30.5.
+    result = tuned("10..11", crop=crop)
+    assert result.to_json()["best"] == {"head_start": 4}
+    assert {claim["holds"] for claim in claims(result, topic="goal")[:2]} == {holds}
+    assert simbalance.load(result.out).findings == result.findings
+
+
+def test_an_improvement_is_asked_again_and_a_missed_goal_is_not():
+    improved = claims(tuned("max", crop=1), topic="goal")[0]
+    assert (improved["verdict"], improved["holds"]) == ("improved", "everyone")
+    missed = claims(tuned("20..", crop=1), topic="goal")[0]
+    assert (missed["verdict"], missed["holds"]) == ("unreachable", "unchecked")
+
+
+def test_a_tuning_asks_others_only_when_told_to():
+    goals = {"score.seat.1": "max"}
+    result = simbalance.tune(HARVEST, vary={"head_start": "0..1"}, goals=goals, budget=4_000)
+    assert "second_opinion" not in result.to_json()

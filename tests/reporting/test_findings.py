@@ -275,7 +275,7 @@ KINDS = [of_run, of_length, of_compare, of_sweep]
 def test_unfinished_games_come_first_and_the_caveat_is_shown(build):
     document = build(*grid(200, cap=15, game=replace(GAME, caveat="The deck is assumed.")))
     assert claims(document)[0]["verdict"] == "unfinished"
-    assert "The deck is assumed." in document.basis
+    assert document.basis[0].endswith("The deck is assumed.")
     texts = [claim["text"] for claim in claims(document)]
     assert len(document.findings) <= 5 and texts[: len(document.findings)] == document.findings
     assert {"fairness", "lead", "length", "score"} <= {claim["topic"] for claim in claims(document)}

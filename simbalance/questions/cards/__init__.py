@@ -10,4 +10,5 @@ def _method() -> AnyMethod:
     return METHOD
 
 
-CARDS = Question("cards", (*STORING, *SEATING, "games", "budget", "price", "watch"), _method)
+_OWN = ("games", "budget", "price", "second_opinion", "watch")
+CARDS = Question("cards", (*STORING, *SEATING, *_OWN), _method)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from simbalance.questions.cards.pricing import Grounds
 from simbalance.questions.cards.review import WATCHED, WITH_LOTS, Review
 from simbalance.questions.cards.sentences import card_claims
+from simbalance.questions.opinion.telling import who_was_asked
 from simbalance.questions.topics.worth import Judged
 from simbalance.questions.topics.worth_figures import worth_figures
 from simbalance.questions.topics.worth_words import WORTH, in_points, spoken
@@ -46,13 +47,15 @@ def cards_document(
     more = f"In {base.games:,} more games the players made every choice themselves"
     more += f", and {trial_games:,} were played at other prices." if trial_games else "."
     source = replace(source, notes=[WORTH, lots, more, *source.notes])
+    if games := {opinion.kind: opinion.games for opinion in review.opinions}:
+        source = replace(source, strategy_notes=[*source.strategy_notes, who_was_asked(games)])
     return Document(
         title=f"{base.game.title} for {words.players(base.players)}: the cards",
         claims=card_claims(review, Scope.of(base)),
         basis=basis([replace(cells[WITH_LOTS], sets=())], source, pace=False),
         method=list(_method(review)),
         figures=worth_figures(review.appraisal),
-        tables=[*_card_tables(review), *_trial_table(review)],
+        tables=[*_card_tables(review), *_opinion_table(review), *_trial_table(review)],
         command=source.command,
     )
 
@@ -95,10 +98,10 @@ def _card_tables(review: Review) -> Iterator[Table]:
 
 
 def _row(review: Review, judged: Judged) -> list[str]:
-    card, use, worth = judged.card, review.uses[judged.card.name], judged.worth
+    card, use = judged.card, review.uses[judged.card.name]
     shares = (use.offered, use.taken, use.win_when_taken)
     row = ["–" if share is None else words.percent(share) for share in shares]
-    row.append(f"{_tenths(worth.value)} ± {_tenths(worth.high - worth.value)}" if worth else "–")
+    row.append(_worth(judged))
     row.append("–" if judged.par is None else _tenths(judged.par))
     row.append(judged.verdict.upper() if judged.verdict.is_off else judged.verdict.value)
     if not review.prices:
@@ -108,6 +111,28 @@ def _row(review: Review, judged: Judged) -> list[str]:
         fair = _GROUNDS[suggestion.grounds].format(words.number(suggestion.price, 6))
     price = "–" if card.price is None else words.number(card.price, 6)
     return [spoken(card.name), price, *row, fair]
+
+
+def _opinion_table(review: Review) -> Iterator[Table]:
+    def entry(judged: Judged) -> str:
+        return f"{_worth(judged)}, {judged.verdict}"
+
+    if review.opinions:
+        others = [opinion.cards for opinion in review.opinions]
+        yield Table(
+            title="What each card is worth to other players, in percentage points",
+            columns=["Card", "These players", *(words.capital(o.kind) for o in review.opinions)],
+            rows=[
+                [spoken(name), entry(judged), *(entry(cards[name]) for cards in others)]
+                for name, judged in review.appraisal.cards.items()
+            ],
+            topic=Topic.CARDS,
+        )
+
+
+def _worth(judged: Judged) -> str:
+    worth = judged.worth
+    return f"{_tenths(worth.value)} ± {_tenths(worth.high - worth.value)}" if worth else "–"
 
 
 def _trial_table(review: Review) -> Iterator[Table]:

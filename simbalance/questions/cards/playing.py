@@ -7,6 +7,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from simbalance.errors import InputError
+from simbalance.questions.cards.opinions import CardOpinion, ask_others, other_kinds
 from simbalance.questions.cards.pricing import Price, Trial, next_price, trial_of
 from simbalance.questions.cards.review import WITH_LOTS
 from simbalance.questions.common.budget import duration
@@ -35,6 +36,7 @@ class CardsDetails(Details):
     trials: list[Trial] = Field(default_factory=list)
     """They are played in memory, since which prices to try is not known beforehand."""
     trial_games: int = 0
+    opinions: list[CardOpinion] = Field(default_factory=list)
 
 
 class Study:
@@ -63,6 +65,8 @@ class Study:
         if experiment.budget:
             priced = any(card.price is not None for card in self.cards)
             parts = 1 + _WATCHED_SHARE + _MOST_TRIALS * _TRIAL_SHARE * priced
+            if experiment.second_opinion:
+                parts += sum(other_kinds(self._base).values())
             affordable = max(1, int(experiment.budget / parts))
             self._games = min(experiment.games or affordable, affordable)
         self._pilot = Pilot(self._base, experiment)
@@ -81,7 +85,12 @@ class Study:
                 "trials": [trial.model_dump(mode="json") for trial in trials],
                 "trial_games": played,
             }
-            run.save_manifest()
+        if self._experiment.second_opinion:
+            share = self._pilot.lot_share
+            opinions = ask_others(self._base, self.cards, self._experiment, self._games, share)
+            stored = CardsDetails(cards=[], opinions=opinions).model_dump(mode="json")
+            run.manifest.details["opinions"] = stored["opinions"]
+        run.save_manifest()
         return run
 
     def _announce(self, runner: Runner, blocks: list[int]) -> None:

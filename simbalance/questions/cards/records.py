@@ -13,6 +13,7 @@ def card_records(review: Review) -> list[Record]:
     for judged in review.cards:
         name = judged.card.name
         record = {"name": name, **asdict(review.uses[name]), **worth_record(judged)}
+        record["holds"] = review.holds(judged).value
         if review.prices:
             suggestion = review.prices.get(name)
             record["price"] = judged.card.price
@@ -20,6 +21,14 @@ def card_records(review: Review) -> list[Record]:
             record["fair_price_is"] = suggestion.grounds.value if suggestion else None
         records.append(record)
     return records
+
+
+def opinion_records(review: Review) -> list[Record]:
+    return [
+        {"lineup": opinion.kind, "name": name, **worth_record(judged)}
+        for opinion in review.opinions
+        for name, judged in opinion.cards.items()
+    ]
 
 
 def combo_records(review: Review) -> list[Record]:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from simbalance.questions.cards.opinions import CardOpinion
 from simbalance.questions.cards.pricing import Trial, suggestions
 from simbalance.questions.common.lots import Card, offers_of
-from simbalance.questions.topics.worth import Appraisal
+from simbalance.questions.topics.worth import Appraisal, Judged
+from simbalance.reporting.finding import Holds
+from simbalance.reporting.reducers import holds_for_all
 from simbalance.runs.store.chunks import Run
 
 WATCHED, WITH_LOTS = 0, 1
@@ -28,12 +31,22 @@ class Use:
 
 
 class Review:
-    def __init__(self, run: Run, cards: Sequence[Card], trials: Sequence[Trial]) -> None:
+    def __init__(
+        self,
+        run: Run,
+        cards: Sequence[Card],
+        trials: Sequence[Trial],
+        opinions: Sequence[CardOpinion],
+    ) -> None:
+        self.opinions = opinions
         self.appraisal = Appraisal(run, WITH_LOTS, cards)
         self.cards, self.trials = list(self.appraisal.cards.values()), trials
         self.lot_share = run.cells[WITH_LOTS].lot_share or 0.0
         self.prices = suggestions(self.cards, trials)
         self.uses = dict.fromkeys(self.appraisal.cards, Use()) | _uses(run)
+
+    def holds(self, judged: Judged) -> Holds:
+        return holds_for_all(opinion.holds(judged) for opinion in self.opinions)
 
 
 def _uses(run: Run) -> dict[str, Use]:

@@ -1,13 +1,15 @@
 """The findings on a game's cards: the strong, the weak, the pairs, and then all the rest."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from simbalance.questions.cards.pricing import Grounds
 from simbalance.questions.cards.review import Review
+from simbalance.questions.opinion.telling import agreement, kinds
 from simbalance.questions.topics.worth import Judged, Verdict
 from simbalance.questions.topics.worth_words import card_finding, named, names, spoken, tell
 from simbalance.reporting import words
-from simbalance.reporting.finding import Claim, Finding, Scope, Topic
+from simbalance.reporting.finding import Claim, Finding, Holds, Scope, Topic
 from simbalance.reporting.places import Places
 from simbalance.stats.combos import Combo
 
@@ -23,17 +25,41 @@ def card_claims(review: Review, scope: Scope) -> list[Claim]:
         called = review.appraisal.called(verdict)
         for judged in called:
             is_first = judged is called[0]
-            more = [_price(review, judged), _also(review, called[1:]) if is_first else ""]
-            finding = card_finding(judged, scope)
-            claims.append(_HERE.claim(finding, tell(judged), *more, headline=is_first))
+            also = _also(review, called[1:]) if is_first else ""
+            claims.append(_claim(review, judged, scope, also, headline=is_first))
     found = [*claims, *_combos(review, scope)]
     whole = [_whole(review, scope), *_passed_over(review, scope)]
-    rest = [
-        _HERE.claim(card_finding(judged, scope), tell(judged), headline=False)
-        for judged in review.cards
-        if not judged.verdict.is_off
-    ]
+    rest = [_claim(review, judged, scope) for judged in review.cards if not judged.verdict.is_off]
     return [*found, *whole, *rest] if claims else [*whole, *found, *rest]
+
+
+def _claim(
+    review: Review, judged: Judged, scope: Scope, also: str = "", headline: bool = False
+) -> Claim:
+    finding = replace(card_finding(judged, scope), holds=review.holds(judged))
+    more = [_second_opinion(review, judged)]
+    if judged.harms and not judged.card.table:
+        more.insert(0, "That is at moments chosen by lot: it may pay when it is well timed.")
+    if judged.verdict.is_off:
+        more.append(_price(review, judged))
+    return _HERE.claim(finding, tell(judged), *more, also, headline=headline)
+
+
+def _second_opinion(review: Review, judged: Judged) -> str:
+    """The last kind that disagrees is told, since the strongest is asked last."""
+    for opinion in reversed(review.opinions):
+        other = opinion.cards[judged.card.name]
+        if other.worth and opinion.holds(judged) == Holds.DEPENDS:
+            verdict = other.verdict.value
+            if other.verdict == Verdict.UNDECIDED:
+                verdict = f"not shown to be {judged.verdict}"
+            return (
+                f"But that depends on who plays: among {kinds([opinion.kind])} it is worth "
+                f"{words.points(other.worth)}, and is {verdict}."
+            )
+    if not review.opinions or judged.verdict == Verdict.UNDECIDED:
+        return ""
+    return agreement({opinion.kind: opinion.holds(judged) for opinion in review.opinions})
 
 
 def _price(review: Review, judged: Judged) -> str:
@@ -60,15 +86,17 @@ def _price(review: Review, judged: Judged) -> str:
 
 
 def _also(review: Review, others: Sequence[Judged]) -> str:
-    if not others:
-        return ""
-    told = []
+    told: dict[str, list[str]] = {}
     for judged in others:
         name, suggestion = named(judged.card.name), review.prices.get(judged.card.name)
         if suggestion and suggestion.grounds in (Grounds.PLAYED, Grounds.ESTIMATED):
             name += f" (try {words.number(suggestion.price, 6)})" if suggestion.price else ""
-        told.append(name)
-    return f"Also too {others[0].verdict}: {words.listed(told)}."
+        whom = ""
+        if review.opinions:
+            is_shared = review.holds(judged) == Holds.EVERYONE
+            whom = ", whoever plays" if is_shared else ", though maybe only for these players"
+        told.setdefault(f"Also too {judged.verdict}{whom}", []).append(name)
+    return " ".join(f"{opening}: {words.listed(cards)}." for opening, cards in told.items())
 
 
 def _combos(review: Review, scope: Scope) -> Iterator[Claim]:
@@ -112,9 +140,10 @@ def _whole(review: Review, scope: Scope) -> Claim:
     if not undecided:
         other = f"the other {words.count(len(fair), noun)} {'is' if len(fair) == 1 else 'are'}"
         clause = f"{other} fair" if off else f"all {total} {noun}s are fair"
-        return _HERE.claim(finding, clause if fair else "no card is fair", headline=bool(fair))
-    clause = f"of {words.count(total, noun)}, {words.spelled(len(fair))} proved fair"
-    clause = clause.replace(", no proved", ", none proved")
+        clause = clause if fair else "no card is fair"
+        return _HERE.claim(finding, clause, _fair_for_others(review, fair), headline=bool(fair))
+    how_many = words.spelled(len(fair)) if fair else "none"
+    clause = f"of {words.count(total, noun)}, {how_many} proved fair"
     if not off:
         clause = f"no card is shown to be too strong or too weak: {clause}"
     close = [judged for judged in undecided if judged.excess]
@@ -122,10 +151,19 @@ def _whole(review: Review, scope: Scope) -> Claim:
     return _HERE.claim(
         finding,
         clause,
+        _fair_for_others(review, fair),
         f"More games (-n) may settle {names(close, 4)}." if close else "",
         f"Nothing is like enough to judge {names(alone, 4)} by." if alone else "",
         f"Too seldom a choice to judge: {names(unseen, 4)}." if unseen else "",
     )
+
+
+def _fair_for_others(review: Review, fair: Sequence[Judged]) -> str:
+    if not (review.opinions and fair):
+        return ""
+    if disputed := [judged for judged in fair if review.holds(judged) == Holds.DEPENDS]:
+        return f"Other kinds of player disagree on {names(disputed, 4)}."
+    return "No other kind of player is shown to disagree."
 
 
 def _passed_over(review: Review, scope: Scope) -> Iterator[Claim]:

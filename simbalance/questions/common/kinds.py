@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from simbalance.runs.spec.cells import Cell
+from simbalance.runs.spec.cells import Cell, Contender
 from simbalance.runs.spec.experiment import lineup_name
 from simbalance.runs.spec.lineups import Contenders
 
@@ -18,3 +18,13 @@ def played_by(cell: Cell, strategies: Sequence[str]) -> Cell:
     made = [maker.make(strategy) for strategy in strategies]
     contenders = (*made, *[made[-1]] * (cell.players - len(made)))
     return replace(cell, contenders=contenders, lineup=lineup_name(list(strategies)))
+
+
+def is_played_by(cell: Cell, strategy: str) -> bool:
+    """Whether it has every seat already, under whatever name. It is then no second opinion."""
+
+    def way(player: Contender) -> object:
+        return player.found.code, player.parameters, player.mistakes, player.never, player.always
+
+    other = played_by(cell, [strategy]).contenders[0]
+    return all(way(player) == way(other) for player in cell.contenders)

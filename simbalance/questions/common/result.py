@@ -169,7 +169,9 @@ class Result:
         }
 
     def __repr__(self) -> str:
-        return "\n".join([self._answer.document.title, *(f"- {each}" for each in self.findings)])
+        document = self._answer.document
+        findings = [f"- {finding}" for finding in self.findings]
+        return "\n".join([document.title, *findings, *document.basis[:1]])
 
     def __rich__(self) -> "RenderableType":
         from simbalance.reporting.terminal import terminal

@@ -118,6 +118,8 @@ def _spread_claims(cells: Sequence[Measurement]) -> list[Claim]:
         ranges = at_places(usual_ranges, places)
         scope = Scope.common(Scope.of(measured.cell) for measured in cells)
         usual = replace(finding, verdict=MEASURED, metric="minutes.p95", effect=None, scope=scope)
+        ends = (replace(usual, effect=m["minutes.p95"], scope=Scope.of(m.cell)) for m in shown)
+        usual = replace(usual, evidence=tuple(ends))
         claims.insert(0, places.claim(usual, f"nine games in ten take {ranges}"))
     return claims
 

@@ -48,10 +48,12 @@ def echo(finding: Finding, own: Sequence[Measurement], opinion: Opinion) -> Echo
     """None if those players' games have no such figure."""
     if finding.metric is None or finding.effect is None:
         return None
-    if finding.topic == Topic.CHANGE:
+    if finding.topic == Topic.CHANGE or (finding.topic == Topic.GOAL and finding.position.is_off):
         other = _change(finding, opinion)
     elif (measured := opinion.at(finding.scope)) is None:
         return None
+    elif finding.topic == Topic.GOAL:
+        return _goal(finding, measured, opinion.kind)
     elif finding.reference is None:
         return _value(finding, own, measured, opinion.kind)
     elif finding.metric == lead.METRIC:
@@ -69,6 +71,21 @@ def _change(finding: Finding, opinion: Opinion) -> Finding | None:
             other = change_findings([shift], finding.metric)[shift]
             return _settled(other, LOOSER * change.margin)
     return None
+
+
+def _goal(finding: Finding, measured: Measurement, kind: str) -> Echo | None:
+    """Of a goal that is met. That a search missed one says nothing of what others could reach."""
+    if not (finding.bounds and finding.effect and finding.metric and finding.metric in measured):
+        return None
+    (least, most), own, other = finding.bounds, finding.effect, measured[finding.metric]
+    if own.low < least or own.high > most:
+        return None
+    holds = Holds.UNCHECKED
+    if other.high < least or other.low > most:
+        holds = Holds.DEPENDS
+    elif least <= other.low and other.high <= most and not other.capped:
+        holds = Holds.EVERYONE
+    return Echo(kind, finding, replace(finding, effect=other, reference=None), holds)
 
 
 def _share(finding: Finding, measured: Measurement) -> Finding | None:

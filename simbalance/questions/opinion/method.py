@@ -10,12 +10,11 @@ from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.opinion.checking import Opinion
 from simbalance.questions.opinion.planning import RANDOM, USUAL
 from simbalance.questions.opinion.playing import play_second_opinion, stored_second_opinion
-from simbalance.questions.opinion.telling import kinds, with_opinions
+from simbalance.questions.opinion.telling import who_was_asked, with_opinions
 from simbalance.questions.opinion.trainings import with_trainings
 from simbalance.questions.opinion.weakness import is_outplayed, players_claim
 from simbalance.questions.topics.asking import Asked, measure
 from simbalance.questions.topics.shifts import Shift
-from simbalance.reporting import words
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.workers.runner import Runner
@@ -28,13 +27,10 @@ from simbalance.stats.rows import CellRows
 A = TypeVar("A", bound=Asked)
 MoreShifts = Callable[[Sequence[Measurement], Asked], list[Shift]]
 
-_WHO = {
-    "casual": "Casual players are default with one move in ten made at random.",
-    "search": "Searching players imagine a few dozen games for each move.",
-}
 
-
-def with_second_opinion(method: Method[A], more: MoreShifts | None = None) -> Method[A]:
+def with_second_opinion(
+    method: Method[A], more: MoreShifts | None = None, *, unasked: bool = True
+) -> Method[A]:
     """`more` gives the changes that the question judges besides each variant against the first."""
 
     def plan(experiment: Experiment) -> Plan[A]:
@@ -45,7 +41,10 @@ def with_second_opinion(method: Method[A], more: MoreShifts | None = None) -> Me
             play_second_opinion(runner)
             return run
 
-        return replace(own, play=play) if _is_wanted(experiment) else own
+        is_wanted = experiment.second_opinion
+        if is_wanted is None:
+            is_wanted = unasked and _is_usual(experiment)
+        return replace(own, play=play) if is_wanted else own
 
     def answer(run: Run, asked: A) -> Answer:
         first = with_trainings(method.answer(run, asked), run.cells)
@@ -55,9 +54,8 @@ def with_second_opinion(method: Method[A], more: MoreShifts | None = None) -> Me
     return Method(method.details, plan, answer)
 
 
-def _is_wanted(experiment: Experiment) -> bool:
-    if experiment.second_opinion is not None:
-        return experiment.second_opinion
+def _is_usual(experiment: Experiment) -> bool:
+    """Whether a report is written, and the user has said nothing of who plays."""
     keys = [*experiment.settings, *experiment.vary]
     keys += [key for variant in experiment.variants.values() for key in variant]
     tweaked = any(key.casefold().split(".")[0] == "strategy" for key in keys)
@@ -112,12 +110,10 @@ def _measure_other(cell: CellRows, asked: Asked, named: Sequence[str]) -> Measur
 def _basis(opinions: Sequence[Opinion], setups: int, is_search_worse: bool) -> list[str]:
     if not opinions:
         return []
-    played = []
-    for opinion in opinions:
-        games = sum(measured.cell.games for measured in opinion.cells)
-        played.append(f"{words.count(games, 'game')} among {kinds([opinion.kind])}")
-    where = ", in the first set-up only" if len(opinions[0].cells) < setups else ""
-    who = [_WHO[opinion.kind] for opinion in opinions if opinion.kind in _WHO]
+    games = {opinion.kind: sum(m.cell.games for m in opinion.cells) for opinion in opinions}
+    text = who_was_asked(games)
+    if len(opinions[0].cells) < setups:
+        text += " They played the first set-up only."
     if is_search_worse:
-        who.append("A small search was left out, since it plays worse than the usual players.")
-    return [" ".join([f"Second opinion: {words.listed(played)}{where}.", *who])]
+        text += " A small search was left out, since it plays worse than the usual players."
+    return [text]

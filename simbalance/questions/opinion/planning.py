@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from simbalance.questions.common.kinds import CASUAL, DEFAULT, TRAINED, played_by
+from simbalance.questions.common.kinds import CASUAL, DEFAULT, TRAINED, is_played_by, played_by
 from simbalance.questions.opinion.effort import (
     SAMPLE_BLOCKS,
     SEARCH_DEPTH,
@@ -68,9 +68,11 @@ def trials(
     tried = list(setups.values())[: MOST_SETUPS if len(setups) <= MOST_SETUPS else 1]
     asked = {contender.name for cell in cells for contender in cell.contenders}
 
-    found = _tables(tried, CASUAL, Effort.usual, ALIKE_SECONDS)
-    if DEFAULT not in asked:
-        found += _tables(tried, DEFAULT, Effort.usual, ALIKE_SECONDS)
+    found = []
+    lineups = {cell.lineup: cell for cell in reversed(cells)}.values()
+    for kind in (CASUAL, DEFAULT):
+        if not any(is_played_by(cell, kind) for cell in lineups):
+            found += _tables(tried, kind, Effort.usual, ALIKE_SECONDS)
     if TRAINED not in asked:
         if all(is_trained(setup.cell) for setup in tried):
             found += _tables(tried, TRAINED, Effort.trained, STRONG_SECONDS)

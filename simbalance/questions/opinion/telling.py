@@ -1,6 +1,6 @@
 """Each claim with what the other kinds of player make of it, in its record and in its words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from simbalance.questions.opinion.checking import Echo, Opinion, echo
@@ -10,16 +10,38 @@ from simbalance.reporting import words
 from simbalance.reporting.finding import Claim, Finding, Holds, Position, Scope, Topic
 from simbalance.reporting.labels import label
 from simbalance.reporting.places import Places
+from simbalance.reporting.reducers import holds_for_all
 from simbalance.stats.differences import Difference
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.keys import key_of
 
 MOST_TOLD = 2
+_WHO = {
+    "casual": "Casual players are default with one move in ten made at random.",
+    "search": "Searching players imagine a few dozen games for each move.",
+}
 
 
 def kinds(names: Sequence[str]) -> str:
     """Such as "casual and trained players"."""
     return f"{words.listed('searching' if name == 'search' else name for name in names)} players"
+
+
+def who_was_asked(games: Mapping[str, int]) -> str:
+    """For the basis, from the games of each kind of player."""
+    played = (f"{words.count(games[kind], 'game')} among {kinds([kind])}" for kind in games)
+    who = [_WHO[kind] for kind in games if kind in _WHO]
+    return " ".join([f"Second opinion: {words.listed(played)}.", *who])
+
+
+def agreement(verdicts: Mapping[str, Holds]) -> str:
+    """A sentence on the kinds of player that bear a finding out, where none disagrees."""
+    agreeing = [kind for kind, verdict in verdicts.items() if verdict == Holds.EVERYONE]
+    unsure = [kind for kind in verdicts if kind not in agreeing]
+    if not agreeing:
+        return "Whether that holds for other players is not settled."
+    rest = f"; for {kinds(unsure)} it is not settled" if unsure else ""
+    return f"That holds for {kinds(agreeing)} too{rest}."
 
 
 def with_opinions(claim: Claim, own: Sequence[Measurement], opinions: Sequence[Opinion]) -> Claim:
@@ -28,29 +50,16 @@ def with_opinions(claim: Claim, own: Sequence[Measurement], opinions: Sequence[O
     for opinion in opinions:
         heard = [echo(part, own, opinion) for part in parts]
         echoes += [found for found in heard if found]
-        holds = {found.holds if found else Holds.UNCHECKED for found in heard}
-        if Holds.DEPENDS in holds:
-            verdicts[opinion.kind] = Holds.DEPENDS
-        elif holds == {Holds.EVERYONE}:
-            verdicts[opinion.kind] = Holds.EVERYONE
-        else:
-            verdicts[opinion.kind] = Holds.UNCHECKED
+        holds = (found.holds if found else Holds.UNCHECKED for found in heard)
+        verdicts[opinion.kind] = holds_for_all(holds)
     if not echoes or claim.finding.holds == Holds.DEPENDS:
         return claim
-    agreeing = [kind for kind, verdict in verdicts.items() if verdict == Holds.EVERYONE]
-    if Holds.DEPENDS in verdicts.values():
-        overall = Holds.DEPENDS
+    overall, more = holds_for_all(verdicts.values()), [agreement(verdicts)]
+    is_open = any(part.position == Position.OPEN and part.reference is not None for part in parts)
+    if overall == Holds.DEPENDS:
         more = [_dissent(claim.finding, echoes, own), _common_ground(claim.finding, own, opinions)]
-    elif len(agreeing) == len(verdicts):
-        overall, more = Holds.EVERYONE, [f"That holds for {kinds(agreeing)} too."]
-    elif agreeing:
-        unsure = kinds([kind for kind in verdicts if kind not in agreeing])
-        overall = Holds.UNCHECKED
-        more = [f"That holds for {kinds(agreeing)} too; for {unsure} it is not settled."]
-    elif any(part.position == Position.OPEN and part.reference is not None for part in parts):
+    elif is_open and Holds.EVERYONE not in verdicts.values() and claim.finding.bounds is None:
         return claim  # it claims nothing that others could bear out
-    else:
-        overall, more = Holds.UNCHECKED, ["Whether that holds for other players is not settled."]
     return replace(
         claim,
         finding=replace(claim.finding, holds=overall),
@@ -63,7 +72,7 @@ def _parts(finding: Finding) -> list[Finding]:
     """The single figures that a claim's sentence rests on."""
     if finding.topic == Topic.FAIRNESS and finding.effect and finding.evidence:
         return named_members(finding)
-    if finding.effect is None:
+    if finding.effect is None or (finding.topic == Topic.GOAL and finding.evidence):
         return [part for narrower in finding.evidence for part in _parts(narrower)]
     return [finding]
 

@@ -11,10 +11,8 @@ from simbalance.errors import InputError
 from simbalance.questions.common.folders import as_asked, folder_for_report
 from simbalance.questions.common.pipeline import publish, result_of
 from simbalance.questions.common.result import Answer, Result
-from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.stored.load import question_of
 from simbalance.reporting import words
-from simbalance.reporting.basis import caveats
 from simbalance.reporting.document import joined
 from simbalance.runs.loading.revival import CodeNotFound, revive
 from simbalance.runs.spec.experiment import make_experiment
@@ -107,10 +105,9 @@ def _joined(folders: Sequence[Path], results: Sequence[Result], title: str | Non
         for table in ("estimates", "differences"):
             data[table] += [{"run": own["out"], **record} for record in own.get(table, [])]
     runs = [result._run for result in results if result._run]
-    facts = [cell.game for run in runs for cell in cell_rows(run)]
-    games = words.listed(dict.fromkeys(game.title for game in facts), most=3)
+    games = words.listed(dict.fromkeys(cell.game.title for run in runs for cell in run.cells), 3)
     title = title or f"{games}: {words.spelled(len(runs))} reports"
-    return Result(None, Answer(joined(title, documents, caveats(facts)), data))
+    return Result(None, Answer(joined(title, documents), data))
 
 
 def _folder_for_joined(folders: Sequence[Path]) -> Path:

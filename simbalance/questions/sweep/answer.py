@@ -25,7 +25,7 @@ from simbalance.reporting.basis import Provenance, basis, extreme_games
 from simbalance.reporting.document import Document, Table
 from simbalance.reporting.finding import Claim, Finding, Scope, Topic
 from simbalance.reporting.labels import has_meaning, label, topic_of
-from simbalance.reporting.places import Places
+from simbalance.reporting.places import Places, elsewhere
 from simbalance.stats.comparisons import against_first, compare, tables
 from simbalance.stats.estimates import Measurement
 from simbalance.stats.records import setting_text
@@ -135,12 +135,17 @@ def _interaction(crossed: Sequence[Shift], places: Places) -> list[Claim]:
     if strongest:
         shift = max(strongest, key=lambda shift: strongest[shift].size)
         change = strongest[shift]
-        finding = change_findings(crossed, change.metric)[shift]
+        findings = change_findings([s for s in crossed if s.name == shift.name], change.metric)
+        finding = findings[shift]
+        stories = {
+            other: "they interact" if other.position == finding.position else "that is not shown"
+            for other in findings.values()
+        }
         clause = (
             f"the two changes interact: the {shift.label(change.metric)} is {size(change)} "
             f"{'higher' if change.value > 0 else 'lower'} than their separate effects would make it"
         )
-        return [places.claim(finding, clause)]
+        return [places.claim(finding, clause, elsewhere(finding, stories))]
     verdict, clause = "same", "the settings act separately: their effects simply add up"
     if any(is_unsettled(change) for shift in crossed for change in shift.key_measures()):
         verdict, clause = "undecided", "no two settings are shown to interact"

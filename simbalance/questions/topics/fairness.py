@@ -103,7 +103,7 @@ def _overall(found: Sequence[Finding], group: str) -> Finding | None:
     lead = max(found, key=interest)
     verdict = _verdict([member.position for member in found], group)
     overall = replace(lead, verdict=verdict, evidence=tuple(found))
-    return replace(overall, holds=holds_for_all(named_members(overall)))
+    return replace(overall, holds=holds_for_all(member.holds for member in named_members(overall)))
 
 
 def named_members(overall: Finding) -> list[Finding]:

@@ -70,4 +70,15 @@ def score_claims(cells: Sequence[Measurement]) -> list[Claim]:
         return []
     lead = max(found, key=lambda finding: finding.scope.players or 0)
     places = Places(Scope.of(measured.cell) for measured in cells)
-    return places.claims(lead, list(found), lambda finding: _tell(found[finding]))
+    more = _with_other_lineups(found[lead], list(found.values()))
+    return places.claims(lead, list(found), lambda finding: _tell(found[finding]), more)
+
+
+def _with_other_lineups(lead: Measurement, cells: Sequence[Measurement]) -> str:
+    here = lead.cell.variant, lead.cell.players
+    others = [m for m in cells if m is not lead and (m.cell.variant, m.cell.players) == here]
+    if not others:
+        return ""
+    means = sorted((measured[METRIC] for measured in others), key=lambda mean: mean.value)
+    ends = dict.fromkeys(words.rough(mean, ranged=False) for mean in (means[0], means[-1]))
+    return f"With other line-ups the mean is {' to '.join(ends)}."

@@ -136,14 +136,20 @@ def _opposed(tables: dict[Shift, Finding], metric: str, places: Places) -> Claim
             span = shift_words.span(change) + (words.POINTS if change.key.is_spread else "")
             story = f"{shift_words.gist(most, change)} ({span}{example})"
             sentences.append(f"{words.capital(where)}, {story}.")
+    for direction in (Position.LEVEL, Position.OPEN):
+        if alike := [shift for shift in tables if tables[shift].position == direction]:
+            where = own.names([shift.scope for shift in alike], others=True)
+            story = "no change is shown" if direction == Position.OPEN else "it stays much the same"
+            sentences.append(f"{words.capital(where)}, {story}.")
     findings = tuple(tables.values())
+    holds = holds_for_all(finding.holds for finding in findings)
     overall = replace(
         findings[0],
         verdict="differs",
         effect=None,
         position=Position.OPEN,
         scope=Scope.common(finding.scope for finding in findings),
-        holds=Holds.DEPENDS if holds_for_all(findings) == Holds.DEPENDS else Holds.UNCHECKED,
+        holds=Holds.DEPENDS if holds == Holds.DEPENDS else Holds.UNCHECKED,
         evidence=findings,
     )
     clause = f"what happens to the {by_size[0].label(metric)} depends on {own.cause}"

@@ -10,6 +10,5 @@ def _method() -> AnyMethod:
     return METHOD
 
 
-TUNE = Question(
-    "tune", (*STORING, *SEATING, "budget", "vary", "goals", "playtests", "columns"), _method
-)
+_OWN = ("budget", "vary", "goals", "playtests", "columns", "second_opinion")
+TUNE = Question("tune", (*STORING, *SEATING, *_OWN), _method)

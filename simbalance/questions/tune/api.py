@@ -7,6 +7,7 @@ from simbalance.questions.common.options import Options, Target, command_line
 from simbalance.questions.common.pipeline import Method, Plan, ask, experiment_for
 from simbalance.questions.common.result import Answer, Result
 from simbalance.questions.common.rows import cell_rows, provenance
+from simbalance.questions.opinion.method import with_second_opinion
 from simbalance.questions.tune import TUNE
 from simbalance.questions.tune.best_file import BEST, best_file, can_be_written
 from simbalance.questions.tune.document import tune_document
@@ -25,6 +26,7 @@ def tune(target: Target, **options: Unpack[Options]) -> Result:
 
     A goal is a value, a range such as "..60", "min" or "max". `budget` is the most games in all.
     The results folder holds the finalists' games, and `best.toml`. It needs the extra `tune`.
+    With `second_opinion`, other kinds of player then play the finalists, beyond the budget.
     """
     experiment = experiment_for(TUNE, target, options)
     return ask(TUNE, experiment, command_line("tune", [target], options))
@@ -58,7 +60,8 @@ def _answer(stored: Run, details: TuneDetails) -> Answer:
     finals = Finals(details.search, cell_rows(stored))
     file = str(stored.folder / BEST) if stored.folder and details.written else None
     document = tune_document(finals, provenance(stored), file)
-    return Answer(document, finals.records() | {"experiment": file})
+    measured = [table for tables in finals.tables.values() for table in tables]
+    return Answer(document, finals.records() | {"experiment": file}, measured=measured)
 
 
-METHOD = Method(TuneDetails, _plan, _answer)
+METHOD = with_second_opinion(Method(TuneDetails, _plan, _answer), unasked=False)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from simbalance.questions.common.pipeline import Details
+from simbalance.questions.topics.asking import Asked
 from simbalance.questions.tune.candidates import Candidate, goal_metrics, preferred, read_goals
 from simbalance.questions.tune.goals import Goal, Standing
 from simbalance.stats.comparisons import Comparison, compare
@@ -52,7 +52,7 @@ class Search(BaseModel):
     games: int
 
 
-class TuneDetails(Details):
+class TuneDetails(Asked):
     identity: str
     search: Search
     written: bool

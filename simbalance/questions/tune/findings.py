@@ -6,7 +6,7 @@ from enum import StrEnum
 from simbalance.questions.tune.candidates import Candidate, preferred
 from simbalance.questions.tune.finalists import Finals
 from simbalance.questions.tune.goals import Goal, Standing
-from simbalance.reporting.finding import Finding, Scope, Topic
+from simbalance.reporting.finding import Finding, Position, Scope, Topic
 from simbalance.reporting.labels import topic_of
 from simbalance.stats.estimates import Estimate
 
@@ -50,13 +50,20 @@ def goal_findings(finals: Finals) -> list[GoalFinding]:
         if goal.guard and not any(_held_back(finalist, index) for finalist in finals.finalists):
             continue
         cell, present = finals.cells[goal.table], finals.present.estimates[index]
+        verdict = _gain(finals, index) if goal.sense and found.defined else goal.standing(found)
+        position = Position.OPEN
+        if verdict in (Reach.IMPROVED, Reach.WORSE):
+            position = Position.ABOVE if found.value > present.value else Position.BELOW
         finding = GoalFinding(
             topic=Topic.GOAL,
             about=topic_of(goal.metric, cell.game),
-            verdict=_gain(finals, index) if goal.sense and found.defined else goal.standing(found),
+            verdict=verdict,
+            subject=cell.variant,
             metric=goal.metric,
             effect=found,
             reference=present.value if goal.sense else goal.mark,
+            bounds=None if goal.sense else goal.ends,
+            position=position,
             scope=Scope.of(cell),
             goal=goal,
             present=present,
