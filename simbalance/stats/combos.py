@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simbalance.stats.intervals import bonferroni, z_for
-from simbalance.stats.worth import FEWEST_LOTS, Floats, Lots, Pieces, Worths, lots_in
+from simbalance.stats.intervals import Floats, bonferroni, z_for
+from simbalance.stats.worth import FEWEST_LOTS, Lots, Pieces, Worths, lots_in
 
 # Only gains are looked for, so this is 1% on one side. docs/cards.md gives the measured rate.
 _Z = z_for(0.98)

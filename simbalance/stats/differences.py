@@ -9,14 +9,14 @@ import numpy as np
 
 from simbalance.stats import intervals
 from simbalance.stats.estimates import Estimate, Measurement
-from simbalance.stats.intervals import Z95, Interval, bonferroni
+from simbalance.stats.intervals import Z95, Floats, Interval, bonferroni
 from simbalance.stats.keys import Key, key_of
 from simbalance.stats.pace import Fitted
 from simbalance.stats.rows import WINDOW_GAMES
-from simbalance.stats.tally import ROUNDING, Floats
+from simbalance.stats.tally import ROUNDING
 from simbalance.stats.tolerances import Tolerances, default_margin, tolerance_for
 
-Verdict = Literal["differs", "same", "undecided"]
+ChangeVerdict = Literal["differs", "same", "undecided"]
 Contrast = Mapping[Measurement, float]
 """A weight for each cell; the weights add up to 0. {b: 1, a: -1} is b minus a."""
 
@@ -42,7 +42,7 @@ class Difference:
     share: bool
     margin: float
     """The largest change that still counts as the same."""
-    verdict: Verdict
+    verdict: ChangeVerdict
     size: float
     """The interval's distance from 0, in margins."""
     capped: bool
@@ -260,7 +260,7 @@ def _paired_interval(
     return interval
 
 
-def judge(low: float, high: float, margin: float) -> Verdict:
+def judge(low: float, high: float, margin: float) -> ChangeVerdict:
     """The same if the interval lies within the margin, even when it excludes 0."""
     if -margin <= low and high <= margin:
         return "same"

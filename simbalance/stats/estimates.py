@@ -10,12 +10,12 @@ import numpy as np
 
 from simbalance.stats import intervals
 from simbalance.stats.histogram import Histogram
-from simbalance.stats.intervals import UNBOUNDED, Z95, Interval, bonferroni
+from simbalance.stats.intervals import UNBOUNDED, Z95, Floats, Interval, bonferroni
 from simbalance.stats.keys import Key, key_of
 from simbalance.stats.metrics import Metric, Source, reported_metrics, resolve
 from simbalance.stats.pace import Fitted, TableTimes
 from simbalance.stats.rows import CellRows
-from simbalance.stats.tally import Floats, Tally, Window, dots, read_windows, tally_windows
+from simbalance.stats.tally import Tally, Window, dots, read_windows, tally_windows
 
 # With fewer blocks than this, how alike a block's values are cannot be judged: assume the worst.
 FEWEST_BLOCKS_FOR_DESIGN_EFFECT = 30

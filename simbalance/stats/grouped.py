@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from simbalance.stats import intervals
-from simbalance.stats.intervals import Z95, Interval
-from simbalance.stats.tally import ROUNDING, Floats
+from simbalance.stats.intervals import Z95, Floats, Interval
+from simbalance.stats.tally import ROUNDING
 
 VALUE = "__value"
 

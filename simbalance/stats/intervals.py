@@ -4,6 +4,10 @@ import math
 from functools import lru_cache
 from statistics import NormalDist
 
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
 Interval = tuple[float, float]
 UNBOUNDED: Interval = (-math.inf, math.inf)
 _BLOCKS_FOR_SERIES = 30  # for each z², which keeps its error under one part in 10⁹

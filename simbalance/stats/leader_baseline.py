@@ -6,17 +6,23 @@ from functools import cache
 import numpy as np
 
 from simbalance.stats.estimates import Measurement
+from simbalance.stats.intervals import Floats
 
 
-def leader_baseline(measured: Measurement, stage: int) -> float:
-    """The no-effect value of `lead_held_STAGE`, for games of this cell's lengths.
+def played_by_stage(measured: Measurement, stage: int) -> tuple[Floats, Floats]:
+    """For each length of game: the part that is played by then, and the games that go on.
 
     The leader is noted at the end of round ceil(qT), which in a short game is well past q.
     """
-    lengths, cell = measured.histogram("rounds.p50"), measured.cell
+    lengths = measured.histogram("rounds.p50")
     rounds = np.maximum(lengths.values, 1)
     played = np.ceil(stage * rounds / 100) / rounds
-    weights = np.where(played < 1, lengths.counts, 0)
+    return played, np.where(played < 1, lengths.counts, 0.0)
+
+
+def leader_baseline(measured: Measurement, stage: int) -> float:
+    """The no-effect value of `lead_held_STAGE`, for games of this cell's lengths."""
+    (played, weights), cell = played_by_stage(measured, stage), measured.cell
     if not weights.any():
         return 1.0
     angles, chances = _curve(len(cell.sides) or cell.players)

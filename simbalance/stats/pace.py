@@ -17,9 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from simbalance.stats.intervals import Interval
+from simbalance.stats.intervals import Floats, Interval
 
-Floats = NDArray[np.float64]
 MOST_NODES = 48
 _MOST_STEPS = 60
 

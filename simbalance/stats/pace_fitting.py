@@ -16,7 +16,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simbalance.stats.pace import Floats, PaceFit
+from simbalance.stats.intervals import Floats
+from simbalance.stats.pace import PaceFit
 
 DRAWS = 600
 # The priors. Each is wide, and most matter only until there are about five plays.

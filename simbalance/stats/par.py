@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simbalance.stats.worth import Floats
+from simbalance.stats.intervals import Floats
 
 _RESAMPLES = 200
 _MOST_PAIRS = 5_000
@@ -44,10 +44,10 @@ def pars(worth: Floats, se: Floats, price: Floats) -> Pars:
         slopes = np.median(rises, axis=1, keepdims=True)
     level = np.median((drawn - slopes * price)[:, votes], axis=1, keepdims=True)
     par = level + slopes * price
-    for each in levels if has_line else ():
-        line = level + slopes * each
-        ballots = np.hstack([drawn[:, votes & (price == each)], line, line])
-        par[:, price == each] = np.median(ballots, axis=1, keepdims=True)
+    for given_price in levels if has_line else ():
+        line = level + slopes * given_price
+        ballots = np.hstack([drawn[:, votes & (price == given_price)], line, line])
+        par[:, price == given_price] = np.median(ballots, axis=1, keepdims=True)
     slope = float(slopes[0, 0])
     is_clear = slope > 3 * slopes[1:].std()
     doubt = np.maximum((drawn - par)[1:].std(axis=0), se)

@@ -100,7 +100,7 @@ class StoredTallies:
     def add_to(self, tally: Tally, cell: CellRows) -> None:
         parts = self._parts.get(stored_name(cell, tally.source), [])
         stored = [Tally.from_lists(tally.source, *part) for part in parts]
-        if not stored or not all(each.covers(tally) for each in stored):
+        if not stored or not all(stored_tally.covers(tally) for stored_tally in stored):
             raise InputError(f'"{tally.source.key}" was not tallied in that way. {NEEDS_ROWS}')
-        for each in stored:
-            tally.merge(each)
+        for stored_tally in stored:
+            tally.merge(stored_tally)

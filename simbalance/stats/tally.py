@@ -13,11 +13,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from simbalance.stats.histogram import Histogram
-from simbalance.stats.intervals import skewness
+from simbalance.stats.intervals import Floats, skewness
 from simbalance.stats.metrics import Source
 from simbalance.stats.rows import TABLES, CellRows, TableName
 
-Floats = NDArray[np.float64]
 Span = tuple[int, int]  # a first block, and the block after the last
 ROUNDING = 1e-7
 """A relative spread this small comes from floating point, not from the games."""

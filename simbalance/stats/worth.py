@@ -13,7 +13,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from simbalance.stats.intervals import Floats
+
 Pieces = Callable[[], Iterable[pl.DataFrame]]
 """Gives the rows, whole blocks at a time. It is called once for each pass."""
 

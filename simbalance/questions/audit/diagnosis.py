@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from simbalance.questions.audit.options import DOMINANT_IN_MARGINS, Option, Worth
 from simbalance.questions.audit.probes import Evidence, Probe, scaled
-from simbalance.questions.topics.worth import Appraisal, Verdict
+from simbalance.questions.topics.worth import Appraisal, CardVerdict
 from simbalance.reporting.words import Point, Ranged
 from simbalance.stats.tolerances import SHARE_MARGIN
 
@@ -98,10 +98,10 @@ class Diagnosis:
         if self.cards is None:
             return
         fair = 1 / self.evidence.base.players if self.evidence.base.contested else 1.0
-        for verdict in (Verdict.STRONG, Verdict.WEAK):
+        for verdict in (CardVerdict.STRONG, CardVerdict.WEAK):
             for card in self.cards.called(verdict):
                 severity = min(1.0, card.size / fair)
-                if verdict == Verdict.WEAK:
+                if verdict == CardVerdict.WEAK:
                     severity = _USELESS_SEVERITY * (1 + severity)
                 measured = card.worth if card.harms else card.excess
                 probe = Probe("cards", card.card.name)
@@ -109,7 +109,9 @@ class Diagnosis:
                     verdict.value, Status.PROBLEM, measured, card.margin, probe, severity
                 )
             if not self.cards.called(verdict):
-                status = Status.UNSETTLED if self.cards.called(Verdict.UNDECIDED) else Status.FINE
+                status = (
+                    Status.UNSETTLED if self.cards.called(CardVerdict.UNDECIDED) else Status.FINE
+                )
                 yield DesignCheck(verdict.value, status, None, self.cards.margin)
 
     def _fairness(self) -> Iterator[DesignCheck]:

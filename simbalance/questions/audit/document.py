@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from simbalance.questions.audit.diagnosis import DesignCheck, Diagnosis, Status
 from simbalance.questions.audit.options import Worth
-from simbalance.questions.audit.probes import LUCK_REPEATS, Kind
+from simbalance.questions.audit.probes import LUCK_REPEATS, ProbeKind
 from simbalance.questions.audit.sentences import ABOUT_PLAY, audit_claims, fault_name, gist
 from simbalance.questions.topics.fairness import groups_of
 from simbalance.questions.topics.figures import leader_curve, win_shares
-from simbalance.questions.topics.worth import Verdict
+from simbalance.questions.topics.worth import CardVerdict
 from simbalance.questions.topics.worth_figures import worth_figures
 from simbalance.questions.topics.worth_words import spoken
 from simbalance.reporting import words
@@ -131,7 +131,7 @@ def _points(cost: Ranged | None) -> str:
     return words.amount(cost).replace("%", " points") if cost else "not measured"
 
 
-def _matches(diagnosis: Diagnosis, kind: Kind, name: str, topic: Topic) -> Iterator[Figure]:
+def _matches(diagnosis: Diagnosis, kind: ProbeKind, name: str, topic: Topic) -> Iterator[Figure]:
     evidence, contested = diagnosis.evidence, diagnosis.evidence.base.contested
     marks = [
         Mark(
@@ -167,7 +167,9 @@ def _options(diagnosis: Diagnosis) -> Iterator[Figure]:
     proved = f"{verdicts[Worth.DOMINANT] or 'none'} proved dominant"
     proved += f" and {verdicts[Worth.USELESS] or 'none'} useless"
     if cards := diagnosis.cards:
-        strong, weak = (len(cards.called(verdict)) for verdict in (Verdict.STRONG, Verdict.WEAK))
+        strong, weak = (
+            len(cards.called(verdict)) for verdict in (CardVerdict.STRONG, CardVerdict.WEAK)
+        )
         proved = f"{strong or 'none'} proved too strong and {weak or 'none'} too weak"
     if marks:
         yield dot_chart(

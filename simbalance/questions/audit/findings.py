@@ -6,7 +6,7 @@ from dataclasses import replace
 from simbalance.questions.audit.diagnosis import DesignCheck, Diagnosis, Status
 from simbalance.questions.audit.probes import Evidence, Probe
 from simbalance.questions.topics import fairness, lead
-from simbalance.questions.topics.players import Player
+from simbalance.questions.topics.players import Skill
 from simbalance.reporting.finding import Finding, Position, Scope, Topic
 from simbalance.reporting.reducers import against, holds_across
 from simbalance.stats.estimates import Measurement
@@ -57,11 +57,11 @@ def judge_player(diagnosis: Diagnosis, rung: Probe) -> Finding:
     """By the first search on the ladder, which meets the usual player."""
     evidence, limit, gain = diagnosis.evidence, diagnosis.skill_limit, diagnosis.gains[rung]
     over_random = diagnosis.gains.get(Probe("rung", rung.against, "random"))
-    verdict = Player.UNDECIDED
+    verdict = Skill.UNDECIDED
     if gain and against(gain, 0.0, limit) == Position.ABOVE:
-        verdict = Player.WEAK
+        verdict = Skill.WEAK
     elif gain and gain.high < limit and over_random and over_random.low > limit:
-        verdict = Player.SOUND
+        verdict = Skill.SOUND
     return Finding(
         topic=Topic.PLAYERS,
         verdict=verdict,

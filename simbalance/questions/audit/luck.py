@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from simbalance.reporting.words import Point
-from simbalance.stats.intervals import share_interval, student
+from simbalance.stats.intervals import Floats, share_interval, student
 from simbalance.stats.rows import WINDOW_GAMES, CellRows
-from simbalance.stats.tally import Floats, dots
+from simbalance.stats.tally import dots
 
 
 def luck_share(cell: CellRows, repeats: int, z: float) -> Point | None:

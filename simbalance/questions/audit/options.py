@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from simbalance.questions.audit.probes import scaled
-from simbalance.questions.topics.worth import Judged, Verdict
+from simbalance.questions.topics.worth import CardVerdict, Judged
 from simbalance.reporting.words import Point
 from simbalance.stats.differences import judge
 
@@ -54,7 +54,7 @@ class Option:
             return Worth.MATTERS if never.value > 0 else Worth.OVERUSED
         if denied != "same":
             return Worth.UNSETTLED
-        is_sound = self.card and self.card.verdict in (Verdict.FAIR, Verdict.STRONG)
+        is_sound = self.card and self.card.verdict in (CardVerdict.FAIR, CardVerdict.STRONG)
         return Worth.REPLACEABLE if is_sound else Worth.USELESS
 
     def may_prove(self, verdict: Worth) -> bool:

@@ -10,9 +10,9 @@ from itertools import pairwise, permutations
 
 from simbalance.errors import InputError
 from simbalance.questions.audit.diagnosis import Diagnosis
-from simbalance.questions.audit.probes import LUCK_REPEATS, Evidence, Kind, Probe
+from simbalance.questions.audit.probes import LUCK_REPEATS, Evidence, Probe, ProbeKind
 from simbalance.questions.common.budget import budget_of, duration
-from simbalance.questions.common.kinds import TRAINED
+from simbalance.questions.common.kinds import TRAINED, way_of
 from simbalance.questions.common.lots import Pilot, cards_of, with_lots
 from simbalance.questions.common.rows import cell_rows
 from simbalance.runs.loading.catalog import strategy_files
@@ -113,7 +113,7 @@ class Audit:
         iterations = {search.label: n for search, n in zip(searches, budgets, strict=True)}
         ladder = list({rung.label: rung for rung in [random, usual, *searches]}.values())
 
-        def probe(kind: Kind, player: Contender, against: str = "") -> Probe:
+        def probe(kind: ProbeKind, player: Contender, against: str = "") -> Probe:
             return Probe(kind, player.label, against, iterations.get(player.label, 0))
 
         yield probe("table", usual), self._base
@@ -152,7 +152,7 @@ class Audit:
                 f"{usual.label} is restricted already, and an audit adds restrictions of its own. "
                 "Leave out never= and always=."
             )
-        kinds: tuple[Kind, ...] = ("never", "always")
+        kinds: tuple[ProbeKind, ...] = ("never", "always")
         for option in self._base.game.game.options_for(self._base.rules):
             for kind in kinds:
                 restricted = _with(usual, kind, option)
@@ -167,9 +167,8 @@ class Audit:
         distinct: dict[object, Contender] = {}
         named = [self._table_of(name).contenders[0] for name in self._further or own]
         for style in [self._base.contenders[0], *named]:
-            way = style.found.code, str(style.parameters), style.mistakes, style.never, style.always
             if all(style.label != other.label for other in distinct.values()):
-                distinct.setdefault(way, style)
+                distinct.setdefault(way_of(style), style)
         styles = list(distinct.values())
         if len(styles) > MOST_STYLES and self._further:
             raise InputError(

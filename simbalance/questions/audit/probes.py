@@ -20,7 +20,7 @@ from simbalance.stats.metrics import LEADER_STAGES, Source
 from simbalance.stats.rows import CellRows
 from simbalance.stats.tally import Tally, read_windows
 
-Kind = Literal["table", "rung", "skill", "luck", "never", "always", "style", "cards"]
+ProbeKind = Literal["table", "rung", "skill", "luck", "never", "always", "style", "cards"]
 
 LUCK_REPEATS = 8
 # What one look leaves open gets a second, so everything may be judged twice.
@@ -39,7 +39,7 @@ class Probe:
     cards: the usual players make some choices by lot, as for the question `cards`.
     """
 
-    kind: Kind
+    kind: ProbeKind
     subject: str = ""
     against: str = ""
     iterations: int = 0
@@ -79,7 +79,7 @@ class Evidence:
         """The tables of equals that were played."""
         self.measured: Measurement = self.tables[self.usual]
 
-    def probes(self, *kinds: Kind) -> list[Probe]:
+    def probes(self, *kinds: ProbeKind) -> list[Probe]:
         return [probe for probe in self.cells if probe.kind in kinds]
 
     def spread(self, group: str, probe: Probe) -> Ranged | None:

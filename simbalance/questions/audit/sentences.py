@@ -15,8 +15,8 @@ from simbalance.questions.audit.probes import Evidence, Probe
 from simbalance.questions.topics import fairness, lead, worth_words
 from simbalance.questions.topics.endings import unfinished_claims
 from simbalance.questions.topics.fairness import Fairness
-from simbalance.questions.topics.players import Player
-from simbalance.questions.topics.worth import Appraisal, Verdict
+from simbalance.questions.topics.players import Skill
+from simbalance.questions.topics.worth import Appraisal, CardVerdict
 from simbalance.questions.topics.worth_words import spoken
 from simbalance.reporting import words
 from simbalance.reporting.document import MOST_FINDINGS
@@ -116,7 +116,9 @@ def _claims(diagnosis: Diagnosis, check: DesignCheck) -> Iterator[Claim]:
             yield _HERE.claim(found[0], clause, _whoever_plays(*found), headline=notable)
     elif check.name in ("strong", "weak") and diagnosis.cards:
         if is_problem:
-            yield from _card_claims(diagnosis.cards, Verdict(check.name), Scope.of(evidence.base))
+            yield from _card_claims(
+                diagnosis.cards, CardVerdict(check.name), Scope.of(evidence.base)
+            )
     elif evidence.base.has_choices or check.name not in ABOUT_PLAY:
         yield _own_claim(diagnosis, check)
     elif check.name == "skill":
@@ -124,10 +126,10 @@ def _claims(diagnosis: Diagnosis, check: DesignCheck) -> Iterator[Claim]:
         yield _HERE.claim(check_finding(evidence, check, Topic.SKILL), clause)
 
 
-def _card_claims(cards: Appraisal, verdict: Verdict, scope: Scope) -> Iterator[Claim]:
+def _card_claims(cards: Appraisal, verdict: CardVerdict, scope: Scope) -> Iterator[Claim]:
     first, *others = cards.called(verdict)
     also = f"Also too {verdict}: {worth_words.names(others)}." if others else ""
-    priced = verdict == Verdict.STRONG and first.card.price is not None
+    priced = verdict == CardVerdict.STRONG and first.card.price is not None
     cure = "`simbalance cards` suggests prices." if priced else ""
     for card in (first, *others):
         finding, more = worth_words.card_finding(card, scope), [also, cure] if card is first else []
@@ -184,12 +186,12 @@ def _player(diagnosis: Diagnosis) -> Iterator[Claim]:
     if rung and diagnosis.gains[rung] and evidence.base.has_choices:
         finding = judge_player(diagnosis, rung)
         verdict = "is not shown to be weak or sound"
-        if finding.verdict != Player.UNDECIDED:
+        if finding.verdict != Skill.UNDECIDED:
             verdict = f"is {finding.verdict}"
-        if finding.verdict == Player.SOUND:
+        if finding.verdict == Skill.SOUND:
             verdict = "stands up to a small search"
         clause = f"the usual player, {rung.against}, {verdict}: the search {_match(evidence, rung)}"
-        if finding.verdict == Player.WEAK:
+        if finding.verdict == Skill.WEAK:
             yield _HERE.claim(finding, clause, "Better players may meet other problems than these.")
         else:
             yield _HERE.claim(finding, clause, headline=False)

@@ -89,7 +89,9 @@ def _card_tables(review: Review) -> Iterator[Table]:
         headline=len(cards) <= MOST_TERMINAL_ROWS,
         topic=Topic.CARDS,
     )
-    off = sorted((each for each in cards if each.verdict.is_off), key=lambda each: -each.size)
+    off = sorted(
+        (judged for judged in cards if judged.verdict.is_off), key=lambda judged: -judged.size
+    )
     if off and not whole.headline:
         title = "The cards that are furthest off; worth and par are in percentage points"
         rows = [_row(review, judged) for judged in off[:MOST_TERMINAL_ROWS]]

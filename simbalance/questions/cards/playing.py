@@ -13,7 +13,7 @@ from simbalance.questions.cards.review import WITH_LOTS
 from simbalance.questions.common.budget import duration
 from simbalance.questions.common.lots import Card, Pilot, cards_of, watched, with_lots
 from simbalance.questions.common.pipeline import Details
-from simbalance.questions.topics.worth import Appraisal, Judged, Verdict, appraise
+from simbalance.questions.topics.worth import Appraisal, CardVerdict, Judged, appraise
 from simbalance.runs.notices import notice
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.plan import Planner
@@ -102,8 +102,10 @@ class Study:
     def _try_prices(self, appraisal: Appraisal, run: Run) -> tuple[list[Trial], int]:
         """Play the cards that are furthest off at new prices, together, on fresh luck."""
         chosen: list[Judged] = []
-        for verdict in (Verdict.STRONG, Verdict.WEAK):
-            priced = [each for each in appraisal.called(verdict) if each.card.price is not None]
+        for verdict in (CardVerdict.STRONG, CardVerdict.WEAK):
+            priced = [
+                judged for judged in appraisal.called(verdict) if judged.card.price is not None
+            ]
             chosen += priced[:_MOST_REPRICED]
         size = run.cells[WITH_LOTS].block_size
         blocks = max(1, int(run.blocks[WITH_LOTS] * _TRIAL_SHARE))

@@ -7,7 +7,7 @@ from statistics import median
 
 from pydantic import BaseModel
 
-from simbalance.questions.topics.worth import Judged, Verdict
+from simbalance.questions.topics.worth import CardVerdict, Judged
 
 Price = int | float
 
@@ -17,7 +17,7 @@ class Trial(BaseModel):
 
     name: str
     price: Price
-    verdict: Verdict
+    verdict: CardVerdict
     worth: float | None = None
     low: float | None = None
     high: float | None = None
@@ -112,14 +112,14 @@ def _suggestion(judged: Judged, trials: Sequence[Trial], fall: float) -> Suggest
         return Suggestion(judged.card.price, Grounds.UNCHANGED)
     slope = judged.slope + fall
     if not trials:
-        if judged.verdict == Verdict.WEAK and judged.card.price == 0:
+        if judged.verdict == CardVerdict.WEAK and judged.card.price == 0:
             return Suggestion(0, Grounds.NO_PRICE)
         return Suggestion(next_price(judged, [], slope) if slope else None, Grounds.ESTIMATED)
     measured = [trial for trial in trials if trial.excess is not None]
     nearest = min(measured, key=lambda trial: abs(trial.excess or 0), default=None)
     if nearest and abs(nearest.excess or 0) <= nearest.margin and not nearest.verdict.is_off:
         return Suggestion(nearest.price, Grounds.PLAYED, nearest)
-    if judged.verdict == Verdict.WEAK:
+    if judged.verdict == CardVerdict.WEAK:
         free = [trial for trial in measured if trial.price <= 0 and (trial.excess or 0) < 0]
         if free:
             return Suggestion(free[0].price, Grounds.NO_PRICE, free[0])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from simbalance.questions.cards.pricing import Grounds
 from simbalance.questions.cards.review import Review
 from simbalance.questions.opinion.telling import agreement, kinds
-from simbalance.questions.topics.worth import Judged, Verdict
+from simbalance.questions.topics.worth import CardVerdict, Judged
 from simbalance.questions.topics.worth_words import card_finding, named, names, spoken, tell
 from simbalance.reporting import words
 from simbalance.reporting.finding import Claim, Finding, Holds, Scope, Topic
@@ -21,7 +21,7 @@ _SELDOM = 0.02
 
 def card_claims(review: Review, scope: Scope) -> list[Claim]:
     claims = []
-    for verdict in (Verdict.STRONG, Verdict.WEAK):
+    for verdict in (CardVerdict.STRONG, CardVerdict.WEAK):
         called = review.appraisal.called(verdict)
         for judged in called:
             is_first = judged is called[0]
@@ -51,13 +51,13 @@ def _second_opinion(review: Review, judged: Judged) -> str:
         other = opinion.cards[judged.card.name]
         if other.worth and opinion.holds(judged) == Holds.DEPENDS:
             verdict = other.verdict.value
-            if other.verdict == Verdict.UNDECIDED:
+            if other.verdict == CardVerdict.UNDECIDED:
                 verdict = f"not shown to be {judged.verdict}"
             return (
                 f"But that depends on who plays: among {kinds([opinion.kind])} it is worth "
                 f"{words.points(other.worth)}, and is {verdict}."
             )
-    if not review.opinions or judged.verdict == Verdict.UNDECIDED:
+    if not review.opinions or judged.verdict == CardVerdict.UNDECIDED:
         return ""
     return agreement({opinion.kind: opinion.holds(judged) for opinion in review.opinions})
 
@@ -71,7 +71,7 @@ def _price(review: Review, judged: Judged) -> str:
     column, price = spoken(judged.card.column), words.number(suggestion.price, 6)
     tried = words.number(suggestion.nearest.price, 6) if suggestion.nearest else ""
     if suggestion.grounds == Grounds.PLAYED:
-        if suggestion.nearest and suggestion.nearest.verdict == Verdict.FAIR:
+        if suggestion.nearest and suggestion.nearest.verdict == CardVerdict.FAIR:
             return f"Played again at a {column} of {price}, it is in line with the others."
         return f"Played again at a {column} of {price}, it comes close to the others."
     if suggestion.grounds == Grounds.NO_PRICE:
@@ -125,8 +125,10 @@ def _pair(combo: Combo) -> str:
 
 def _whole(review: Review, scope: Scope) -> Claim:
     appraisal, total = review.appraisal, len(review.cards)
-    fair, undecided = (appraisal.called(verdict) for verdict in (Verdict.FAIR, Verdict.UNDECIDED))
-    verdict = Verdict.UNDECIDED if undecided else Verdict.FAIR
+    fair, undecided = (
+        appraisal.called(verdict) for verdict in (CardVerdict.FAIR, CardVerdict.UNDECIDED)
+    )
+    verdict = CardVerdict.UNDECIDED if undecided else CardVerdict.FAIR
     finding = Finding(topic=Topic.OPTIONS, verdict=verdict, scope=scope)
     unseen = [judged for judged in undecided if not judged.worth or judged.out_of_reach]
     if len(unseen) == total:
@@ -170,7 +172,7 @@ def _passed_over(review: Review, scope: Scope) -> Iterator[Claim]:
     """Strong cards that the players leave tell of the players."""
     left = [
         judged
-        for judged in review.appraisal.called(Verdict.STRONG)
+        for judged in review.appraisal.called(CardVerdict.STRONG)
         if (rate := review.uses[judged.card.name].pick_rate) is not None and rate < _SELDOM
     ]
     if left:

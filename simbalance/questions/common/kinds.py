@@ -1,11 +1,11 @@
 """The kinds of player that an answer is checked with, and a cell played by other players."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from simbalance.runs.spec.cells import Cell, Contender
+from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import lineup_name
-from simbalance.runs.spec.lineups import Contenders
+from simbalance.runs.spec.lineups import Contender, Contenders
 
 CASUAL = "casual=default:mistakes=0.1"
 DEFAULT = "default"
@@ -20,11 +20,12 @@ def played_by(cell: Cell, strategies: Sequence[str]) -> Cell:
     return replace(cell, contenders=contenders, lineup=lineup_name(list(strategies)))
 
 
+def way_of(player: Contender) -> Hashable:
+    """It is the same for players who play alike, whatever they are called."""
+    return player.found.code, str(player.parameters), player.mistakes, player.never, player.always
+
+
 def is_played_by(cell: Cell, strategy: str) -> bool:
     """Whether it has every seat already, under whatever name. It is then no second opinion."""
-
-    def way(player: Contender) -> object:
-        return player.found.code, player.parameters, player.mistakes, player.never, player.always
-
     other = played_by(cell, [strategy]).contenders[0]
-    return all(way(player) == way(other) for player in cell.contenders)
+    return all(way_of(player) == way_of(other) for player in cell.contenders)

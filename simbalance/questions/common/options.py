@@ -58,17 +58,8 @@ WORKING = (*PLAYING, "seconds_per_turn", "jobs", "scheduler")
 STORING = (*WORKING, "question", "focus", "checkpoints", "out", "overwrite", "report")
 MEASURING = ("within", "metrics", "columns")
 _SAMPLING = ("games", "precision", "second_opinion")
-ASKING: tuple[str, ...] = (
-    *STORING,
-    *SEATING,
-    *MEASURING,
-    *_SAMPLING,
-    "vary",
-    "playtests",
-    "moves",
-    "watch",
-)
-ASKING += ("rows",)
+_FURTHER = ("vary", "playtests", "moves", "watch", "rows")
+ASKING = (*STORING, *SEATING, *MEASURING, *_SAMPLING, *_FURTHER)
 READING = ("seconds_per_turn", *MEASURING, "question", "focus")
 
 _FLAGS = {"games": "-n", "players": "-p", "strategies": "-s", "settings": "--set"}
@@ -90,8 +81,8 @@ def command_line(command: str, arguments: Sequence[object], options: Mapping[str
                 words.append(f"--no-{key.replace('_', '-')}")
             elif key not in _LEFT_OUT and value is not None and value is not False:
                 flag = _FLAGS.get(key, f"--{key.replace('_', '-')}")
-                for each in _values(key, value):
-                    words += [flag] if each is True else [flag, each]
+                for word in _values(key, value):
+                    words += [flag] if word is True else [flag, word]
     except _OnlyInPython:
         return ""
     return shell_command(words)
@@ -115,8 +106,8 @@ def _values(key: str, value: Any) -> Iterator[Any]:
         yield True
     elif key == "lineups":
         lineups = value.values() if isinstance(value, Mapping) else value
-        for each in [value] if isinstance(value, str) else lineups:
-            yield each if isinstance(each, str) else shlex.join(map(_word, each))
+        for lineup in [value] if isinstance(value, str) else lineups:
+            yield lineup if isinstance(lineup, str) else shlex.join(map(_word, lineup))
     elif isinstance(value, Mapping):
         yield from (f"{name}={bare(item)}" for name, item in value.items())
     elif isinstance(value, list | tuple) and key != "players":

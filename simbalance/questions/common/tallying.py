@@ -19,7 +19,7 @@ from simbalance.stats.rows import WINDOW_GAMES, CellRows, TableName
 from simbalance.stats.tally import Tally
 
 Measure = Callable[[CellRows], Measurement]
-Pieces = Mapping[Chunk, Mapping[str, Any]]
+ChunkTables = Mapping[Chunk, Mapping[str, Any]]
 
 _MOST_IN_MEMORY = 2  # windows that wait with their rows. Any others are read back from the folder
 _MOST_THREADS = 4
@@ -63,7 +63,7 @@ class _Tallying:
             if cell.games > WINDOW_GAMES and cell.blocks >= run.cells[index].blocks:
                 windows = [Chunk(index, *span) for span in cell.windows()]
                 self._lacking[index] = [window for window in windows if window not in kept]
-                for outgrown in {each for each in kept if each.cell == index} - {*windows}:
+                for outgrown in {window for window in kept if window.cell == index} - {*windows}:
                     run.drop_traced(WINDOWS, outgrown)
 
     def see(self, chunk: Chunk, tables: Mapping[str, Any] | None) -> None:
@@ -108,7 +108,7 @@ class _Tallying:
 
 def _read(
     cell: CellRows,
-    pieces: Pieces,
+    pieces: ChunkTables,
     table: TableName,
     start: int,
     stop: int,

@@ -58,7 +58,7 @@ def _variant(experiment: Experiment, variant: Variant) -> tuple[str, Mapping[str
         return ",".join(f"{key}={typed(value)}" for key, value in variant.items()) or BASE, variant
     name = str(variant).strip()
     known = {BASE: {}, **experiment.variants}
-    alike = [each for each in known if each.casefold() == name.casefold()]
+    alike = [other for other in known if other.casefold() == name.casefold()]
     if name in known or len(alike) == 1:
         name = name if name in known else alike[0]
         return name, known[name]

@@ -27,9 +27,9 @@ from simbalance.questions.compare import COMPARE
 from simbalance.questions.compare.answer import answer_of_pairs, compare_answer
 from simbalance.questions.compare.cards import (
     RowWorth,
+    editions_between,
+    editions_within,
     measure_changed_cards,
-    sides_between,
-    sides_within,
     with_card_changes,
 )
 from simbalance.questions.compare.stored_runs import changes_between, matches, named_cells
@@ -165,15 +165,15 @@ def _stored_answer(
         notes += changes_between(run, first, found)
     cells = [*before.values(), *(variant for variant, _ in pairs)]
     answer = answer_of_pairs(cells, pairs, asked, replace(source, command=command, notes=notes))
-    sides = [pair for run, found in matched for pair in sides_between(run, first, found)]
-    answer = with_card_changes(answer, sides)
+    editions = [pair for run, found in matched for pair in editions_between(run, first, found)]
+    answer = with_card_changes(answer, editions)
     data = {"out": str(out) if out else None, "seed": first.manifest.seed, **answer.data}
     return as_requested(replace(answer, data=data), asked)
 
 
 def _answer(stored: Run, asked: Compared) -> Answer:
     answer = compare_answer(cell_rows(stored), asked, provenance(stored))
-    return with_card_changes(answer, sides_within(stored, asked.worths))
+    return with_card_changes(answer, editions_within(stored, asked.worths))
 
 
 METHOD = with_second_opinion(Method(Compared, _plan, _answer))

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from simbalance.questions.common.lots import Card, Pilot, cards_of
 from simbalance.questions.common.result import Answer
-from simbalance.questions.topics.worth import Appraisal, Judged, Verdict, appraise, worth_record
+from simbalance.questions.topics.worth import Appraisal, CardVerdict, Judged, appraise, worth_record
 from simbalance.questions.topics.worth_words import in_points, spoken
 from simbalance.reporting import words
 from simbalance.reporting.document import Table
@@ -32,15 +32,17 @@ class RowWorth(BaseModel):
     judged: Judged
 
 
-Worths = Mapping[tuple[str, int], Judged]
+WorthsByRow = Mapping[tuple[str, int], Judged]
 """By table and row, from 1."""
 
 
 @dataclass(frozen=True)
-class Side:
+class Edition:
+    """One of the two things that are compared: its rules, and what its cards are worth."""
+
     name: str
     cell: CellRecord
-    worths: Worths
+    worths: WorthsByRow
 
 
 def pairs_in(cells: Sequence[CellRecord]) -> list[tuple[int, int]]:
@@ -82,34 +84,39 @@ def measure_changed_cards(runner: Runner) -> list[RowWorth]:
     return found
 
 
-def _by_row(appraisal: Appraisal) -> Worths:
+def _by_row(appraisal: Appraisal) -> WorthsByRow:
     """Of several options for one row, such as buying and playing it, the first."""
-    return {(each.card.table, each.card.row): each for each in reversed(appraisal.cards.values())}
+    return {
+        (judged.card.table, judged.card.row): judged
+        for judged in reversed(appraisal.cards.values())
+    }
 
 
-def sides_within(run: Run, worths: Sequence[RowWorth]) -> list[tuple[Side, Side]]:
-    def side(index: int) -> Side:
+def editions_within(run: Run, worths: Sequence[RowWorth]) -> list[tuple[Edition, Edition]]:
+    def edition(index: int) -> Edition:
         own = {worth.row: worth.judged for worth in worths if worth.cell == index}
-        return Side(run.cells[index].variant, run.cells[index], own)
+        return Edition(run.cells[index].variant, run.cells[index], own)
 
-    return [(side(new), side(old)) for new, old in pairs_in(run.cells)]
+    return [(edition(new), edition(old)) for new, old in pairs_in(run.cells)]
 
 
-def sides_between(
+def editions_between(
     run: Run, first: Run, pairs: Sequence[tuple[int, int]]
-) -> list[tuple[Side, Side]]:
+) -> list[tuple[Edition, Edition]]:
     """Of two stored runs. Their worths are known if they are runs of `cards` or `audit`."""
     if not any(any(row_changes(first.cells[o].settings, run.cells[n].settings)) for n, o in pairs):
         return []
     with_lots = [(new, old) for new, old in pairs if run.cells[new].lot_share]
-    return [(_stored_side(run, new), _stored_side(first, old)) for new, old in with_lots or pairs]
+    return [
+        (_stored_edition(run, new), _stored_edition(first, old)) for new, old in with_lots or pairs
+    ]
 
 
-def _stored_side(run: Run, index: int) -> Side:
-    worths: Worths = {}
+def _stored_edition(run: Run, index: int) -> Edition:
+    worths: WorthsByRow = {}
     if run.cells[index].lot_share and (cards := run.manifest.details.get("cards")):
         worths = _by_row(Appraisal(run, index, list(map(Card.model_validate, cards))))
-    return Side(str(run.folder), run.cells[index], worths)
+    return Edition(str(run.folder), run.cells[index], worths)
 
 
 @dataclass(frozen=True)
@@ -125,29 +132,20 @@ class _Edit:
         return spoken(f"row {name} of {self.change.table}" if name.isdecimal() else name)
 
 
-def with_card_changes(answer: Answer, sides: Sequence[tuple[Side, Side]]) -> Answer:
+def with_card_changes(answer: Answer, editions: Sequence[tuple[Edition, Edition]]) -> Answer:
     """The changed rows come first if their worth is known, and otherwise second."""
-    edits = [
-        [
-            _Edit(
-                change,
-                Scope(new.name, new.cell.players, new.cell.lineup),
-                old.worths.get((change.table, change.row_before)),
-                new.worths.get((change.table, change.row_after)),
-            )
-            for change in row_changes(old.cell.settings, new.cell.settings)
-        ]
-        for new, old in sides
-    ]
-    edits = [sorted(each, key=lambda edit: -abs(_moved(edit))) for each in edits if each]
-    if not edits:
+    groups = [edits for new, old in editions if (edits := _edits(new, old))]
+    if not groups:
         return answer
-    measured = [each for each in edits if any(edit.before or edit.after for edit in each)]
+    measured = [edits for edits in groups if any(edit.before or edit.after for edit in edits)]
     # Without worths, the same edits at another table would only be told again.
-    edits = measured or list({each[0].scope.variant: each for each in edits[::-1]}.values())[::-1]
-    places = Places(each[0].scope for each in edits)
-    own = [_claim(each, places, headline=each is edits[0]) for each in edits]
-    claims, every = list(answer.document.claims), [edit for each in edits for edit in each]
+    by_variant: dict[str | None, list[_Edit]] = {}
+    for edits in groups:
+        by_variant.setdefault(edits[0].scope.variant, edits)
+    groups = measured or list(by_variant.values())
+    places = Places(edits[0].scope for edits in groups)
+    own = [_claim(edits, places, headline=edits is groups[0]) for edits in groups]
+    claims, every = list(answer.document.claims), [edit for edits in groups for edit in edits]
     asked_first = bool(claims) and claims[0].finding.topic != Topic.CHANGE
     place = 0 if measured and not asked_first else 1
     document = replace(
@@ -158,9 +156,24 @@ def with_card_changes(answer: Answer, sides: Sequence[tuple[Side, Side]]) -> Ans
     return replace(answer, document=document, data={**answer.data, "cards": [*_records(every)]})
 
 
+def _edits(new: Edition, old: Edition) -> list[_Edit]:
+    """The largest change in worth comes first."""
+    edits = [
+        _Edit(
+            change,
+            Scope(new.name, new.cell.players, new.cell.lineup),
+            old.worths.get((change.table, change.row_before)),
+            new.worths.get((change.table, change.row_after)),
+        )
+        for change in row_changes(old.cell.settings, new.cell.settings)
+    ]
+    return sorted(edits, key=lambda edit: -abs(_moved(edit)))
+
+
 def _moved(edit: _Edit) -> float:
     before, after = (
-        each.worth.value if each and each.worth else 0.0 for each in (edit.before, edit.after)
+        judged.worth.value if judged and judged.worth else 0.0
+        for judged in (edit.before, edit.after)
     )
     return after - before
 
@@ -170,14 +183,14 @@ def _claim(edits: Sequence[_Edit], places: Places, headline: bool) -> Claim:
     told = [_tell(edit, fully=edit is first) for edit in edits[:_MOST_TOLD]]
     if rest := edits[_MOST_TOLD:]:
         told.append(f"Also changed: {words.listed(edit.name for edit in rest)}.")
-    if any(each and each.worth for each in (first.before, first.after)):
+    if any(judged and judged.worth for judged in (first.before, first.after)):
         told.append("Worth is in percentage points of the taker's chance of winning.")
     if place := places.name(first.scope):
         told[0] = f"{words.capital(place)}, {told[0]}"
     now = first.after
     finding = Finding(
         topic=Topic.CARDS,
-        verdict=now.verdict if now else Verdict.UNDECIDED,
+        verdict=now.verdict if now else CardVerdict.UNDECIDED,
         subject=first.change.name,
         metric=f"worth.{now.card.name}" if now else None,
         effect=now.worth if now else None,
@@ -190,8 +203,8 @@ def _claim(edits: Sequence[_Edit], places: Places, headline: bool) -> Claim:
 def _tell(edit: _Edit, fully: bool) -> str:
     """Such as "Dragon: cost 3 to 7, worth 16 points to 3."."""
     text = f"{edit.name}: {edit.change.told}"
-    known = [each for each in (edit.before, edit.after) if each and each.worth]
-    worths = [each.worth for each in known if each.worth]
+    known = [judged for judged in (edit.before, edit.after) if judged and judged.worth]
+    worths = [judged.worth for judged in known if judged.worth]
     if not worths:
         return f"{text}."
     text += f", worth {in_points(worths[0].value)} points"
@@ -211,7 +224,7 @@ def _tell(edit: _Edit, fully: bool) -> str:
     if before.par is None or after.par is None or before.card.price == after.card.price:
         return (
             text
-            if after.verdict == before.verdict == Verdict.UNDECIDED
+            if after.verdict == before.verdict == CardVerdict.UNDECIDED
             else f"{text} So {verdict}."
         )
     pars = f"{in_points(before.par)} and {in_points(after.par)}"

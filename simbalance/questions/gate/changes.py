@@ -161,3 +161,7 @@ def _by_name(old: list[Any], new: list[Any]) -> tuple[Any, Any]:
 def _short(value: Any) -> bool:
     text = typed(value)
     return len(text) <= _LONGEST_VALUE and "{" not in text
+
+
+def seed_change(old: Baseline, new: Baseline) -> list[str]:
+    return [f"seed from {old.seed} to {new.seed}"] if old.seed != new.seed else []

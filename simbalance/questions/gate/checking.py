@@ -13,7 +13,7 @@ from simbalance.questions.gate.baseline_file import (
     renew_command,
 )
 from simbalance.questions.gate.cards import cells_with_lots, gate_rows, has_metric, measured
-from simbalance.questions.gate.changes import data_files
+from simbalance.questions.gate.changes import data_files, seed_change
 from simbalance.questions.gate.digests import digest
 from simbalance.questions.gate.earlier import Earlier, Today
 from simbalance.questions.gate.judging import CellChecks, Verdict, decide
@@ -83,8 +83,7 @@ def check_file(
 
     since = held.base.baseline if held.base else baseline
     changed = [*today.changes_since(since), *(held.base.changes if held.base else ())]
-    if since.seed != baseline.seed:
-        changed.append(f"seed from {since.seed} to {baseline.seed}")
+    changed += seed_change(since, baseline)
     outcome = Outcome(
         file=str(file),
         baseline=str(baseline_path(file, chosen)),

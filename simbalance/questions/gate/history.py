@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from simbalance.errors import BaselineError, InputError, suggest
 from simbalance.questions.gate.baseline_file import Baseline, StoredCell, renew_command
-from simbalance.questions.gate.changes import changes
+from simbalance.questions.gate.changes import changes, seed_change
 from simbalance.questions.gate.git import DEEPEN, Commit
 from simbalance.questions.gate.judging import difference_interval
 from simbalance.questions.gate.yardsticks import Archive
@@ -35,8 +35,7 @@ class Version:
         old, new = self.before, self.baseline
         if old is None:
             return []
-        found = changes(old, new.cells, (), new.gate, new.code_digests_by)
-        return found + ([f"seed from {old.seed} to {new.seed}"] if old.seed != new.seed else [])
+        return changes(old, new.cells, (), new.gate, new.code_digests_by) + seed_change(old, new)
 
     def changed_play(self, old: StoredCell, new: StoredCell) -> bool:
         """False where other estimates come just from another seed or another number of games."""
@@ -69,7 +68,7 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class Track:
     """One metric of one cell, the oldest reading first."""
 
     scope: Scope
@@ -109,28 +108,28 @@ class History:
     file: str
     baseline: str
     versions: list[Version]
-    courses: list[Course]
+    tracks: list[Track]
     unread: list[tuple[Commit, str]]
     """The versions that are damaged or too new, each with its error."""
     superseded: list[Commit]
     """Those of a branch that were renewed again when it was merged, and so never counted."""
 
     def records(self) -> list[Record]:
-        found = [(course, reading) for course in self.courses for reading in course.readings]
+        found = [(track, reading) for track in self.tracks for reading in track.readings]
         found.sort(key=lambda pair: pair[1].version.number)
         return [
             {
                 "commit": reading.version.commit.id,
                 "date": reading.version.commit.date,
-                **vars(course.scope),
-                "metric": course.metric,
+                **vars(track.scope),
+                "metric": track.metric,
                 "estimate": reading.estimate.value,
                 "low": finite(reading.estimate.low),
                 "high": finite(reading.estimate.high),
                 "change": reading.step.value if reading.step else None,
                 "moved": reading.moved,
             }
-            for course, reading in found
+            for track, reading in found
         ]
 
     def commit_records(self) -> list[Record]:
@@ -163,14 +162,14 @@ def read_history(archive: Archive, patterns: Sequence[str]) -> History:
     versions = _lineage(archive, every)
     counted = {version.commit for version in versions}
     superseded = [version.commit for _, version in every if version.commit not in counted]
-    courses = _courses(versions)
-    known = list(dict.fromkeys(course.metric for course in courses))
+    tracks = _tracks(versions)
+    known = list(dict.fromkeys(track.metric for track in tracks))
     for pattern in patterns:
         if not matching(pattern, known):
             raise InputError(f'No baseline has a metric "{pattern}". {suggest(pattern, known)}')
     wanted = {name for pattern in patterns or ["*"] for name in matching(pattern, known)}
-    courses = [course for course in courses if course.metric in wanted]
-    return History(str(archive.file), str(archive.path), versions, courses, unread, superseded)
+    tracks = [track for track in tracks if track.metric in wanted]
+    return History(str(archive.file), str(archive.path), versions, tracks, unread, superseded)
 
 
 def _versions(archive: Archive, unread: list[tuple[Commit, str]]) -> list[tuple[str, Version]]:
@@ -217,7 +216,7 @@ def _lineage(archive: Archive, every: list[tuple[str, Version]]) -> list[Version
     return [replace(version, number=number) for number, version in enumerate(reversed(line), 1)]
 
 
-def _courses(versions: Sequence[Version]) -> list[Course]:
+def _tracks(versions: Sequence[Version]) -> list[Track]:
     readings: dict[tuple[str, Scope, str], list[Reading]] = {}
     for version in versions:
         earlier = version.before.cells if version.before else []
@@ -233,7 +232,7 @@ def _courses(versions: Sequence[Version]) -> list[Course]:
                     step = _difference(_estimate(old, metric), now)
                 reading = Reading(version, now, stored.tolerance, step, changed_play)
                 readings.setdefault((cell.game, scope, metric), []).append(reading)
-    return [Course(scope, metric, found) for (_, scope, metric), found in readings.items()]
+    return [Track(scope, metric, found) for (_, scope, metric), found in readings.items()]
 
 
 def _estimate(cell: StoredCell, metric: str) -> Estimate:

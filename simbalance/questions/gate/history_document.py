@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
-from simbalance.questions.gate.history import Course, History, Reading, Version, is_clear
+from simbalance.questions.gate.history import History, Reading, Track, Version, is_clear
 from simbalance.questions.gate.sentences import named
 from simbalance.reporting import words
 from simbalance.reporting.charts import MOST_SERIES, Mark, Reference, line_chart
@@ -20,7 +20,7 @@ _LONGEST_SUBJECT = 50
 _MARK = " *"
 
 
-class Change(StrEnum):
+class Movement(StrEnum):
     """What became of a metric over the whole history, or in one commit."""
 
     MOVED = "moved"
@@ -71,22 +71,22 @@ def _value(reading: Reading | None) -> str:
 
 class _Teller:
     def __init__(self, history: History) -> None:
-        self.versions, self.courses = history.versions, history.courses
-        self.ranked = sorted(self.courses, key=lambda course: (not course.moved, -course.reach))
-        self.places = Places(course.scope for course in self.courses)
+        self.versions, self.tracks = history.versions, history.tracks
+        self.ranked = sorted(self.tracks, key=lambda track: (not track.moved, -track.reach))
+        self.places = Places(track.scope for track in self.tracks)
         # Each commit's clear steps, the largest first; and so too the commits.
-        steps = [(c.size(r.step), c, r) for c in self.courses for r in c.readings if r.step]
-        self.moves: dict[Version, list[tuple[Course, Reading]]] = {}
-        for _, course, reading in sorted(steps, key=lambda step: -round(step[0], 6)):
+        steps = [(c.size(r.step), c, r) for c in self.tracks for r in c.readings if r.step]
+        self.moves: dict[Version, list[tuple[Track, Reading]]] = {}
+        for _, track, reading in sorted(steps, key=lambda step: -round(step[0], 6)):
             if reading.moved:
-                self.moves.setdefault(reading.version, []).append((course, reading))
+                self.moves.setdefault(reading.version, []).append((track, reading))
 
-    def name(self, course: Course) -> str:
-        return f"{course.metric} {self.places.name(course.scope)}".strip()
+    def name(self, track: Track) -> str:
+        return f"{track.metric} {self.places.name(track.scope)}".strip()
 
     def claims(self) -> list[Claim]:
         overall = list(map(self._overall, self.ranked))
-        moved = sum(course.moved for course in self.courses)
+        moved = sum(track.moved for track in self.tracks)
         span = f"Over {count(len(self.versions), 'version')} of the baseline"
         if len(self.versions) == 1:
             opening = "The baseline has been committed only once, so there is nothing to compare."
@@ -97,72 +97,72 @@ class _Teller:
         verdict = overall[0].finding.verdict
         whole = overall[0].finding if moved else Finding(topic=Topic.DRIFT, verdict=verdict)
         commits = [self._commit(version) for version in self.moves]
-        creep = [self._creep(course) for course in self.ranked if course.crept][:1]
+        creep = [self._creep(track) for track in self.ranked if track.crept][:1]
         # One place among the printed few stays free for a remark.
         shown = 3 - len(creep)
         quiet = [replace(claim, headline=False) for claim in (*commits[shown:], *overall)]
         return [Claim(whole, opening), *commits[:shown], *creep, *quiet]
 
-    def _finding(self, course: Course, verdict: Change, effect: words.Point) -> Finding:
+    def _finding(self, track: Track, verdict: Movement, effect: words.Point) -> Finding:
         return Finding(
             topic=Topic.DRIFT,
             verdict=verdict,
-            metric=course.metric,
+            metric=track.metric,
             effect=effect,
-            reference=course.readings[-1].tolerance,
-            scope=course.scope,
+            reference=track.readings[-1].tolerance,
+            scope=track.scope,
         )
 
-    def _overall(self, course: Course) -> Claim:
-        first, last = (words.plain(course.readings[end].estimate) for end in (0, -1))
-        where = capital(self.places.name(course.scope, counted=True))
-        verdict, total = Change.STEADY, words.change(course.total)
+    def _overall(self, track: Track) -> Claim:
+        first, last = (words.plain(track.readings[end].estimate) for end in (0, -1))
+        where = capital(self.places.name(track.scope, counted=True))
+        verdict, total = Movement.STEADY, words.change(track.total)
         text = f"went from {first} to {last}, which is within luck"
-        if is_clear(course.total):
+        if is_clear(track.total):
             text = f"went from {first} to {last}. That is {total}"
-            verdict = Change.MOVED if any(r.moved for r in course.readings) else Change.CREPT
-        elif course.moved:
-            verdict, text = Change.MOVED, f"moved and came back: it was {first}, and is {last}"
-        finding = self._finding(course, verdict, course.total)
-        return Claim(finding, f"{where}, {course.metric} {text}.")
+            verdict = Movement.MOVED if any(r.moved for r in track.readings) else Movement.CREPT
+        elif track.moved:
+            verdict, text = Movement.MOVED, f"moved and came back: it was {first}, and is {last}"
+        finding = self._finding(track, verdict, track.total)
+        return Claim(finding, f"{where}, {track.metric} {text}.")
 
     def _commit(self, version: Version) -> Claim:
-        (course, reading), *others = self.moves[version]
+        (track, reading), *others = self.moves[version]
         assert reading.step
         also = f", and {count(len(others), 'other metric')}" if others else ""
         text = (
-            f"Commit {_title(version)} moved {self.name(course)} by {words.change(reading.step)}"
+            f"Commit {_title(version)} moved {self.name(track)} by {words.change(reading.step)}"
             f"{also}. {named('It changed', version.changes, most=3)}"
         )
-        return Claim(self._finding(course, Change.MOVED, reading.step), text.strip())
+        return Claim(self._finding(track, Movement.MOVED, reading.step), text.strip())
 
-    def _creep(self, course: Course) -> Claim:
-        commits = words.listed([reading.version.commit.short for reading in course.crept], most=8)
+    def _creep(self, track: Track) -> Claim:
+        commits = words.listed([reading.version.commit.short for reading in track.crept], most=8)
         text = (
-            f"Small steps add up in {self.name(course)}, although each could be luck. "
+            f"Small steps add up in {self.name(track)}, although each could be luck. "
             f"They came with {commits}."
         )
-        return Claim(self._finding(course, Change.CREPT, course.total), text)
+        return Claim(self._finding(track, Movement.CREPT, track.total), text)
 
     def tables(self) -> Iterator[Table]:
         """The terminal has room for the versions that matter most, and the report for all."""
-        crept = [reading.version for course in self.ranked for reading in course.crept]
+        crept = [reading.version for track in self.ranked for reading in track.crept]
         wanted = [self.versions[0], self.versions[-1], *self.moves, *crept, *self.versions[::-1]]
         wanted = list(dict.fromkeys(wanted))
         columns = [version for version in self.versions if version in wanted[:_MOST_COLUMNS]]
-        courses = [course for course in self.courses if course in self.ranked[:_MOST_ROWS]]
+        tracks = [track for track in self.tracks if track in self.ranked[:_MOST_ROWS]]
         cut = [
             f"{len(shown)} of {count(len(every), noun)}"
             for shown, every, noun in (
-                (courses, self.courses, "metric"),
+                (tracks, self.tracks, "metric"),
                 (columns, self.versions, "version"),
             )
             if len(shown) < len(every)
         ]
         rows = []
-        for course in courses:
-            readings = {reading.version: reading for reading in course.readings}
-            rows.append([self.name(course), *(_value(readings.get(at)) for at in columns)])
+        for track in tracks:
+            readings = {reading.version: reading for reading in track.readings}
+            rows.append([self.name(track), *(_value(readings.get(at)) for at in columns)])
         yield Table(
             title="Each metric" + (f" ({' in '.join(cut)}; the report has all)" if cut else ""),
             columns=["Metric", *(version.commit.short for version in columns)],
@@ -175,7 +175,7 @@ class _Teller:
             yield self._commits(f"{len(listed)} of {len(self.versions)} commits", listed, True)
         yield self._commits("Commits", self.versions, len(listed) == len(self.versions))
         for family, members in self._families().items():
-            by_version = [{r.version: r for r in course.readings} for course in members]
+            by_version = [{r.version: r for r in track.readings} for track in members]
             yield Table(
                 title=f"Every version of {family}",
                 columns=["Commit", *map(self.name, members)],
@@ -199,26 +199,26 @@ class _Teller:
         columns = ["Version", "Commit", "Date", "What it changed"]
         return Table(title=title, columns=columns, rows=rows, headline=headline, topic=Topic.DRIFT)
 
-    def _families(self) -> dict[str, list[Course]]:
+    def _families(self) -> dict[str, list[Track]]:
         """Metrics that share an axis, such as the seats' win shares. Any that moved are first."""
 
-        def family(course: Course) -> str:
-            key = key_of(course.metric)
+        def family(track: Track) -> str:
+            key = key_of(track.metric)
             if key.quantity == WORTH:
                 return f"{WORTH}.*"
-            return replace(key, member="*").name if key.group else course.metric
+            return replace(key, member="*").name if key.group else track.metric
 
         return {
-            name: [course for course in self.courses if family(course) == name]
+            name: [track for track in self.tracks if family(track) == name]
             for name in dict.fromkeys(map(family, self.ranked))
         }
 
     def figures(self) -> Iterator[Figure]:
         families = list(self._families().items()) if len(self.versions) > 1 else []
         for number, (family, members) in enumerate(families[:_MOST_FIGURES], 1):
-            ranked = [course for course in self.ranked if course in members]
-            scopes = list(dict.fromkeys(course.scope for course in ranked))[:_MOST_PANELS]
-            metrics = list(dict.fromkeys(course.metric for course in ranked))[:MOST_SERIES]
+            ranked = [track for track in self.ranked if track in members]
+            scopes = list(dict.fromkeys(track.scope for track in ranked))[:_MOST_PANELS]
+            metrics = list(dict.fromkeys(track.metric for track in ranked))[:MOST_SERIES]
             shown = [c for c in members if c.scope in scopes and c.metric in metrics]
             movers = [v for v, moves in self.moves.items() if any(c in shown for c, _ in moves)]
             yield line_chart(
@@ -228,11 +228,11 @@ class _Teller:
                     Mark(
                         reading.estimate,
                         x=reading.version.number,
-                        series=course.metric if len(metrics) > 1 else "",
-                        panel=capital(self.places.name(course.scope)),
+                        series=track.metric if len(metrics) > 1 else "",
+                        panel=capital(self.places.name(track.scope)),
                     )
-                    for course in shown
-                    for reading in course.readings
+                    for track in shown
+                    for reading in track.readings
                 ],
                 x_axis="Version of the baseline, oldest first",
                 y_axis=family,
@@ -242,9 +242,9 @@ class _Teller:
                 note="The table of commits gives each version's commit and date.",
             )
 
-    def _figure_title(self, family: str, course: Course, movers: Sequence[Version]) -> str:
+    def _figure_title(self, family: str, track: Track, movers: Sequence[Version]) -> str:
         if movers:
             return f"{family} moved at {words.listed((v.commit.short for v in movers), most=4)}"
-        if course.moved:
-            return f"{self.name(course)} crept by {words.signed(course.total)}"
+        if track.moved:
+            return f"{self.name(track)} crept by {words.signed(track.total)}"
         return f"{family} stayed within luck"

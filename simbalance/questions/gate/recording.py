@@ -19,7 +19,7 @@ from simbalance.questions.gate.baseline_file import (
     write_baseline,
 )
 from simbalance.questions.gate.cards import cells_with_lots, gate_rows, measured
-from simbalance.questions.gate.changes import changes, data_files
+from simbalance.questions.gate.changes import changes, data_files, seed_change
 from simbalance.questions.gate.digests import digest, digest_columns
 from simbalance.questions.gate.earlier import Earlier, Today
 from simbalance.questions.gate.judging import FEWEST_BASELINE_BLOCKS, FEWEST_BLOCKS
@@ -60,9 +60,7 @@ def record(
     if old and _is_comparable(old, new):
         pairs = zip(watched, counterparts(old.cells, new.cells), strict=True)
         before = [watch.estimates(cell) if cell else {} for watch, cell in pairs]
-        changed = changes(old, new.cells, files, new.gate)
-        if old.seed != new.seed:
-            changed.append(f"seed from {old.seed} to {new.seed}")
+        changed = changes(old, new.cells, files, new.gate) + seed_change(old, new)
         renewal = Renewal.UNCHANGED if _same(old, new) else Renewal.RENEWED
     if renewal is not Renewal.UNCHANGED:
         write_baseline(path, new)

@@ -192,13 +192,10 @@ def baseline_claims(outcome: Outcome, renewal: Renewal) -> list[Claim]:
     opening = _RENEWALS[renewal].format(file=outcome.baseline, content=content)
     broken, moved = list[Claim](), list[Claim]()
     for finding in outcome.worst_first:
-        if finding.check.tolerance is None:
+        if finding.check.tolerance is None or finding.check.kind is Kind.ANCHOR:
             if finding.verdict is Verdict.DRIFT:
-                text = f"`simbalance check` will fail on a limit. {describe(finding)}"
-                broken.append(Claim(finding, text, headline=not broken))
-        elif finding.check.kind is Kind.ANCHOR:
-            if finding.verdict is Verdict.DRIFT:
-                text = f"`simbalance check` will fail on the anchor. {describe(finding)}"
+                what = "the anchor" if finding.check.kind is Kind.ANCHOR else "a limit"
+                text = f"`simbalance check` will fail on {what}. {describe(finding)}"
                 broken.append(Claim(finding, text, headline=not broken))
         elif (step := movement(finding.check)) and abs(step.value) > finding.check.tolerance:
             beyond = replace(finding, verdict=Renewal.MOVED, effect=step)

@@ -33,7 +33,7 @@ _ROW = np.dtype(
 )
 
 
-class Trial(Record):
+class ForcedGame(Record):
     """One game, in which the first choice goes to the legal move at `index`."""
 
     index: int  # if `UNFORCED`, the strategy chooses, and its choice is noted here
@@ -47,10 +47,10 @@ class Trial(Record):
     winners: int
 
 
-TRIAL = record_layout(Trial)
+TRIAL = record_layout(ForcedGame)
 
 
-def play_opening(job: Job, blank: GameState, trial: Trial, game: int) -> None:
+def play_opening(job: Job, blank: GameState, trial: ForcedGame, game: int) -> None:
     """It is compiled."""
     state, moves = clone(blank), Moves()
     start_game(job, state, game)
@@ -77,7 +77,7 @@ class Opener:
 
     def __init__(self, sitting: Sitting) -> None:
         self._sitting, self.namer = sitting, Namer(sitting)
-        self._trial: Trial = allocate(TRIAL)
+        self._trial: ForcedGame = allocate(TRIAL)
         self._position = np.zeros((1, sitting.table.program.game.layout.size // WORD), np.int32)
         point_span(self._trial, "position", self._position)
 

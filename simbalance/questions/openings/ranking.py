@@ -42,8 +42,12 @@ class Ranking:
     @cached_property
     def by_score(self) -> bool:
         """Whether no opening ever changed who won, so that only scores tell them apart."""
-        scored = self.cell.game.score_matters and all(each.score_gain for each in self.unsorted)
-        return scored and not any(each.gain.sd or each.gain.value for each in self.unsorted)
+        scored = self.cell.game.score_matters and all(
+            opening.score_gain for opening in self.unsorted
+        )
+        return scored and not any(
+            opening.gain.sd or opening.gain.value for opening in self.unsorted
+        )
 
     @cached_property
     def openings(self) -> list[Opening]:

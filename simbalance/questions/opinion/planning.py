@@ -30,7 +30,7 @@ FEWEST_GAMES, ENOUGH_GAMES, MOST_MATCH_GAMES = SAMPLE_BLOCKS, 40_000, 4_000
 
 
 @dataclass(frozen=True)
-class Trial:
+class Consultation:
     """A cell of the second opinion, and what it may cost."""
 
     cell: Cell
@@ -44,7 +44,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Setup:
+class PlayedCell:
     """A cell of the run itself, as it turned out."""
 
     cell: Cell
@@ -53,17 +53,17 @@ class Setup:
     effort: Effort
 
 
-def trials(
+def consultations(
     cells: Sequence[Cell],
     rows: Sequence[CellRows],
     compiled: bool,
     is_trained: Callable[[Cell], bool],
-) -> list[Trial]:
+) -> list[Consultation]:
     """Those that fit the allowance. `is_trained` says whether a trained player is at hand."""
-    setups: dict[tuple[str, int], Setup] = {}
+    setups: dict[tuple[str, int], PlayedCell] = {}
     for cell, played in zip(cells, rows, strict=True):
         if (cell.variant, cell.players) not in setups and len(setups) <= MOST_SETUPS:
-            setup = Setup(cell, played.games, Work.of(played), Effort.of(cell, compiled))
+            setup = PlayedCell(cell, played.games, Work.of(played), Effort.of(cell, compiled))
             setups[cell.variant, cell.players] = setup
     tried = list(setups.values())[: MOST_SETUPS if len(setups) <= MOST_SETUPS else 1]
     asked = {contender.name for cell in cells for contender in cell.contenders}
@@ -88,8 +88,8 @@ def trials(
 
 
 def _tables(
-    setups: Sequence[Setup], kind: str, cost: Callable[[Effort, Work], float], seconds: float
-) -> list[Trial]:
+    setups: Sequence[PlayedCell], kind: str, cost: Callable[[Effort, Work], float], seconds: float
+) -> list[Consultation]:
     """Every set-up with all seats given to one kind of player; or none, if any is too dear."""
     found = []
     for setup in setups:
@@ -97,20 +97,20 @@ def _tables(
         of_run = PART_OF_RUN * setup.games
         # Players that are much like the run's own are known to take as long.
         alike = cell.contenders[0].found.code == setup.cell.contenders[0].found.code
-        trial = Trial(
+        consultation = Consultation(
             replace(cell, checkpoints=False),
             partial(cost, effort),
             seconds=max(seconds / len(setups), of_run * effort.rules(setup.work)),
             most_games=min(setup.games, max(ENOUGH_GAMES, int(of_run))),
             least_games=int(of_run) if alike else 0,
         )
-        if trial.games(setup.work) < min(FEWEST_GAMES, setup.games):
+        if consultation.games(setup.work) < min(FEWEST_GAMES, setup.games):
             return []
-        found.append(trial)
+        found.append(consultation)
     return found
 
 
-def _matches(host: Setup, trained: bool, tables: Sequence[Trial]) -> list[Trial]:
+def _matches(host: PlayedCell, trained: bool, tables: Sequence[Consultation]) -> list[Consultation]:
     """The run's own players against random play, and against the strongest at hand."""
     effort, cell = host.effort, host.cell
     strong = effort.trained if trained else effort.search
@@ -124,10 +124,10 @@ def _matches(host: Setup, trained: bool, tables: Sequence[Trial]) -> list[Trial]
     for rival, cost in ((RANDOM, effort.usual), (TRAINED if trained else SEARCH, with_strong)):
         match = _joined_by(cell, rival) if contested else played_by(cell, [rival])
         match = replace(match, checkpoints=False, fixed_seats=False)
-        trial = Trial(match, cost, MATCH_SECONDS, most_games=MOST_MATCH_GAMES)
+        consultation = Consultation(match, cost, MATCH_SECONDS, most_games=MOST_MATCH_GAMES)
         is_new = all(_place(table.cell) != _place(match) for table in tables)
-        if is_new and trial.games(host.work) >= max(FEWEST_GAMES, match.seating.block_size):
-            found.append(trial)
+        if is_new and consultation.games(host.work) >= max(FEWEST_GAMES, match.seating.block_size):
+            found.append(consultation)
     return found
 
 

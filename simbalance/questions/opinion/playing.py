@@ -7,7 +7,7 @@ from simbalance.errors import InputError, SimbalanceError
 from simbalance.questions.common.folders import SECOND_OPINION
 from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.opinion.effort import SAMPLE_BLOCKS, Work
-from simbalance.questions.opinion.planning import Trial, trials
+from simbalance.questions.opinion.planning import Consultation, consultations
 from simbalance.runs.notices import notice
 from simbalance.runs.store.chunks import Run, load_run
 from simbalance.runs.store.manifest import manifest_of, read_manifest
@@ -21,7 +21,7 @@ def play_second_opinion(runner: Runner) -> None:
     if not any(cell.has_choices for cell in rows):
         return
     compiled = interruptibly(lambda: runner.cells[0].table(notify=notice, may_draft=True).compiled)
-    planned = trials(runner.cells, rows, compiled, at_hand)
+    planned = consultations(runner.cells, rows, compiled, at_hand)
     try:
         if planned:
             _play(planned, runner)
@@ -29,9 +29,12 @@ def play_second_opinion(runner: Runner) -> None:
         notice(f"There is no second opinion, since other players could not finish. {error}")
 
 
-def _play(planned: Sequence[Trial], main: Runner) -> None:
+def _play(planned: Sequence[Consultation], main: Runner) -> None:
     assert main.run.folder
-    folder, cells = main.run.folder / SECOND_OPINION, [trial.cell for trial in planned]
+    folder, cells = (
+        main.run.folder / SECOND_OPINION,
+        [consultation.cell for consultation in planned],
+    )
     same = False
     with suppress(InputError):
         same = read_manifest(folder).hash == manifest_of(cells).hash
@@ -43,8 +46,8 @@ def _play(planned: Sequence[Trial], main: Runner) -> None:
         sizes = [cell.block_size for cell in runner.run.cells]
         sample = [max(1, SAMPLE_BLOCKS // size) for size in sizes]
         blocks = []
-        for trial, rows in zip(planned, cell_rows(runner.play(sample)), strict=True):
-            blocks.append(max(rows.blocks, trial.games(Work.of(rows)) // rows.block_size))
+        for consultation, rows in zip(planned, cell_rows(runner.play(sample)), strict=True):
+            blocks.append(max(rows.blocks, consultation.games(Work.of(rows)) // rows.block_size))
         runner.play(blocks)
     main.run.manifest.details["second_opinion"] = blocks
     main.run.save_manifest()

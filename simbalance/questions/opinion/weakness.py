@@ -7,7 +7,7 @@ from pathlib import Path
 from simbalance.questions.common.kinds import TRAINED
 from simbalance.questions.opinion.planning import RANDOM, USUAL
 from simbalance.questions.topics.fairness import shares
-from simbalance.questions.topics.players import Player
+from simbalance.questions.topics.players import Skill
 from simbalance.reporting import words
 from simbalance.reporting.finding import Claim, Finding, Position, Scope, Topic
 from simbalance.reporting.places import Places
@@ -40,9 +40,9 @@ def players_claim(
             found.append(_on_the_same_luck(other, usual))
     if not found:
         return []
-    weak = [finding for finding in found if finding.verdict == Player.WEAK]
-    passed = len(found) > 1 and all(finding.verdict == Player.SOUND for finding in found)
-    verdict = Player.WEAK if weak else Player.SOUND if passed else Player.UNDECIDED
+    weak = [finding for finding in found if finding.verdict == Skill.WEAK]
+    passed = len(found) > 1 and all(finding.verdict == Skill.SOUND for finding in found)
+    verdict = Skill.WEAK if weak else Skill.SOUND if passed else Skill.UNDECIDED
     overall = replace((weak or found)[-1], verdict=verdict, evidence=tuple(found))
     contested = own[0].cell.contested
     results = words.listed(_result(finding, contested) for finding in weak or found)
@@ -124,7 +124,7 @@ def _judged(finding: Finding, rival: str, usual: Measurement, weak: bool, sound:
     return replace(
         finding,
         topic=Topic.PLAYERS,
-        verdict=Player.WEAK if weak else Player.SOUND if sound else Player.UNDECIDED,
+        verdict=Skill.WEAK if weak else Skill.SOUND if sound else Skill.UNDECIDED,
         subject=rival,
         position=Position.OPEN,
         scope=Scope.of(usual.cell),

@@ -33,7 +33,7 @@ from simbalance.reporting.finding import Finding, Position, Scope, Topic
 from simbalance.reporting.labels import has_meaning, source_name
 from simbalance.reporting.reducers import Trend
 from simbalance.stats.estimates import Measurement
-from simbalance.stats.leader_baseline import leader_baseline
+from simbalance.stats.leader_baseline import leader_baseline, played_by_stage
 from simbalance.stats.metrics import LEADER_STAGES
 
 GROUPS = ("strategy", "side", "role", "seat")
@@ -222,18 +222,13 @@ def leader_curve(cells: Sequence[Measurement]) -> list[Figure]:
 
 def _stages(measured: Measurement) -> dict[int, int]:
     """Each stage by the percent of the game that it really is, since it waits for a round's end."""
-    lengths, stages = measured.histogram("rounds.p50"), {}
-    rounds = np.maximum(lengths.values, 1)
+    stages = {}
     for stage in LEADER_STAGES:
-        played = np.ceil(stage * rounds / 100) / rounds
-        weights = np.where(played < 1, lengths.counts, 0)
+        played, weights = played_by_stage(measured, stage)
         # A stage that is the end of most games says little, as does one that few games define.
         held = measured.estimates.get(f"lead_held_{stage}")
-        if (
-            held
-            and held.high - held.low < WIDEST_INTERVAL
-            and weights.sum() > lengths.counts.sum() / 2
-        ):
+        is_early = weights.sum() > measured.histogram("rounds.p50").total / 2
+        if held and held.high - held.low < WIDEST_INTERVAL and is_early:
             stages[round(100 * float(np.average(played, weights=weights)))] = stage
     return stages
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Player(StrEnum):
+class Skill(StrEnum):
     WEAK = "weak"
     SOUND = "sound"
     UNDECIDED = "undecided"

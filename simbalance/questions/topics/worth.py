@@ -29,7 +29,7 @@ _MARGIN_IN_PRICE_STEPS = 2 / 3
 _OUT_OF_REACH = 0.02
 
 
-class Verdict(StrEnum):
+class CardVerdict(StrEnum):
     STRONG = "strong"
     WEAK = "weak"
     FAIR = "fair"
@@ -37,21 +37,21 @@ class Verdict(StrEnum):
 
     @property
     def is_off(self) -> bool:
-        return self in (Verdict.STRONG, Verdict.WEAK)
+        return self in (CardVerdict.STRONG, CardVerdict.WEAK)
 
 
 _VERDICTS = {
-    Position.ABOVE: Verdict.STRONG,
-    Position.BELOW: Verdict.WEAK,
-    Position.LEVEL: Verdict.FAIR,
-    Position.OPEN: Verdict.UNDECIDED,
+    Position.ABOVE: CardVerdict.STRONG,
+    Position.BELOW: CardVerdict.WEAK,
+    Position.LEVEL: CardVerdict.FAIR,
+    Position.OPEN: CardVerdict.UNDECIDED,
 }
 
 
 @dataclass(frozen=True)
 class Judged:
     card: Card
-    verdict: Verdict = Verdict.UNDECIDED
+    verdict: CardVerdict = CardVerdict.UNDECIDED
     worth: Point | None = None
     """With its 95% interval. None if too few lots fell on it."""
     par: float | None = None
@@ -95,13 +95,13 @@ class Appraisal:
         # Each card is tested against its par, and against nothing.
         self._z = bonferroni(Z95, 2 * int(np.isfinite(found.value).sum()))
         judged = {
-            each.card.name: replace(each, group=number)
+            peer.card.name: replace(peer, group=number)
             for number, group in enumerate(self._groups())
-            for each in self._judge(group)
+            for peer in self._judge(group)
         }
         self.cards = {card.name: judged[card.name] for card in cards}
 
-    def called(self, verdict: Verdict) -> list[Judged]:
+    def called(self, verdict: CardVerdict) -> list[Judged]:
         """The furthest off come first."""
         found = [judged for judged in self.cards.values() if judged.verdict == verdict]
         return sorted(found, key=lambda judged: -judged.size)
@@ -171,15 +171,15 @@ class Appraisal:
                 judged = replace(judged, par=float(par.value[place]), excess=excess)
             yield replace(judged, verdict=self._verdict(judged))
 
-    def _verdict(self, judged: Judged) -> Verdict:
+    def _verdict(self, judged: Judged) -> CardVerdict:
         if judged.harms:
-            return Verdict.WEAK
+            return CardVerdict.WEAK
         if not (judged.worth and judged.excess and self.margin):
-            return Verdict.UNDECIDED
+            return CardVerdict.UNDECIDED
         position = against(judged.excess, 0.0, judged.margin)
         # A card that is no better than nothing is not strong, however bad its peers are.
         if position == Position.ABOVE and judged.against_nothing and judged.worth.low <= 0:
-            return Verdict.FAIR if judged.worth.high <= judged.margin else Verdict.UNDECIDED
+            return CardVerdict.FAIR if judged.worth.high <= judged.margin else CardVerdict.UNDECIDED
         return _VERDICTS[position]
 
     @staticmethod

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from simbalance.questions.topics.worth import Appraisal, Judged, Verdict
+from simbalance.questions.topics.worth import Appraisal, CardVerdict, Judged
 from simbalance.questions.topics.worth_words import WORTH, names, spoken
 from simbalance.reporting import words
 from simbalance.reporting.charts import Mark, Reference, dot_chart, exactly, scatter_chart
@@ -12,7 +12,7 @@ from simbalance.reporting.finding import Topic
 MOST_ROWS = 32
 MOST_LABELLED = 8
 _COLOURS = {"Too strong": RED, "Too weak": BLUE, "Fair": UNNAMED, "Undecided": "#999999"}
-_SERIES = dict(zip(Verdict, _COLOURS, strict=True))
+_SERIES = dict(zip(CardVerdict, _COLOURS, strict=True))
 
 
 def worth_figures(appraisal: Appraisal) -> list[Figure]:
@@ -32,7 +32,7 @@ def worth_figures(appraisal: Appraisal) -> list[Figure]:
 
 def _title(cards: Sequence[Judged]) -> str:
     parts = []
-    for verdict in (Verdict.STRONG, Verdict.WEAK):
+    for verdict in (CardVerdict.STRONG, CardVerdict.WEAK):
         if called := [judged for judged in cards if judged.verdict == verdict]:
             parts.append(f"too {verdict}: {names(called, most=3)}")
     return ". ".join(map(words.capital, parts)) or "No card is shown to be too strong or too weak"

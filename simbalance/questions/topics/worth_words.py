@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simbalance.questions.common.lots import Card
-from simbalance.questions.topics.worth import Judged, Verdict
+from simbalance.questions.topics.worth import CardVerdict, Judged
 from simbalance.reporting import words
 from simbalance.reporting.finding import Finding, Position, Scope, Topic
 from simbalance.reporting.words import Point
@@ -13,10 +13,10 @@ WORTH = (
     "takes no card or, where there is none, against another card on offer."
 )
 _POSITIONS = {
-    Verdict.STRONG: Position.ABOVE,
-    Verdict.WEAK: Position.BELOW,
-    Verdict.FAIR: Position.LEVEL,
-    Verdict.UNDECIDED: Position.OPEN,
+    CardVerdict.STRONG: Position.ABOVE,
+    CardVerdict.WEAK: Position.BELOW,
+    CardVerdict.FAIR: Position.LEVEL,
+    CardVerdict.UNDECIDED: Position.OPEN,
 }
 
 
@@ -74,10 +74,10 @@ def tell(judged: Judged) -> str:
     if judged.harms:
         return f"{name} is weak, and worse than taking nothing: {effect}"
     verdict = {
-        Verdict.STRONG: "is too strong",
-        Verdict.WEAK: "is too weak",
-        Verdict.FAIR: "is fair",
-        Verdict.UNDECIDED: "is not shown to be strong or weak",
+        CardVerdict.STRONG: "is too strong",
+        CardVerdict.WEAK: "is too weak",
+        CardVerdict.FAIR: "is fair",
+        CardVerdict.UNDECIDED: "is not shown to be strong or weak",
     }[judged.verdict]
     text = f"{name} {verdict}{f' for its {price_of(card)}' if priced else ''}: {effect}"
     if judged.par is None:

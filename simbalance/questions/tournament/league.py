@@ -15,9 +15,8 @@ from numpy.typing import NDArray
 
 from simbalance.reporting.words import Point
 from simbalance.stats import intervals
-from simbalance.stats.intervals import Z95, bonferroni
+from simbalance.stats.intervals import Z95, Floats, bonferroni
 from simbalance.stats.rows import WINDOW_GAMES, CellRows
-from simbalance.stats.tally import Floats
 
 Indexes = NDArray[np.int64]
 Pairs = dict[tuple[str, str], Point]

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from simbalance.questions.tournament.league import Indexes, League, TableResults, windows
 from simbalance.reporting.words import Point
-from simbalance.stats.intervals import Z95, bonferroni, mean_interval
-from simbalance.stats.tally import Floats
+from simbalance.stats.intervals import Z95, Floats, bonferroni, mean_interval
 
 POINTS = 400 / math.log(10)
 """Rating points for each unit of log odds: as in chess, 400 points are odds of ten to one."""

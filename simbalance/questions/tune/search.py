@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from simbalance.errors import InputError
 from simbalance.questions.tune.candidates import Candidate, shortlist
-from simbalance.questions.tune.space import Point, Space
+from simbalance.questions.tune.space import Combination, Space
 from simbalance.questions.tune.trials import RUNGS, Trials
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def require_optuna() -> None:
         ) from None
 
 
-def search(space: Space, trials: Trials, games: int, least: int, seed: int) -> list[Point]:
+def search(space: Space, trials: Trials, games: int, least: int, seed: int) -> list[Combination]:
     """The finalists, the most preferred first, for `games` in all and `least` for a candidate."""
     exploring = int(games * _EXPLORING)
     count = min(space.size, TRIALS_FOR_EACH_KEY * len(space.axes), max(exploring // least, 1))
@@ -61,7 +61,7 @@ def search(space: Space, trials: Trials, games: int, least: int, seed: int) -> l
     return _best(trials, alive, FINALISTS)
 
 
-def _best(trials: Trials, points: list[Point], size: int) -> list[Point]:
+def _best(trials: Trials, points: list[Combination], size: int) -> list[Combination]:
     among = {trials.found[point]: point for point in points}
     return [among[candidate] for candidate in shortlist(list(among), size)]
 
@@ -80,7 +80,7 @@ def _explore(space: Space, trials: Trials, count: int, games: int, seed: int) ->
             found = trials.found.get(point)
             study.tell(trial, _objective(found) if found else math.inf)
 
-    def try_these(points: list[Point]) -> None:
+    def try_these(points: list[Combination]) -> None:
         for point in points:
             places = {f"value {index}": place for index, place in enumerate(point)}
             kept = {f"keep {index}": at == space.nearest[index] for index, at in enumerate(point)}
@@ -93,7 +93,7 @@ def _explore(space: Space, trials: Trials, count: int, games: int, seed: int) ->
         try_next(min(_BATCH, count - len(trials.found)))
 
 
-def _likely_pairs(space: Space, trials: Trials) -> list[Point]:
+def _likely_pairs(space: Space, trials: Trials) -> list[Combination]:
     """Two single changes at once, the best first if their effects were to add up."""
     if space.nearest not in trials.found:
         return []
@@ -109,7 +109,7 @@ def _likely_pairs(space: Space, trials: Trials) -> list[Point]:
     return sorted(forecasts, key=forecasts.__getitem__)
 
 
-def _propose(space: Space, trial: "optuna.Trial") -> Point:
+def _propose(space: Space, trial: "optuna.Trial") -> Combination:
     """With several keys, leaving one alone is a choice of its own, which Optuna can learn."""
     point = []
     for index, axis in enumerate(space.axes):

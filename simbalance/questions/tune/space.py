@@ -14,7 +14,7 @@ from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.spec.parsing import MOST_CELLS, Range, parse_range, parse_values, typed
 
-Point = tuple[int, ...]
+Combination = tuple[int, ...]
 """For each axis, the place of a value on it."""
 
 
@@ -52,24 +52,24 @@ class Space:
             except InputError as error:
                 raise experiment.error(f"{key}: {error}", "vary", key) from None
         self.size = math.prod(len(axis.values) for axis in self.axes)
-        self.nearest: Point = tuple(
+        self.nearest: Combination = tuple(
             min(range(len(axis.values)), key=axis.distance) for axis in self.axes
         )
         """The present rules, or what comes closest to them."""
 
-    def everything(self) -> Iterator[Point]:
+    def everything(self) -> Iterator[Combination]:
         return product(*(range(len(axis.values)) for axis in self.axes))
 
-    def values(self, point: Point) -> dict[str, Any]:
+    def values(self, point: Combination) -> dict[str, Any]:
         return {axis.key: axis.values[place] for axis, place in zip(self.axes, point, strict=True)}
 
-    def changed(self, point: Point) -> list[str]:
+    def changed(self, point: Combination) -> list[str]:
         return [axis.key for axis, at in zip(self.axes, point, strict=True) if at != axis.home]
 
-    def distance(self, point: Point) -> float:
+    def distance(self, point: Combination) -> float:
         return sum(axis.distance(place) for axis, place in zip(self.axes, point, strict=True))
 
-    def single_changes(self, count: int) -> list[Point]:
+    def single_changes(self, count: int) -> list[Combination]:
         """Up to that many values of each key, evenly spread, with the other keys left alone."""
         found = [self.nearest]
         for index, axis in enumerate(self.axes):
@@ -78,7 +78,7 @@ class Space:
             found += [_moved(self.nearest, index, place) for place in sorted(places)]
         return list(dict.fromkeys(found))
 
-    def neighbours(self, point: Point, tried: Sequence[Point]) -> list[Point]:
+    def neighbours(self, point: Combination, tried: Sequence[Combination]) -> list[Combination]:
         """Untried points nearby: one change undone, or half-way to the next point along an axis."""
         found = [_moved(point, index, place) for index, place in enumerate(self.nearest)]
         for index, axis in enumerate(self.axes):
@@ -93,7 +93,7 @@ class Space:
         return [near for near in dict.fromkeys(found) if near not in tried]
 
 
-def _moved(point: Point, index: int, place: int) -> Point:
+def _moved(point: Combination, index: int, place: int) -> Combination:
     return (*point[:index], place, *point[index + 1 :])
 
 

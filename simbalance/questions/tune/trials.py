@@ -8,7 +8,7 @@ from simbalance.errors import InputError
 from simbalance.questions.common.rows import cell_rows
 from simbalance.questions.tune.candidates import Candidate, goal_metrics, read_goals
 from simbalance.questions.tune.goals import Goal
-from simbalance.questions.tune.space import Point, Space
+from simbalance.questions.tune.space import Combination, Space
 from simbalance.runs.spec.cells import Cell
 from simbalance.runs.spec.parsing import typed
 from simbalance.runs.spec.plan import Planner
@@ -48,20 +48,20 @@ class Trials:
         self, planner: Planner, space: Space, goals: Sequence[Goal], stack: ExitStack
     ) -> None:
         self._planner, self._space, self._goals, self._stack = planner, space, goals, stack
-        self._runners: list[tuple[Runner, dict[Point, range]]] = []
-        self.found: dict[Point, Candidate] = {}
-        self.refused: dict[Point, InputError] = {}
-        self.ruled_out: set[Point] = set()
+        self._runners: list[tuple[Runner, dict[Combination, range]]] = []
+        self.found: dict[Combination, Candidate] = {}
+        self.refused: dict[Combination, InputError] = {}
+        self.ruled_out: set[Combination] = set()
 
     @property
     def games(self) -> int:
         return sum(candidate.games for candidate in self.found.values())
 
     @property
-    def tried(self) -> list[Point]:
+    def tried(self) -> list[Combination]:
         return [*self.found, *self.refused]
 
-    def play(self, points: Sequence[Point], games: int) -> None:
+    def play(self, points: Sequence[Combination], games: int) -> None:
         """Bring each point up to that many games over all its tables, but never past them."""
         self._open([point for point in points if point not in self.tried])
         for runner, places in self._runners:
@@ -75,7 +75,7 @@ class Trials:
             for point, indexes in wanted.items():
                 self._note(point, [rows[index] for index in indexes])
 
-    def _note(self, point: Point, cells: Sequence[CellRows]) -> None:
+    def _note(self, point: Combination, cells: Sequence[CellRows]) -> None:
         goals, space = self._goals, self._space
         tables = [Measurement(cell, goal_metrics(goals, table)) for table, cell in enumerate(cells)]
         self.found[point] = found = Candidate(
@@ -90,7 +90,7 @@ class Trials:
         if replace(found, estimates=read_goals(goals, tables, strict)).ruled_out:
             self.ruled_out.add(point)
 
-    def _open(self, points: Sequence[Point]) -> None:
+    def _open(self, points: Sequence[Combination]) -> None:
         cells: list[Cell] = []
         places = {}
         for point in points:

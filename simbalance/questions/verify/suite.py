@@ -69,7 +69,7 @@ def cells_to_check(experiment: Experiment) -> list[Cell]:
     planner = Planner(experiment.replace(strategies=experiment.strategies or ["random"]))
     game = planner.game.game
     if not (experiment.settings or experiment.variants):
-        names = [",".join(f"{k}={typed(v)}" for k, v in each.items()) for each in game.variants]
+        names = [",".join(f"{k}={typed(v)}" for k, v in keys.items()) for keys in game.variants]
         variants = dict(zip(["base", *names], [{}, *game.variants], strict=True))
         planner.experiment = planner.experiment.replace(variants=variants)
     cells = []
@@ -159,7 +159,7 @@ class _Suite:
             "the win shares do not fit the outcome. After a win, leave `over` and the teams alone",
         )
         counted = sitting.seat_ints[1:, : games * table.players].reshape(-1, *scores.shape)
-        sources = [each.name.startswith("points_") for each in sitting.seat_counters]
+        sources = [column.name.startswith("points_") for column in sitting.seat_counters]
         if any(sources):
             adds_up = np.isclose(counted[sources].sum(axis=0), scores).all(axis=1)
             require(
@@ -220,7 +220,7 @@ class _Suite:
         moves = [plain.step() for _ in range(_MEDDLED_MOVES) if not plain.ended]
         quiet = cell.table(compiled=False)
         meddler = Entrant("meddler", strategy_program(_MEDDLER, quiet.program), Settings())
-        lineup = tuple(replace(meddler, label=each.label) for each in quiet.lineup)
+        lineup = tuple(replace(meddler, label=entrant.label) for entrant in quiet.lineup)
         with self.log.catching("dice"):
             meddled: Playthrough[GameState] = Playthrough(replace(quiet, lineup=lineup))
             for move in moves:

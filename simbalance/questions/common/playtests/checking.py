@@ -10,13 +10,18 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from simbalance.questions.common.playtests.record import Aspect, Check, Likeness, Match, value_of
+from simbalance.questions.common.playtests.record import (
+    Agreement,
+    Aspect,
+    AspectCheck,
+    Likeness,
+    value_of,
+)
 from simbalance.questions.common.playtests.simulated import Simulated
 from simbalance.runs.tables.playtests import Play
-from simbalance.stats.intervals import z_for
-from simbalance.stats.pace import Floats
+from simbalance.stats.intervals import Floats, z_for
 
-Pairs = Sequence[tuple[Play, Simulated]]
+PairedPlays = Sequence[tuple[Play, Simulated]]
 LEVEL = 0.05 / len(Aspect)
 """For each check, so that a true model is flagged in at most 1 sheet in 20 (Bonferroni)."""
 _PART_FOR_THE_MEAN = 0.8  # of a number's level; the rest is for its scatter
@@ -25,7 +30,7 @@ _FOUR_IN_FIVE = 0.84  # the z of that power
 _TAILS = 6  # degrees of freedom of Student's t, so that one odd play decides no likeness
 
 
-def checks_of(pairs: Pairs) -> list[Check]:
+def checks_of(pairs: PairedPlays) -> list[AspectCheck]:
     """One for each aspect that the sheet and the game both have."""
     rng = np.random.default_rng(0)
     drawn = [rng.integers(len(games.work), size=_SHEETS) for _, games in pairs]
@@ -35,7 +40,9 @@ def checks_of(pairs: Pairs) -> list[Check]:
     return [check for check in [*checks, _check_winners(pairs, drawn)] if check]
 
 
-def _check_number(aspect: Aspect, pairs: Pairs, drawn: Sequence[NDArray[np.int64]]) -> Check | None:
+def _check_number(
+    aspect: Aspect, pairs: PairedPlays, drawn: Sequence[NDArray[np.int64]]
+) -> AspectCheck | None:
     """By normal scores, so that player counts and long tails are no trouble.
 
     Their sum tests the mean, and the sum of their squares the scatter.
@@ -59,7 +66,7 @@ def _check_number(aspect: Aspect, pairs: Pairs, drawn: Sequence[NDArray[np.int64
     p_value = min(1.0, of_mean, of_scatter)
     reach = z_for(1 - _PART_FOR_THE_MEAN * LEVEL) + _FOUR_IN_FIVE
     value, mean, variance = np.mean(rows, axis=0)
-    return Check(
+    return AspectCheck(
         aspect=aspect,
         verdict=_verdict(p_value),
         plays=len(rows),
@@ -71,7 +78,7 @@ def _check_number(aspect: Aspect, pairs: Pairs, drawn: Sequence[NDArray[np.int64
     )
 
 
-def _check_winners(pairs: Pairs, drawn: Sequence[NDArray[np.int64]]) -> Check | None:
+def _check_winners(pairs: PairedPlays, drawn: Sequence[NDArray[np.int64]]) -> AspectCheck | None:
     """By the seat whose wins are the most standard deviations from those expected."""
     seats = max(play.players for play, _ in pairs)
     real, expected, variance, seated = np.zeros((4, seats))
@@ -93,7 +100,7 @@ def _check_winners(pairs: Pairs, drawn: Sequence[NDArray[np.int64]]) -> Check | 
     # Of two seats that are equally far off, the one that wins too much is the one to name.
     seat = int(np.argmax((np.abs(off) + 1e-6 * off) * (seated > 0) + (seated > 0)))
     reach = z_for(1 - LEVEL / seats) + _FOUR_IN_FIVE
-    return Check(
+    return AspectCheck(
         aspect=Aspect.WINNER,
         verdict=_verdict(p_value),
         plays=plays,
@@ -105,7 +112,7 @@ def _check_winners(pairs: Pairs, drawn: Sequence[NDArray[np.int64]]) -> Check | 
     )
 
 
-def _own_luck(plays: int, pairs: Pairs) -> float:
+def _own_luck(plays: int, pairs: PairedPlays) -> float:
     """The simulated games are a sample too, which widens the doubt by this factor."""
     return math.sqrt(1 + plays / min(len(games.work) for _, games in pairs))
 
@@ -114,11 +121,11 @@ def _share_from(sheets: Floats, real: float) -> float:
     return (1 + np.count_nonzero(sheets >= real - 1e-9)) / (1 + len(sheets))
 
 
-def _verdict(p_value: float) -> Match:
-    return Match.DISAGREES if p_value <= LEVEL else Match.AGREES
+def _verdict(p_value: float) -> Agreement:
+    return Agreement.DISAGREES if p_value <= LEVEL else Agreement.AGREES
 
 
-def likeness_of(kinds: Mapping[str, Pairs]) -> list[Likeness]:
+def likeness_of(kinds: Mapping[str, PairedPlays]) -> list[Likeness]:
     """By Bayes' rule, with each kind as likely beforehand."""
     fits = np.array([sum(_log_chance(*pair) for pair in pairs) for pairs in kinds.values()])
     weights = np.exp(fits - fits.max())
@@ -126,7 +133,7 @@ def likeness_of(kinds: Mapping[str, Pairs]) -> list[Likeness]:
         Likeness(
             kind=kind,
             weight=weight,
-            fits=all(check.verdict is Match.AGREES for check in checks_of(pairs)),
+            fits=all(check.verdict is Agreement.AGREES for check in checks_of(pairs)),
         )
         for (kind, pairs), weight in zip(kinds.items(), weights / weights.sum(), strict=True)
     ]

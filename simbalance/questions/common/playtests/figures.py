@@ -4,7 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from simbalance.questions.common.playtests.record import Aspect, Match, Playtests, Shape, value_of
+from simbalance.questions.common.playtests.record import (
+    Agreement,
+    Aspect,
+    Playtests,
+    Shape,
+    value_of,
+)
 from simbalance.reporting import words
 from simbalance.reporting.charts import Distribution, histogram_chart
 from simbalance.reporting.document import Figure
@@ -28,8 +34,8 @@ def plays_figures(playtests: Playtests, game: GameFacts) -> list[Figure]:
         Aspect.GAP: ("Gap from first to last", "gap from first to last"),
     }
     figures = []
-    for check in sorted(playtests.checks, key=lambda check: check.verdict is Match.AGREES):
-        differs = check.verdict is Match.DISAGREES
+    for check in sorted(playtests.checks, key=lambda check: check.verdict is Agreement.AGREES):
+        differs = check.verdict is Agreement.DISAGREES
         if check.aspect in axes and (differs or check.detectable):
             axis, name = axes[check.aspect]
             title = f"In {name}, the real plays fit the simulation"

@@ -21,7 +21,7 @@ class Aspect(StrEnum):
     WINNER = "winner"
 
 
-class Match(StrEnum):
+class Agreement(StrEnum):
     AGREES = "agrees"
     """No difference is shown, which with few plays says little."""
     DISAGREES = "disagrees"
@@ -37,11 +37,11 @@ def value_of(play: Play, aspect: Aspect) -> float | None:
     return play.rounds if aspect is Aspect.ROUNDS else play.turns
 
 
-class Check(BaseModel):
+class AspectCheck(BaseModel):
     """The means of one aspect. For the winner, the wins of the `seat` that is furthest off."""
 
     aspect: Aspect
-    verdict: Match
+    verdict: Agreement
     plays: int
     real: float
     simulated: float
@@ -77,7 +77,7 @@ class Playtests(BaseModel):
     lineup: str
     games: int
     """Simulated for each kind of player, rule set and player count."""
-    checks: list[Check]
+    checks: list[AspectCheck]
     likeness: list[Likeness]
     """The likeliest first."""
     shapes: list[Shape]
@@ -85,10 +85,10 @@ class Playtests(BaseModel):
     """By kind of player: the fit if that kind's games stand for the real ones."""
 
     @property
-    def verdict(self) -> Match:
-        if any(check.verdict is Match.DISAGREES for check in self.checks):
-            return Match.DISAGREES
-        return Match.AGREES if self.checks else Match.UNTESTED
+    def verdict(self) -> Agreement:
+        if any(check.verdict is Agreement.DISAGREES for check in self.checks):
+            return Agreement.DISAGREES
+        return Agreement.AGREES if self.checks else Agreement.UNTESTED
 
     @property
     def resembles(self) -> str | None:

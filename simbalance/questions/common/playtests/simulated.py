@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from simbalance.questions.common.playtests.record import Aspect, Shape, value_of
 from simbalance.runs.tables.playtests import Play
-from simbalance.stats.pace import Floats
+from simbalance.stats.intervals import Floats
 from simbalance.stats.pace_fitting import Timed
 from simbalance.stats.rows import CellRows
 
@@ -54,7 +54,9 @@ class Simulated:
 
     @cached_property
     def own_scores(self) -> dict[Aspect, Floats]:
-        return {aspect: self.normal_scores(aspect, each) for aspect, each in self.values.items()}
+        return {
+            aspect: self.normal_scores(aspect, values) for aspect, values in self.values.items()
+        }
 
     def normal_scores(self, aspect: Aspect, values: Floats) -> Floats:
         """Where the values rank among the simulated ones, in standard deviations."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from simbalance.errors import InputError
 from simbalance.questions.common.kinds import CASUAL, DEFAULT, TRAINED, played_by
-from simbalance.questions.common.playtests.checking import Pairs, checks_of, likeness_of
+from simbalance.questions.common.playtests.checking import PairedPlays, checks_of, likeness_of
 from simbalance.questions.common.playtests.record import Aspect, Playtests
 from simbalance.questions.common.playtests.simulated import Simulated
 from simbalance.questions.common.rows import cell_rows
@@ -25,7 +25,7 @@ from simbalance.stats.rows import CellRows
 FEWEST_GAMES, MOST_GAMES = 500, 2_000
 """For each rule set and player count on the sheet. Between these, `-n` decides."""
 _FAR_OFF = 10
-Setup = tuple[str, int]
+RulesAndCount = tuple[str, int]
 
 
 def study(experiment: Experiment) -> tuple[Playtests, PaceFit]:
@@ -33,7 +33,7 @@ def study(experiment: Experiment) -> tuple[Playtests, PaceFit]:
     path = experiment.home("playtests") / experiment.playtests.expanduser()
     game = Planner(experiment).game.game
     plays = read_playtests(path, game.players)
-    cells: dict[Setup, Cell] = {}
+    cells: dict[RulesAndCount, Cell] = {}
     for play in plays:
         try:
             play.variant = _variant_of(play, experiment)
@@ -43,11 +43,11 @@ def study(experiment: Experiment) -> tuple[Playtests, PaceFit]:
             raise InputError(f"{path}, row {play.row}: {error}") from None
     games = min(max(experiment.games or game.games, FEWEST_GAMES), MOST_GAMES)
 
-    def paired(rows: Sequence[CellRows]) -> Pairs:
+    def paired(rows: Sequence[CellRows]) -> PairedPlays:
         simulated = dict(zip(cells, map(Simulated.of, rows), strict=True))
         return [(play, simulated[play.variant, play.players]) for play in plays]
 
-    def fitted(pairs: Pairs) -> PaceFit:
+    def fitted(pairs: PairedPlays) -> PaceFit:
         timed = [simulated.timed(play) for play, simulated in pairs]
         return fit_pace(timed, game.setup_minutes or 0)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from simbalance.questions.common.playtests.figures import plays_figures
-from simbalance.questions.common.playtests.record import Aspect, Check, Match, Playtests
+from simbalance.questions.common.playtests.record import Agreement, Aspect, AspectCheck, Playtests
 from simbalance.questions.common.result import Answer
 from simbalance.reporting import words
 from simbalance.reporting.document import Table
@@ -102,11 +102,11 @@ def _named(aspect: Aspect, game: GameFacts) -> str:
     return names.get(aspect, "winners" if aspect is Aspect.WINNER else aspect.value)
 
 
-def _mean(check: Check, value: float) -> str:
+def _mean(check: AspectCheck, value: float) -> str:
     return words.percent(value) if check.aspect is Aspect.WINNER else words.number(value)
 
 
-def _contrast(check: Check, game: GameFacts) -> str:
+def _contrast(check: AspectCheck, game: GameFacts) -> str:
     if check.scattered:
         return f"in {_named(check.aspect, game)}, some lie far from the usual simulated game"
     real, simulated = _mean(check, check.real), _mean(check, check.simulated)
@@ -122,7 +122,7 @@ def _contrast(check: Check, game: GameFacts) -> str:
     return f"{what}, against {simulated} simulated"
 
 
-def _detectable(check: Check, game: GameFacts) -> str:
+def _detectable(check: AspectCheck, game: GameFacts) -> str:
     if check.aspect is Aspect.WINNER:
         return f"{100 * check.detectable:.0f}{words.POINTS} in wins"
     size = float(f"{check.detectable:.2g}")
@@ -144,18 +144,18 @@ def _match_claims(playtests: Playtests, game: GameFacts) -> list[Claim]:
             effect=effect,
             reference=check.simulated,
         )
-        judged = "more than" if check.verdict is Match.DISAGREES else "no more than"
+        judged = "more than" if check.verdict is Agreement.DISAGREES else "no more than"
         text = f"Of {words.count(check.plays, 'real play')}: {_contrast(check, game)}. "
         quiet.append(Claim(finding, f"{text}That is {judged} luck explains.", headline=False))
     plays = words.count(len(playtests.plays), "real play")
     is_one = len(playtests.plays) == 1
-    if playtests.verdict is Match.UNTESTED:
+    if playtests.verdict is Agreement.UNTESTED:
         text = (
             "Times alone cannot show whether the simulation plays as people do. "
             "To test it, note the rounds or turns, the winner's seat or the scores."
         )
-    elif playtests.verdict is Match.DISAGREES:
-        failed = [check for check in checks if check.verdict is Match.DISAGREES]
+    elif playtests.verdict is Agreement.DISAGREES:
+        failed = [check for check in checks if check.verdict is Agreement.DISAGREES]
         text = f"The {plays} {'is' if is_one else 'are'} not what the simulation gives: "
         text += f"{_contrast(failed[0], game)}."
         if others := [_named(check.aspect, game) for check in failed[1:]]:
@@ -195,7 +195,7 @@ def _likeness_claims(playtests: Playtests) -> list[Claim]:
             text = f"The plays cannot tell {best.kind} players from {rest} ones"
     if not any(likeness.fits for likeness in playtests.likeness):
         text = f"No kind of player that was tried fits the plays; {best.kind} ones come nearest"
-    elif best.fits and playtests.verdict is Match.DISAGREES:
+    elif best.fits and playtests.verdict is Agreement.DISAGREES:
         text += f". They do fit {best.kind} players"
     finding = Finding(
         topic=Topic.LIKENESS,
@@ -205,10 +205,10 @@ def _likeness_claims(playtests: Playtests) -> list[Claim]:
     return [Claim(finding, f"{text}.")]
 
 
-def _in_a_word(check: Check) -> str:
+def _in_a_word(check: AspectCheck) -> str:
     if check.scattered:
         return "more scattered"
-    return "differs" if check.verdict is Match.DISAGREES else "fits"
+    return "differs" if check.verdict is Agreement.DISAGREES else "fits"
 
 
 def _tables(playtests: Playtests, parts: dict[str, words.Point], game: GameFacts) -> list[Table]:
