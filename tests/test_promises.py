@@ -207,6 +207,10 @@ JSON = {
             "stakes": f"{_CELL} by part rows {_RANGE}",
         },
     ),
+    "cards pig -n 400 --second-opinion --no-report": (
+        "",
+        {"second_opinion": "lineup name worth low high par verdict"},
+    ),
     f"length pig --playtests plays.csv {_FEW}": (
         "",
         {"playtests": "verdict setup_minutes spread checks likeness"},

@@ -1,18 +1,22 @@
 """A results folder of each question, and the figures that the first release gave for it.
 
 `format_1_questions.tar.xz` holds small runs of Pig as that release wrote them. Never renew it,
-nor `format_1_additions.tar.xz`, which holds a player, and folders with moves, offers and tallies.
+nor `format_1_additions.tar.xz`, which holds a player, and folders with moves, offers and tallies,
+nor `format_1_windows_and_opinions.tar.xz`, with `window-tallies` and each kind of second opinion.
 """
 
 import json
 import tarfile
 from pathlib import Path
 
+import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 import simbalance
-from simbalance.stats.metrics import is_share
+from simbalance.stats.metrics import Source, is_share
+from simbalance.stats.rowless import lists_in
+from simbalance.stats.tally import Tally
 
 QUESTIONS = ("length", "compare", "sweep", "tournament", "audit", "tune")
 LEADS = ("snowball", "endgame")
@@ -65,10 +69,20 @@ def test_it_loads_with_the_same_figures_and_is_reported(question, released, tmp_
 def additions(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     unpack("format_1_additions.tar.xz", tmp_path)
+    unpack("format_1_windows_and_opinions.tar.xz", tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("folder", "table"), [("moves", "course"), ("tallies", "estimates"), ("cards", "cards")]
+    ("folder", "table"),
+    [
+        ("moves", "course"),
+        ("tallies", "estimates"),
+        ("cards", "cards"),
+        ("windows", "estimates"),
+        ("opinion", "second_opinion"),
+        ("tuning", "second_opinion"),
+        ("card_opinions", "second_opinion"),
+    ],
 )
 def test_later_tables_load_with_the_same_figures(additions, folder, table):
     then = json.loads(Path(f"{folder}.json").read_text())
@@ -81,6 +95,16 @@ def test_later_tables_load_with_the_same_figures(additions, folder, table):
         (found,) = (other for other in now if names.items() <= other.items())
         for key in record.keys() - names.keys():
             assert found[key] == (record[key] and pytest.approx(record[key])), (names, key)
+
+
+def test_stored_window_tallies_are_read_and_agree_with_the_rows(additions):
+    (file,) = Path("windows/window-tallies").glob("*-00000000000-*")
+    stored = lists_in(file)
+    (name,) = (name for name in stored if name.startswith("games | turns |"))
+    tally = Tally.from_lists(Source("turns", "games", pl.col("turns")), *stored[name])
+    turns = simbalance.load("windows").games["turns"].head(100_000)
+    assert (tally.count, tally.most) == (100_000, turns.max())
+    assert (tally.mean, tally.variance) == pytest.approx((turns.mean(), turns.var(ddof=0)))
 
 
 def test_a_stored_player_plays_the_same_games(additions):

@@ -60,7 +60,7 @@ def test_a_users_name_stays_text_everywhere(name):
     from_markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
     rendered = {
         page(document, {name: b""}): 10,
-        from_markdown(markdown(document)): 8,
+        from_markdown(markdown(document)): 9,
         notebook(document): 6,
     }
     for html, places in rendered.items():

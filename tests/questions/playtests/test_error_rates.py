@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from simbalance.questions.common.playtests.checking import checks_of, likeness_of
-from simbalance.questions.common.playtests.record import Match
+from simbalance.questions.common.playtests.record import Agreement
 from simbalance.stats.intervals import Z95
 from simbalance.stats.pace import TableTimes
 from simbalance.stats.pace_fitting import fit_pace
@@ -56,7 +56,7 @@ def flagged(people, plays, trials):
             (play, simulated(people.game, play.players, seed=trial % 5))
             for play in people.plays(plays, rng)
         ]
-        flags.append(any(check.verdict is Match.DISAGREES for check in checks_of(pairs)))
+        flags.append(any(check.verdict is Agreement.DISAGREES for check in checks_of(pairs)))
     return np.mean(flags)
 
 
