@@ -36,9 +36,10 @@ def show(call: Callable[[], "Result"], as_json: bool) -> None:
     # Whatever a user's game prints must not get into the JSON.
     with redirect_stdout(sys.stderr), telling(tell):
         result = call()
-        result.to_json()
-    _printed(_json(result, indent=1) if as_json else _for_a_person(result))
-    raise typer.Exit(result.exit_code)
+        code = result.exit_code  # which works out the answer
+        data = _json(result, indent=1) if as_json else ""
+    _printed(data or _for_a_person(result))
+    raise typer.Exit(code)
 
 
 def explained(error: Exception) -> tuple[str, int]:

@@ -1,7 +1,7 @@
 """Differences between cells that were played on the same luck, each with a verdict."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -57,7 +57,9 @@ class Difference:
         return key_of(self.metric)
 
 
-def comparable_metrics(cells: Iterable[Measurement], *, means_only: bool = False) -> list[str]:
+def comparable_metrics(
+    cells: Iterable[Measurement], among: Collection[str] | None = None, *, means_only: bool = False
+) -> list[str]:
     """The metrics that every cell defines, and whose differences can be bounded."""
     first, *others = cells
     statistics = (
@@ -65,10 +67,11 @@ def comparable_metrics(cells: Iterable[Measurement], *, means_only: bool = False
     )
     return [
         name
-        for name in first.estimates
-        if first.metrics[name].statistic in statistics
+        for name in first.metrics
+        if (among is None or name in among)
+        and first.metrics[name].statistic in statistics
         and not (means_only and (first.metrics[name].q or key_of(name).statistic == "sd"))
-        and all(name in other for other in others)
+        and all(name in other for other in (first, *others))
         and not (_is_strategy_share(key_of(name)) and len(first.cell.labels) == 1)
     ]
 
@@ -88,10 +91,7 @@ def differences(
 
     Without `z`, all the intervals of one call hold together with 95% confidence (Bonferroni).
     """
-    names = [
-        [name for name in comparable_metrics(contrast) if metrics is None or name in metrics]
-        for contrast in contrasts
-    ]
+    names = [comparable_metrics(contrast, metrics) for contrast in contrasts]
     if z is None:
         tests = 0
         for contrast, shared in zip(contrasts, names, strict=True):

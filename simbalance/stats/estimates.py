@@ -103,22 +103,32 @@ class Measurement:
         self._design_effects = self._measure_design_effects()
         self._influences: dict[tuple[int, int], dict[str, Floats]] = {}
         self._table_times: dict[Source, TableTimes] = {}
+        self._usual: dict[str, Estimate | None] = {}
         self._fitted: dict[str, Fitted | None] = {}
 
     @cached_property
     def estimates(self) -> Mapping[str, Estimate]:
         """Every metric that some game defines, with its 95% interval."""
-        return {name: found for name in self.metrics if (found := self.estimate(name)).defined}
+        return {name: self[name] for name in self.metrics if name in self}
+
+    def get(self, name: str) -> Estimate | None:
+        """One of the `estimates`, without working out the others."""
+        if name not in self._usual and name in self.metrics:
+            found = self.estimate(name)
+            self._usual[name] = found if found.defined else None
+        return self._usual.get(name)
 
     @property
     def tallies(self) -> Iterable[Tally]:
         return self._tallies.values()
 
     def __getitem__(self, name: str) -> Estimate:
-        return self.estimates[name]
+        if found := self.get(name):
+            return found
+        raise KeyError(name)
 
     def __contains__(self, name: str) -> bool:
-        return name in self.estimates
+        return self.get(name) is not None
 
     def histogram(self, name: str) -> Histogram:
         """The counts behind a quantile metric. The metric's `scale` gives them its unit."""
@@ -208,7 +218,7 @@ class Measurement:
         metric, cell = self.metrics[name], self.cell
         tally, table = self._tallies[metric.source], metric.source.table
         place = tally.least_at if metric.statistic == "min" else tally.most_at
-        block, row = divmod(place, cell.block_size * (cell.players if table == "seats" else 1))
+        block, row = divmod(place, cell.rows_in_a_block(table))
         if cell.rowless:
             game = block * cell.block_size + row // (cell.players if table == "seats" else 1)
             return int(cell.read(table, 0, 1, ["game_id"]).item(0, 0)) + game * cell.rowless.id_step

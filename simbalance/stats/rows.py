@@ -133,6 +133,9 @@ class CellRows:
     def games(self) -> int:
         return self.blocks * self.block_size
 
+    def rows_in_a_block(self, table: TableName) -> int:
+        return self.block_size * (self.players if table == "seats" else 1)
+
     @property
     def labels(self) -> tuple[str, ...]:
         """The different strategies at the table."""

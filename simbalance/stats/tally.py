@@ -90,7 +90,7 @@ def read_windows(
 
     def read(table: TableName, start: int, stop: int) -> pl.DataFrame:
         frame = cell.read_any(table, start, stop, columns_of(wanted[table]))
-        rows = (stop - start) * cell.block_size * (cell.players if table == "seats" else 1)
+        rows = (stop - start) * cell.rows_in_a_block(table)
         if frame.height != rows:
             raise ValueError(f"blocks {start} to {stop} have {frame.height} {table}, not {rows}")
         return frame

@@ -138,3 +138,18 @@ def test_the_time_to_play_follows_the_pace_too():
     stored("slow", seconds_per_turn=30, settings={"target": 50})
     findings = " ".join(simbalance.compare("quick", "slow", report=False).findings)
     assert "gets shorter by" in findings and "minutes more, at a guessed pace." in findings
+
+
+def test_a_sweep_of_many_cells_gives_each_its_own_rows_even_once_its_folder_is_gone(tmp_path):
+    options = {"vary": {"target": "10..45"}, "players": [2, 3], "games": 30, "report": False}
+    result = simbalance.sweep("pig", out=tmp_path / "sweep", **options)
+    means = result.seats.group_by("variant", "players").agg(pl.col("score").mean())
+    expected = {(variant, players): mean for variant, players, mean in means.rows()}
+    assert len(expected) == 72 and result.findings
+    shutil.rmtree(result.out)
+    found = result.estimates.filter(metric="score.mean").select("variant", "players", "estimate")
+    assert {row[:2]: row[2] for row in found.rows()} == pytest.approx(expected)
+    for change in result.differences.filter(metric="score.mean").to_dicts():
+        now, before = (expected[change[key], change["players"]] for key in ("variant", "against"))
+        assert change["estimate"] == pytest.approx(now - before)
+    assert result.differences.filter(metric="score.mean").height == 70

@@ -39,9 +39,14 @@ class Answer:
 
     document: Document
     data: Mapping[str, Any] = field(default_factory=dict)
+    """A value that takes long to make, and that the document does not need, may be a function."""
     exit_code: int = 0
     measured: Sequence["Measurement"] = ()
     """The estimates behind it, where a second opinion may need them."""
+
+    def value(self, key: str) -> Any:
+        found = self.data.get(key)
+        return found() if callable(found) else found
 
 
 class Result:
@@ -104,9 +109,10 @@ class Result:
     def scan(self, table: str = "games") -> pl.LazyFrame:
         """`games`, `seats`, `checkpoints`, `moves`, `claims`, or a list of records in the JSON."""
         if table == "claims":
-            return pl.LazyFrame(self.to_json()["claims"], schema=_CLAIMS)
+            claims = [claim.record() for claim in self._answer.document.claims]
+            return pl.LazyFrame(claims, schema=_CLAIMS)
         if self._run is None or table not in EVERY_TABLE:
-            records = self._answer.data.get(table)
+            records = self._answer.value(table)
             if isinstance(records, list) and records:
                 known = _EMPTY["differences"].items()
                 types = {name: kind for name, kind in known if name in records[0]}
@@ -165,7 +171,7 @@ class Result:
             "claims": [claim.record() for claim in self._answer.document.claims],
             "basis": list(self._answer.document.basis),
             "estimates": [],
-            **self._answer.data,
+            **{key: self._answer.value(key) for key in self._answer.data},
         }
 
     def __repr__(self) -> str:

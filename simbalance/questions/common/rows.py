@@ -1,8 +1,9 @@
 """A run's cells in the form that the statistics read, and where they came from."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,11 @@ from simbalance.runs.tables.changes import assignments
 from simbalance.stats.kept import KeptTallies
 from simbalance.stats.pace import PaceFit
 from simbalance.stats.rowless import StoredTallies
-from simbalance.stats.rows import NEEDS_ROWS, CellRows, GameFacts, Reader, Side, TableName
+from simbalance.stats.rows import NEEDS_ROWS, CellRows, GameFacts, Side, TableName
 
 _LONGEST_VALUE = 60
 _MOST_EDITS = 6
+_MOST_READ_APART = 64
 _MOST_GAMES_IN_MEMORY = 250_000
 
 
@@ -32,24 +34,46 @@ def cell_rows(run: Run, in_memory: bool = True) -> list[CellRows]:
     is_small = sum(cell.games for cell in cells) <= _MOST_GAMES_IN_MEMORY and not any(run.tallied)
     if not (is_small and in_memory):
         return cells
-    return [replace(cell, read=_read_once(cell), is_small=True) for cell in cells]
+    memory = _InMemory(run, cells)
+    return [
+        replace(cell, read=partial(memory.read, index), is_small=True)
+        for index, cell in enumerate(cells)
+    ]
 
 
-def _read_once(cell: CellRows) -> Reader:
+class _InMemory:
     """In a sweep of many small cells, opening their files again and again would take longest."""
 
-    @cache
-    def whole(table: TableName) -> pl.DataFrame:
-        return cell.read(table, 0, cell.blocks)
+    def __init__(self, run: Run, cells: Sequence[CellRows]) -> None:
+        self._cells = cells
+        self._tables: dict[tuple[int, TableName], pl.DataFrame] = {}
+        # Many small files are read sooner in one go. A copy keeps the blocks that it has now.
+        are_many = len(cells) > _MOST_READ_APART and all(run.blocks)
+        self._together = copy(run) if are_many else None
 
     def read(
-        table: TableName, start: int, stop: int, columns: Sequence[str] | None = None, /
+        self,
+        index: int,
+        table: TableName,
+        start: int,
+        stop: int,
+        columns: Sequence[str] | None = None,
     ) -> pl.DataFrame:
-        rows = cell.block_size * (cell.players if table == "seats" else 1)
-        window = whole(table).slice(start * rows, (stop - start) * rows)
+        cell = self._cells[index]
+        if (index, table) not in self._tables and self._together:
+            self._cut_into_cells(self._together.scan(table).collect(), table)
+        elif (index, table) not in self._tables:
+            self._tables[index, table] = cell.read(table, 0, cell.blocks)
+        rows = cell.rows_in_a_block(table)
+        window = self._tables[index, table].slice(start * rows, (stop - start) * rows)
         return window if columns is None else window[list(columns)]
 
-    return read
+    def _cut_into_cells(self, rows: pl.DataFrame, table: TableName) -> None:
+        start = 0
+        for index, cell in enumerate(self._cells):
+            length = cell.blocks * cell.rows_in_a_block(table)
+            self._tables[index, table] = rows.slice(start, length)
+            start += length
 
 
 def _rows(run: Run, index: int, fit: PaceFit | None) -> CellRows:

@@ -116,7 +116,7 @@ def _read(
 ) -> pl.DataFrame:
     if columns is None:  # for the schema
         return cell.read(table, start, stop)
-    rows = cell.block_size * (cell.players if table == "seats" else 1)
+    rows = cell.rows_in_a_block(table)
     schema = {name: cell.schemas[table][name] for name in columns}
     parts = []
     for chunk in sorted(pieces):

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
+from typing import Any
 
 from simbalance.questions.common.result import Answer
 from simbalance.questions.sweep.figures import sweep_figures
@@ -28,7 +30,7 @@ from simbalance.reporting.labels import has_meaning, label, topic_of
 from simbalance.reporting.places import Places, elsewhere
 from simbalance.stats.comparisons import against_first, compare, tables
 from simbalance.stats.estimates import Measurement
-from simbalance.stats.records import setting_text
+from simbalance.stats.records import difference_records, setting_text
 from simbalance.stats.rows import CellRows
 
 MOST_CHANGES_FIRST = 3
@@ -68,14 +70,20 @@ def sweep_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) -> 
         replays=extreme_games(cells),
         command=source.command,
     )
-    comparisons = compare(against_first(cells), asked.gate)
+    comparisons = cache(partial(compare, against_first(cells), asked.gate))
+    if not rows[0].is_small:
+        comparisons()  # they need the rows, whose folder may be gone by the time they are wanted
     patterns, shifts = [*asked.patterns, *asked.limits], main
     # Effects are of means only, so any other metric is judged against the first combination.
     wanted = {metric for metrics in asked_metrics(cells, patterns) for metric in metrics}
     if not wanted <= {metric for shift in main for metric in shift.differences}:
-        shifts = [Shift.of(comparison) for comparison in comparisons]
-    more = {"effects": effect_records(found), "standouts": standout_records(best)}
-    return answer_from(document, cells, patterns, comparisons, shifts, **more)
+        shifts = [Shift.of(comparison) for comparison in comparisons()]
+    more: dict[str, Any] = {
+        "differences": cache(lambda: difference_records(comparisons())),
+        "effects": effect_records(found),
+        "standouts": standout_records(best),
+    }
+    return answer_from(document, cells, patterns, shifts=shifts, **more)
 
 
 def setting_shifts(cells: Sequence[Measurement], asked: Asked) -> list[Shift]:

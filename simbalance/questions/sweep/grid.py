@@ -123,7 +123,9 @@ def standouts(table: Sequence[Measurement]) -> list[Standout]:
     The best of many equals looks better than it is. So each is picked on the first half of the
     blocks and measured on the second, and is named with all that cannot be told from it.
     """
-    shared = comparable_metrics(table)
+    shared = comparable_metrics(
+        table, ["side_spread", *(name for name, _ in SUPERLATIVES.values())]
+    )
     wanted = {word: way for word, way in SUPERLATIVES.items() if way[0] in shared}
     if "side_spread" in shared:
         wanted["fairest"] = "side_spread", -1

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -123,7 +123,7 @@ def answer_from(
         figures=asked_figures(cells, groups, shifts, document.figures),
         tables=[*_asked_tables(cells, groups), *document.tables],
     )
-    data = {"estimates": records.estimate_records(cells)}
+    data: dict[str, Any] = {"estimates": cache(partial(records.estimate_records, cells))}
     if comparisons:
         data["differences"] = records.difference_records(comparisons)
     return Answer(document, data | more, measured=cells)

@@ -226,7 +226,7 @@ def _stages(measured: Measurement) -> dict[int, int]:
     for stage in LEADER_STAGES:
         played, weights = played_by_stage(measured, stage)
         # A stage that is the end of most games says little, as does one that few games define.
-        held = measured.estimates.get(f"lead_held_{stage}")
+        held = measured.get(f"lead_held_{stage}")
         is_early = weights.sum() > measured.histogram("rounds.p50").total / 2
         if held and held.high - held.low < WIDEST_INTERVAL and is_early:
             stages[round(100 * float(np.average(played, weights=weights)))] = stage
@@ -267,7 +267,7 @@ def counters(cells: Sequence[Measurement]) -> list[Figure]:
     for measured in cells:
         for column, description in measured.cell.game.counters.items():
             family, _, member = description.partition(": ")
-            mean = measured.estimates.get(f"{column}.mean")
+            mean = measured.get(f"{column}.mean")
             if member and mean and mean.value and not column.startswith("points_"):
                 key = family, measured.cell.columns[column], mean.share
                 families.setdefault(key, {})[mean.metric] = member.replace("_", " ")

@@ -24,8 +24,8 @@ def sources_among(metrics: Iterable[str], game: GameFacts) -> list[str]:
 
 def point_sources(measured: Measurement) -> list[str]:
     """The metrics of the sources that gave or took any points, largest first."""
-    sources = sources_among(measured.estimates, measured.cell.game)
-    scoring = [name for name in sources if measured[name].value]
+    sources = sources_among(measured.metrics, measured.cell.game)
+    scoring = [name for name in sources if name in measured and measured[name].value]
     return sorted(scoring, key=lambda name: -measured[name].value)
 
 

@@ -46,7 +46,7 @@ def metric_table(
         title=title,
         columns=["Set-up", *(columns[metric] for metric in shown)],
         rows=[
-            [name, *(entry(measured.estimates.get(metric)) for metric in shown)]
+            [name, *(entry(measured.get(metric)) for metric in shown)]
             for name, measured in zip(_names(cells), cells, strict=True)
         ],
         headline=headline and len(cells) <= MOST_TERMINAL_ROWS,
@@ -90,7 +90,7 @@ def value_table(
         cell = next((measured for measured in cells if metric in measured), cells[0]).cell
         meaning = cell.game.counters.get(metric.removesuffix(".mean"))
         meaning = meaning or label(metric, cell.game, cell.sides)
-        entries = [entry(measured.estimates.get(metric)) for measured in cells]
+        entries = [entry(measured.get(metric)) for measured in cells]
         rows.append([words.capital(meaning), *entries, metric])
     heads = _names(cells) if len(cells) > 1 else ["Value (95% interval)"]
     columns = ["Measure", *heads, "Metric"]

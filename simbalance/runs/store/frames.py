@@ -47,6 +47,9 @@ def headings(cells: Sequence[CellRecord]) -> list[Heading]:
     owned = [{*cell.game.game_counters, *cell.game.seat_counters} for cell in cells]
     nullable = {*_FLOATS, "lead_changes", "rank", "score", "role", "chance", "chance_instead"}
     nullable |= set.union(*owned) - set.intersection(*owned)
+    has_roles = any(cell.roles for cell in cells)
+    whole_scores = all(cell.game.whole_scores for cell in cells)
+    has_offers = any(cell.lot_share is not None for cell in cells)
     return [
         Heading(
             index,
@@ -55,9 +58,9 @@ def headings(cells: Sequence[CellRecord]) -> list[Heading]:
             | {f"setting_{key}": values[index] for key, values in columns.items()},
             game_counters,
             seat_counters,
-            any(each.roles for each in cells),
-            all(each.game.whole_scores for each in cells),
-            any(each.lot_share is not None for each in cells),
+            has_roles,
+            whole_scores,
+            has_offers,
             frozenset(nullable),
         )
         for index, cell in enumerate(cells)
