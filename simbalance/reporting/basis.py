@@ -37,6 +37,7 @@ def basis(
     *,
     players: str = "",
     pace: bool = True,
+    pace_first: bool = False,
     intervals: str = INTERVALS,
 ) -> list[str]:
     """The games, the variants, the assumed rules, the players and the pace, as sentences."""
@@ -47,17 +48,21 @@ def basis(
     if any(cell.has_choices for cell in cells):
         who = [players or _players(cells), *source.strategy_notes]
         warnings.insert(0, "The players are programs, and people may play otherwise.")
-    paces = (
-        f"Minutes assume {words.pace(game)}. {game.pace_basis}"
-        for game in games
-        if pace and not game.fit
+    paces = list(
+        dict.fromkeys(
+            f"Minutes assume {words.pace(game)}. {game.pace_basis}"
+            for game in games
+            if pace and not game.fit
+        )
     )
+    if pace_first:
+        warnings, paces = [*warnings, *paces], []
     return [
         " ".join([f"{_played(cells)}; seed {source.seed}.", *warnings]),
         *variants(cells),
         *source.notes,
         *who,
-        *dict.fromkeys(paces),
+        *paces,
         intervals,
     ]
 

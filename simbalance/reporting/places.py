@@ -38,7 +38,7 @@ class Places:
             case True, False, False if len(scopes) <= MOST_NAMED:
                 return f"under {words.listed(words.quoted(str(scope.variant)) for scope in scopes)}"
             case False, False, True if len(scopes) <= MOST_NAMED:
-                return f"when played by {words.listed(str(scope.lineup) for scope in scopes)}"
+                return f"when played {words.listed(f'by {scope.lineup}' for scope in scopes)}"
             case False, False, True:
                 return f"with {words.spelled(len(scopes))} {'other ' if others else ''}line-ups"
         if len(scopes) < MOST_NAMED:

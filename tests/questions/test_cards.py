@@ -9,6 +9,10 @@ import pytest
 import simbalance
 from simbalance import InputError
 from simbalance.games.classic import tic_tac_toe
+from simbalance.questions.cards.opinions import CardOpinion
+from simbalance.questions.common.lots import Card
+from simbalance.questions.topics.worth import CardVerdict, Judged
+from simbalance.reporting.words import Point
 from tests.samples import tombola
 
 GAME = tombola.__file__
@@ -186,3 +190,20 @@ def test_a_card_that_only_its_fans_profit_from_depends_on_who_plays():
     assert [cards[name]["holds"] for name in ("B4", "C4")] == ["depends", "everyone"]
     assert set(result.scan("second_opinion").collect()["lineup"]) == {"casual", "default"}
     assert simbalance.load(result.out).to_json() == result.to_json()
+
+
+def test_a_shorter_run_leaves_what_the_longer_one_found():
+    options = {"settings": {"cards": deck(A2=0.2)}, "jobs": 1, "report": False, "out": "cards"}
+    longer = simbalance.cards(GAME, games=20_000, second_opinion=True, **options).to_json()
+    simbalance.cards(GAME, games=1_000, **options)
+    assert longer["price_trials"] and simbalance.load("cards").to_json() == longer
+
+
+def test_harm_holds_for_others_only_if_they_are_harmed():
+    def weak(worth, harms):
+        found = Point(worth, worth - 0.01, worth + 0.01, share=True)
+        excess = Point(-0.1, -0.11, -0.09, share=True)
+        return Judged(Card(name="Mint"), CardVerdict.WEAK, found, 0.1, excess, 0.02, harms)
+
+    for other, holds in [((-0.05, True), "everyone"), ((0.0, False), "depends")]:
+        assert CardOpinion("casual", 1, {"Mint": weak(*other)}).holds(weak(-0.04, True)) == holds

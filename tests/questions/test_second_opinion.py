@@ -1,5 +1,6 @@
 """Whether an answer holds for other players, on a game where the rules say who sees what."""
 
+import math
 import shutil
 from pathlib import Path
 
@@ -160,3 +161,40 @@ def test_a_tuning_asks_others_only_when_told_to():
     goals = {"score.seat.1": "max"}
     result = simbalance.tune(HARVEST, vary={"head_start": "0..1"}, goals=goals, budget=4_000)
     assert "second_opinion" not in result.to_json()
+
+
+def test_advice_to_keep_the_rules_is_not_borne_out_by_others_playing_other_rules():
+    # The present head start of 0 gives 6.5, and lies outside the range.
+    result = simbalance.tune(
+        HARVEST,
+        vary={"head_start": "1..2"},
+        goals={"score.seat.1": "min"},
+        settings={"crop": 1},
+        **{"players": 2, "budget": 20_000, "report": False, "second_opinion": True},
+    )
+    first = claims(result, topic="goal")[0]
+    assert (first["verdict"], first["holds"]) == ("keep", "unchecked")
+
+
+def test_a_gain_too_small_to_notice_still_holds_for_others():
+    options = {"budget": "1M", "report": False, "second_opinion": True}
+    result = simbalance.tune(
+        "pig", vary={"target": [99, 100]}, goals={"turns.mean": "min"}, **options
+    )
+    first = claims(result)[0]
+    assert first["verdict"] == "improved" and first["holds"] != "depends"
+
+
+def test_a_change_of_strategy_gets_no_second_opinion(capsys):
+    options = QUICK | {"strategies": "hold", "games": 200}
+    result = simbalance.sweep("pig", vary={"strategy.hold.at": [10, 20]}, **options)
+    assert "second_opinion" not in result.to_json()
+    assert "no second opinion" in capsys.readouterr().err
+
+
+def test_a_value_that_is_only_much_the_same_says_how_nearly():
+    result = simbalance.run("imhotep", **QUICK | {"players": 4})
+    own = result.games["turns"].median()
+    others = result.scan("second_opinion").collect().filter(metric="turns.p50", lineup="trained")
+    gap = math.ceil(100 * abs(others["estimate"].item() / own - 1))
+    assert gap > 2 and f"too, to within {gap}%." in only(result, topic="length")["text"]

@@ -152,7 +152,7 @@ def test_length_gives_the_share_within_a_time_and_states_the_pace():
     assert only(document, metric="minutes.p50")["estimate"] == 250
     assert only(document, metric="minutes.within.45")["estimate"] == 0.09
     assert document.findings[0].startswith("With one player, a typical game takes about 250 min")
-    assert "Minutes assume 30 seconds a turn. A guess." in document.basis
+    assert "Minutes assume 30 seconds a turn. A guess." in document.basis[0]
 
 
 def test_a_comparison_says_what_differs_what_is_the_same_and_what_is_open():
@@ -275,7 +275,7 @@ KINDS = [of_run, of_length, of_compare, of_sweep]
 def test_unfinished_games_come_first_and_the_caveat_is_shown(build):
     document = build(*grid(200, cap=15, game=replace(GAME, caveat="The deck is assumed.")))
     assert claims(document)[0]["verdict"] == "unfinished"
-    assert document.basis[0].endswith("The deck is assumed.")
+    assert "The deck is assumed." in document.basis[0]
     texts = [claim["text"] for claim in claims(document)]
     assert len(document.findings) <= 5 and texts[: len(document.findings)] == document.findings
     assert {"fairness", "lead", "length", "score"} <= {claim["topic"] for claim in claims(document)}

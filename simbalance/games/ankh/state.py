@@ -145,7 +145,7 @@ class State(GameState):
     monuments: Annotated[PerSeat[int], Counter("Monuments controlled at the end")]
     monuments_claimed: Annotated[PerSeat[int], Counter("Monuments taken in Control events")]
     monuments_built: Annotated[PerSeat[int], Counter("Monuments built")]
-    trailing: Annotated[PerSeat[bool], Counter("Among the last two at the merge")]
+    trailing: Annotated[PerSeat[bool], Counter("One of the two who trail at merging time")]
     merged: Annotated[PerSeat[bool], Counter("Became part of the merged god")]
     forgotten: Annotated[PerSeat[bool], Counter("Was forgotten")]
 
@@ -154,7 +154,7 @@ class State(GameState):
     conflicts: Annotated[int, Counter("Conflicts begun")]
     caravans: Annotated[int, Counter("Camel lines placed")]
     merge_due: Annotated[bool, Counter("The game got as far as the merge")]
-    trailing_won: Annotated[bool, Counter("Won by one of the last two at the merge")]
+    trailing_won: Annotated[bool, Counter("Won by one of the two who trailed")]
     in_play: Annotated[Flags, Size(Guardian), Counter("The guardian was drawn")]
     used: Annotated[Ints, Size(Effect), Counter("Times the rule took effect")]
 

@@ -1,7 +1,7 @@
 """The cards' second opinion: what they are worth to other kinds of player, on the same luck."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simbalance.errors import SimbalanceError
 from simbalance.questions.common.kinds import CASUAL, DEFAULT, TRAINED, is_played_by, played_by
@@ -27,10 +27,20 @@ class CardOpinion:
 
     def holds(self, own: Judged) -> Holds:
         """Whether these players bear out the verdict on a card."""
-        both = (own, self.cards[own.card.name])
-        if any(judged.worth is None or judged.par is None for judged in both):
+        other = self.cards[own.card.name]
+        if own.harms:
+            if other.harms:
+                return Holds.EVERYONE
+            is_apart = own.worth and other.worth and other.worth.low > own.worth.high
+            return Holds.DEPENDS if is_apart else Holds.UNCHECKED
+        if own.excess is None or other.excess is None:
             return Holds.UNCHECKED
-        return holds_across([card_finding(judged, Scope()) for judged in both])
+        return holds_across(
+            [
+                replace(card_finding(judged, Scope()), effect=judged.excess, reference=0.0)
+                for judged in (own, other)
+            ]
+        )
 
 
 def other_kinds(cell: Cell) -> dict[str, float]:

@@ -77,6 +77,7 @@ class Study:
         games = [min(self._games * _WATCHED_SHARE, enough), self._games]
         size = runner.run.cells[WITH_LOTS].block_size
         blocks = [max(1, int(count // size)) for count in games]
+        runner.run.found_in_play = ("trials", "trial_games", "opinions")
         self._announce(runner, blocks)
         run = runner.play(blocks)
         if any(card.price is not None for card in self.cards):

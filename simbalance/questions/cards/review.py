@@ -38,7 +38,7 @@ class Review:
         trials: Sequence[Trial],
         opinions: Sequence[CardOpinion],
     ) -> None:
-        self.opinions = opinions
+        self.opinions, self.players = opinions, run.cells[WATCHED].lineup
         self.appraisal = Appraisal(run, WITH_LOTS, cards)
         self.cards, self.trials = list(self.appraisal.cards.values()), trials
         self.lot_share = run.cells[WITH_LOTS].lot_share or 0.0

@@ -7,7 +7,14 @@ from simbalance.questions.cards.pricing import Grounds
 from simbalance.questions.cards.review import Review
 from simbalance.questions.opinion.telling import agreement, kinds
 from simbalance.questions.topics.worth import CardVerdict, Judged
-from simbalance.questions.topics.worth_words import card_finding, named, names, spoken, tell
+from simbalance.questions.topics.worth_words import (
+    card_finding,
+    in_points,
+    named,
+    names,
+    spoken,
+    tell,
+)
 from simbalance.reporting import words
 from simbalance.reporting.finding import Claim, Finding, Holds, Scope, Topic
 from simbalance.reporting.places import Places
@@ -39,7 +46,7 @@ def _claim(
     finding = replace(card_finding(judged, scope), holds=review.holds(judged))
     more = [_second_opinion(review, judged)]
     if judged.harms and not judged.card.table:
-        more.insert(0, "That is at moments chosen by lot: it may pay when it is well timed.")
+        more.append("It may still pay when it is well timed.")
     if judged.verdict.is_off:
         more.append(_price(review, judged))
     return _HERE.claim(finding, tell(judged), *more, also, headline=headline)
@@ -50,16 +57,15 @@ def _second_opinion(review: Review, judged: Judged) -> str:
     for opinion in reversed(review.opinions):
         other = opinion.cards[judged.card.name]
         if other.worth and opinion.holds(judged) == Holds.DEPENDS:
-            verdict = other.verdict.value
-            if other.verdict == CardVerdict.UNDECIDED:
-                verdict = f"not shown to be {judged.verdict}"
-            return (
-                f"But that depends on who plays: among {kinds([opinion.kind])} it is worth "
-                f"{words.points(other.worth)}, and is {verdict}."
-            )
+            text = f"among {kinds([opinion.kind])} it is worth {words.points(other.worth)}"
+            if other.par is not None and not judged.harms:
+                text += f", where a usual alternative is worth {in_points(other.par)}"
+            return f"But that depends on who plays: {text}."
     if not review.opinions or judged.verdict == CardVerdict.UNDECIDED:
         return ""
-    return agreement({opinion.kind: opinion.holds(judged) for opinion in review.opinions})
+    return agreement(
+        {opinion.kind: opinion.holds(judged) for opinion in review.opinions}, "That verdict"
+    )
 
 
 def _price(review: Review, judged: Judged) -> str:
@@ -94,7 +100,7 @@ def _also(review: Review, others: Sequence[Judged]) -> str:
         whom = ""
         if review.opinions:
             is_shared = review.holds(judged) == Holds.EVERYONE
-            whom = ", whoever plays" if is_shared else ", though maybe only for these players"
+            whom = ", whoever plays" if is_shared else f", at least for {review.players} players"
         told.setdefault(f"Also too {judged.verdict}{whom}", []).append(name)
     return " ".join(f"{opening}: {words.listed(cards)}." for opening, cards in told.items())
 
@@ -146,6 +152,7 @@ def _whole(review: Review, scope: Scope) -> Claim:
         return _HERE.claim(finding, clause, _fair_for_others(review, fair), headline=bool(fair))
     how_many = words.spelled(len(fair)) if fair else "none"
     clause = f"of {words.count(total, noun)}, {how_many} proved fair"
+    clause += f" ({names(fair, 5)})" if fair else ""
     if not off:
         clause = f"no card is shown to be too strong or too weak: {clause}"
     close = [judged for judged in undecided if judged.excess]
@@ -154,7 +161,7 @@ def _whole(review: Review, scope: Scope) -> Claim:
         finding,
         clause,
         _fair_for_others(review, fair),
-        f"More games (-n) may settle {names(close, 4)}." if close else "",
+        f"More games may settle {names(close, 4)}." if close else "",
         f"Nothing is like enough to judge {names(alone, 4)} by." if alone else "",
         f"Too seldom a choice to judge: {names(unseen, 4)}." if unseen else "",
     )
@@ -165,7 +172,7 @@ def _fair_for_others(review: Review, fair: Sequence[Judged]) -> str:
         return ""
     if disputed := [judged for judged in fair if review.holds(judged) == Holds.DEPENDS]:
         return f"Other kinds of player disagree on {names(disputed, 4)}."
-    return "No other kind of player is shown to disagree."
+    return "No other kind of player is shown to disagree on those."
 
 
 def _passed_over(review: Review, scope: Scope) -> Iterator[Claim]:

@@ -106,6 +106,7 @@ def _plan(experiment: Experiment) -> Plan[Compared]:
     plan = plan_for(cells, experiment)
 
     def play(runner: Runner) -> Run:
+        runner.run.found_in_play = ("worths",)
         run = plan.play(runner)
         if worths := measure_changed_cards(runner):
             run.manifest.details["worths"] = [worth.model_dump(mode="json") for worth in worths]

@@ -64,7 +64,7 @@ def length_answer(rows: Sequence[CellRows], asked: Asked, source: Provenance) ->
     document = Document(
         title=f"{rows[0].game.title}: how long is a game?",
         claims=claims,
-        basis=basis(rows, source),
+        basis=basis(rows, source, pace_first=True),
         figures=length_figures(cells, asked.within),
         tables=_tables(cells, limits),
         replays=extreme_games(cells, ["turns.max", "turns.min"]),

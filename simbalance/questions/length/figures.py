@@ -34,7 +34,7 @@ def _over_curve(cells: Sequence[Measurement], within: Sequence[float]) -> list[F
     if slowest.capped:
         title = "Many games were not over when they were stopped"
     elif len(cells) > 1:
-        title = f"Even at the slowest, {title}"
+        title = f"Even in the longest set-up, {title}"
     limits = [limit for limit in within if times[0] < limit < times[-1]]
     figure = line_chart(
         "over-within",

@@ -7,7 +7,7 @@ from simbalance.questions.topics import lead
 from simbalance.questions.topics.fairness import SLIGHT, shares
 from simbalance.questions.topics.shifts import Shift, change_findings
 from simbalance.reporting.finding import Finding, Holds, Position, Scope, Topic
-from simbalance.reporting.reducers import holds_across
+from simbalance.reporting.reducers import against, holds_across
 from simbalance.stats.estimates import Estimate, Measurement
 from simbalance.stats.intervals import Z95
 from simbalance.stats.keys import key_of
@@ -69,6 +69,8 @@ def _change(finding: Finding, opinion: Opinion) -> Finding | None:
         same = (shift.name, shift.scope.players) == (finding.subject, finding.scope.players)
         if same and (change := shift.differences.get(finding.metric)):
             other = change_findings([shift], finding.metric)[shift]
+            if finding.topic == Topic.GOAL:  # any gain counts towards a goal, however small
+                return replace(other, position=against(change, 0.0, 0.0))
             return _settled(other, LOOSER * change.margin)
     return None
 

@@ -15,6 +15,7 @@ from simbalance.questions.opinion.trainings import with_trainings
 from simbalance.questions.opinion.weakness import is_outplayed, players_claim
 from simbalance.questions.topics.asking import Asked, measure
 from simbalance.questions.topics.shifts import Shift
+from simbalance.runs.notices import notice
 from simbalance.runs.spec.experiment import Experiment
 from simbalance.runs.store.chunks import Run
 from simbalance.runs.workers.runner import Runner
@@ -44,6 +45,10 @@ def with_second_opinion(
         is_wanted = experiment.second_opinion
         if is_wanted is None:
             is_wanted = unasked and _is_usual(experiment)
+        varied = [*experiment.vary, *(key for keys in experiment.variants.values() for key in keys)]
+        if is_wanted and any(map(_is_of_a_strategy, varied)):
+            notice("There is no second opinion: other players would not feel a change of strategy.")
+            return own
         return replace(own, play=play) if is_wanted else own
 
     def answer(run: Run, asked: A) -> Answer:
@@ -58,8 +63,12 @@ def _is_usual(experiment: Experiment) -> bool:
     """Whether a report is written, and the user has said nothing of who plays."""
     keys = [*experiment.settings, *experiment.vary]
     keys += [key for variant in experiment.variants.values() for key in variant]
-    tweaked = any(key.casefold().split(".")[0] == "strategy" for key in keys)
+    tweaked = any(map(_is_of_a_strategy, keys))
     return experiment.report and not (experiment.strategies or experiment.lineups or tweaked)
+
+
+def _is_of_a_strategy(key: str) -> bool:
+    return key.casefold().split(".")[0] == "strategy"
 
 
 def _reconsidered(
@@ -115,5 +124,5 @@ def _basis(opinions: Sequence[Opinion], setups: int, is_search_worse: bool) -> l
     if len(opinions[0].cells) < setups:
         text += " They played the first set-up only."
     if is_search_worse:
-        text += " A small search was left out, since it plays worse than the usual players."
+        text += " Searching players were left out, since they play worse than the usual ones."
     return [text]

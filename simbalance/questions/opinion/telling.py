@@ -1,5 +1,6 @@
 """Each claim with what the other kinds of player make of it, in its record and in its words."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from simbalance.stats.estimates import Measurement
 from simbalance.stats.keys import key_of
 
 MOST_TOLD = 2
+NOTICEABLE = 0.02
 _WHO = {
     "casual": "Casual players are default with one move in ten made at random.",
     "search": "Searching players imagine a few dozen games for each move.",
@@ -34,14 +36,14 @@ def who_was_asked(games: Mapping[str, int]) -> str:
     return " ".join([f"Second opinion: {words.listed(played)}.", *who])
 
 
-def agreement(verdicts: Mapping[str, Holds]) -> str:
+def agreement(verdicts: Mapping[str, Holds], what: str = "That", nearly: str = "") -> str:
     """A sentence on the kinds of player that bear a finding out, where none disagrees."""
     agreeing = [kind for kind, verdict in verdicts.items() if verdict == Holds.EVERYONE]
     unsure = [kind for kind in verdicts if kind not in agreeing]
     if not agreeing:
-        return "Whether that holds for other players is not settled."
+        return f"Whether {what.lower()} holds for other players is not settled."
     rest = f"; for {kinds(unsure)} it is not settled" if unsure else ""
-    return f"That holds for {kinds(agreeing)} too{rest}."
+    return f"{what} holds for {kinds(agreeing)} too{nearly}{rest}."
 
 
 def with_opinions(claim: Claim, own: Sequence[Measurement], opinions: Sequence[Opinion]) -> Claim:
@@ -54,7 +56,9 @@ def with_opinions(claim: Claim, own: Sequence[Measurement], opinions: Sequence[O
         verdicts[opinion.kind] = holds_for_all(holds)
     if not echoes or claim.finding.holds == Holds.DEPENDS:
         return claim
-    overall, more = holds_for_all(verdicts.values()), [agreement(verdicts)]
+    agreeing = [found for found in echoes if verdicts[found.kind] == Holds.EVERYONE]
+    overall = holds_for_all(verdicts.values())
+    more = [agreement(verdicts, nearly=_nearly(agreeing))]
     is_open = any(part.position == Position.OPEN and part.reference is not None for part in parts)
     if overall == Holds.DEPENDS:
         more = [_dissent(claim.finding, echoes, own), _common_ground(claim.finding, own, opinions)]
@@ -66,6 +70,22 @@ def with_opinions(claim: Claim, own: Sequence[Measurement], opinions: Sequence[O
         text=" ".join(filter(None, [claim.text, *more])),
         opening=claim.opening and " ".join(filter(None, [claim.opening, *more])),
     )
+
+
+def _nearly(echoes: Sequence[Echo]) -> str:
+    """A plain value holds if it is much the same. Where the gap would show, it is given."""
+    gaps = {False: 0.0, True: 0.0}  # as parts of the value, and for shares in points
+    for found in echoes:
+        own, other = found.own.effect, found.other.effect
+        if own and other and found.own.reference is None and found.own.bounds is None:
+            scale = 1.0 if own.share else abs(own.value) or 1.0
+            gaps[own.share] = max(gaps[own.share], abs(other.value - own.value) / scale)
+    for is_share, gap in gaps.items():
+        if gap >= NOTICEABLE:
+            return (
+                f", to within {math.ceil(round(100 * gap, 6))}{words.POINTS if is_share else '%'}"
+            )
+    return ""
 
 
 def _parts(finding: Finding) -> list[Finding]:
@@ -84,7 +104,10 @@ def _dissent(finding: Finding, echoes: Sequence[Echo], own: Sequence[Measurement
     told = [found for found in against if found.kind == kind and found.own.scope == scope]
     where = ""
     if scope != finding.scope:
-        where = Places(Scope.of(measured.cell) for measured in own).name(scope)
+        places = Places(Scope.of(measured.cell) for measured in own)
+        where = places.name(replace(scope, players=None))
+        if places.by_players and scope.players:
+            where = f"{where} in {words.spelled(scope.players)}-player games".lstrip()
     stories = words.listed(_story(found, own[0]) for found in told[:MOST_TOLD])
     among = " ".join(filter(None, [f"among {kinds([kind])}", where]))
     return f"But that depends on who plays: {among}, {stories}."
@@ -95,6 +118,11 @@ def _story(found: Echo, sample: Measurement) -> str:
     assert other.effect and found.own.effect
     if isinstance(other.effect, Difference):
         return _change(other.effect, other.position, sample)
+    if other.bounds:
+        least, most = other.bounds
+        value = words.rough(other.effect, least if other.effect.value < least else most)
+        what = label(metric, sample.cell.game, sample.cell.sides)
+        return f"the {what} is {value}, which misses the goal"
     value = words.rough(other.effect, other.reference)
     if other.topic == Topic.FAIRNESS and other.reference is not None:
         return f"{other.subject} wins {value}"
@@ -126,6 +154,6 @@ def _common_ground(
     for member in finding.evidence:
         heard = [echo(member, own, opinion) for opinion in opinions]
         if member.position.is_off and all(e and e.holds == Holds.EVERYONE for e in heard):
-            verb = "gains" if member.position == Position.ABOVE else "loses"
-            stories.append(f"{member.subject} {verb}")
+            more = "more" if member.position == Position.ABOVE else "less"
+            stories.append(f"{member.subject} wins {more} than its share")
     return f"Whoever plays, {words.listed(stories)}." if stories else ""

@@ -27,6 +27,8 @@ def with_trainings(answer: Answer, records: Sequence[CellRecord]) -> Answer:
         f"to {words.gap(widest['spread'], True)} in a seat's or a role's wins, where the luck of "
         f"the games allows {words.gap(widest['half_width'], True)} either way."
     )
+    if widest["spread"] > 2 * widest["half_width"]:
+        text += " So a smaller edge may be just one training's habit."
     basis = answer.document.basis
     document = replace(answer.document, basis=[*basis[:1], text, *basis[1:]])
     return replace(answer, document=document, data={**answer.data, "trainings": spreads})

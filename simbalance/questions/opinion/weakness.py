@@ -22,7 +22,7 @@ AS_GOOD = 0.85
 ROUT_ODDS = {"search": 3.0, TRAINED: 9.0}
 # Without rivals, a rout must also raise the chance of winning by this much.
 LEAST_GAIN = 0.05
-_NAMES = {RANDOM: "random play", "search": "a small search", TRAINED: "a trained player"}
+_NAMES = {RANDOM: "random play", "search": "a player that looks ahead", TRAINED: "a trained player"}
 
 
 def players_claim(

@@ -139,7 +139,10 @@ def fairness_claims(
     found = [overall for own in by_scope.values() if (overall := _overall(own, group))]
     if not found:
         return []
-    lead = max(found, key=_concern)
+    # The first line-up speaks if it can, since the largest of several edges is partly luck.
+    firsts = [f for f in found if f.scope.lineup == cells[0].cell.lineup and f.position.is_off]
+    by_lineup = Places(cell_at).by_lineup and group != "strategy"
+    lead = max(firsts if firsts and by_lineup else found, key=_concern)
     more = [elsewhere(lead, {finding: _beside(lead, finding, group) for finding in found})]
     lopsided = {Scope.of(measured.cell) for measured in cells if _is_lopsided(measured)}
     if lead.position.is_off:
@@ -168,7 +171,8 @@ def _whoever_plays(lead: Finding, judged: Sequence[Finding]) -> str:
     own = [m.effect for m in judged if (m.metric, m.scope.variant, m.scope.players) == here]
     least, *_, most = sorted(effect.value for effect in own if effect)
     wins = " to ".join(dict.fromkeys(map(words.percent, (least, most))))
-    text = f"Whoever plays, {first.subject} wins {wins}"
+    where = Places(m.scope for m in judged).name(replace(first.scope, lineup=None))
+    text = words.capital(f"{where}, whoever plays, {first.subject} wins {wins}".lstrip(", "))
     varying = [member.subject for member in others if member.holds == Holds.DEPENDS]
     return f"{text}, but how {varying[0]} fares depends on them." if varying else f"{text}."
 

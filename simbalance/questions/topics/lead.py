@@ -59,8 +59,8 @@ def tell(finding: Finding) -> str:
     assert finding.effect and finding.reference is not None
     return (
         f"{GISTS[finding.verdict]}: whoever leads at half-time wins "
-        f"{words.rough(finding.effect, finding.reference)} of the time, against "
-        f"{words.share(finding.reference)} if the rest were pure luck"
+        f"{words.rough(finding.effect, finding.reference)} of the time, where such a lead "
+        f"would win {words.share(finding.reference)} if the rest were pure luck"
     )
 
 

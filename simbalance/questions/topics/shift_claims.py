@@ -89,7 +89,14 @@ def _without_yardsticks(candidates: Candidates) -> Candidates:
 def subject_claims(shifts: Sequence[Shift], candidates: Candidates, places: Places) -> list[Claim]:
     """The claim that speaks for some related changes, and a quiet one for each other shift."""
     chosen = {shift: speaker(changes) for shift, changes in candidates.items()}
-    lead = max(chosen, key=lambda shift: interest(chosen[shift]))
+
+    def standing(shift: Shift) -> tuple[object, ...]:
+        """The first line-up speaks if it can, since the largest of several is partly luck."""
+        is_first = places.by_lineup and shift.scope.lineup == shifts[0].scope.lineup
+        speaks = is_first and matters(chosen[shift]) and chosen[shift].key.group != "strategy"
+        return speaks, interest(chosen[shift])
+
+    lead = max(chosen, key=standing)
     change = chosen[lead]
     metrics = {change.metric for change in chosen.values()}
     findings = {metric: change_findings(shifts, metric) for metric in metrics}
@@ -231,7 +238,8 @@ def _other_members(
     for direction, heading in ((Position.ABOVE, "Winning more"), (Position.BELOW, "Winning less")):
         moved = [name for name in members if position(members[name]) == direction]
         moved.sort(key=lambda name: -abs(members[name].value))
-        named = [f"{name} ({shift_words.result(members[name])})" for name in moved]
+        figures = shift_words.span if len(moved) < MOST_NAMED else shift_words.result
+        named = [f"{name} ({figures(members[name])})" for name in moved]
         if named:
             also = " too" if change in peers and direction == position(change) else ""
             there = " there" if one_of_many else ""

@@ -16,7 +16,7 @@ MOST_TERMINAL_ROWS = 12
 MOST_COLUMNS = 6
 MOST_ROWS = 400
 _FINISHED_ONLY = {Topic.SCORE, Topic.ENDINGS, Topic.LEAD}
-_ORDER = "The first are the largest against how much that figure varies from game to game."
+_ORDER = "The changes that players would notice most come first."
 
 
 def entry(estimate: Estimate | None) -> str:
@@ -59,8 +59,8 @@ def overview(cells: Sequence[Measurement], *, headline: bool = True) -> list[Tab
         return []
     columns = {
         "turns.mean": "Mean turns",
-        "seat_spread": "Best seat minus worst",
-        "side_spread": "Best side minus worst",
+        "seat_spread": "Gap in wins between seats",
+        "side_spread": "Gap in wins between sides",
         "score.mean": f"Mean {cells[0].cell.game.score_name}",
         "margin.mean": "Mean margin",
     }

@@ -74,16 +74,21 @@ def _with_price(judged: Judged) -> str:
     return name if price is None else f"{name} ({spoken(judged.card.column)} {price:g})"
 
 
+def _first_of(cards: Sequence[Judged], group: int) -> str:
+    return next(spoken(judged.card.name) for judged in cards if judged.group == group)
+
+
 def _listed(cards: Sequence[Judged]) -> Figure:
     """A panel for each group of peers."""
     shown = sorted(cards[:MOST_ROWS], key=lambda judged: -judged.worth.value if judged.worth else 0)
     groups = list(dict.fromkeys(judged.group for judged in shown))
+    panels = {group: f"{words.capital(_first_of(shown, group))} and its rivals" for group in groups}
     marks = [
         Mark(
             judged.worth,
             _with_price(judged),
             series=_SERIES[judged.verdict],
-            panel=f"Choice {groups.index(judged.group) + 1}" if len(groups) > 1 else "",
+            panel=panels[judged.group] if len(groups) > 1 else "",
         )
         for judged in shown
         if judged.worth

@@ -65,14 +65,18 @@ def tell(judged: Judged) -> str:
     if worth is None:
         return f"{name} is not judged: it was too seldom a choice"
     size = Point(-worth.value, -worth.high, -worth.low, True) if worth.value < 0 else worth
-    effect = f"taking it adds {words.points(size)} to the chance of winning"
+    # An option that can be put off is taken whenever the lot falls, however ill-timed that is.
+    is_timed = judged.against_nothing and not card.table
+    doing = "choosing it at a random moment" if is_timed else "taking it"
+    effect = f"{doing} adds {words.points(size)} to the chance of winning"
     if worth.value < 0:
-        effect = f"taking it lowers the chance of winning by {words.points(size)}"
+        effect = f"{doing} lowers the chance of winning by {words.points(size)}"
     if worth.low < 0 < worth.high and not judged.verdict.is_off:
         ends = f"{in_points(worth.low)} to {in_points(worth.high)}"
-        effect = f"taking it is not shown to move the chance of winning ({ends} points)"
+        effect = f"{doing} is not shown to move the chance of winning ({ends} points)"
     if judged.harms:
-        return f"{name} is weak, and worse than taking nothing: {effect}"
+        instead = "taking nothing" if card.table else "leaving it"
+        return f"{name} is weak, and worse than {instead}: {effect}"
     verdict = {
         CardVerdict.STRONG: "is too strong",
         CardVerdict.WEAK: "is too weak",
@@ -85,5 +89,5 @@ def tell(judged: Judged) -> str:
     if not priced and not judged.against_nothing:
         return f"{text}, against taking something else on offer"
     peer = f"a usual card of that {spoken(card.column)}" if priced else "a usual alternative"
-    par = f"adds {in_points(judged.par)}" if judged.par >= 0 else f"takes {in_points(-judged.par)}"
+    par = f"adds {in_points(judged.par)}" if judged.par >= 0 else f"costs {in_points(-judged.par)}"
     return f"{text}, where {peer} {par}"

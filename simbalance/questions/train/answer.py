@@ -31,18 +31,18 @@ def answer(stored: Run, details: TrainingDetails) -> Answer:
     taught = f", the first of them played by {details.teacher}" if details.teacher else ""
     played = sum(cell.games for cell in cells)
     under = f", under the first of its {details.variants} variants" if details.variants > 1 else ""
+    learned = f"It learned from {words.count(details.games, 'game')}{taught}; seed {source.seed}."
     asks = ["It plays default's move unless another looks clearly better."]
     document = Document(
         title=f"A trained player for {first.game.title} with {words.players(first.players)}",
         claims=_claims(meetings, details),
         remarks=[f"To use it, add {shell_command(['-s', details.file])} to any command."],
         basis=[
-            f"It learned from {words.count(details.games, 'game')}{taught}; seed {source.seed}.",
+            " ".join([learned, *caveats([first.game])]),
             *(asks if details.asks_default else []),
             f"The matches are {words.count(played, 'game')} in all, on other seeds{under}.",
             "The intervals are for this one player: another seed trains another.",
             *source.notes,
-            *caveats([first.game]),
             *source.strategy_notes,
             INTERVALS,
         ],

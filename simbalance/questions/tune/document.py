@@ -44,7 +44,7 @@ def tune_document(finals: Finals, source: Provenance, file: str | None) -> Docum
     return Document(
         title=f"{finals.cells[0].game.title}: tuning {listed(keys, 4)}",
         claims=[*goal_claims(finals, goals), *_side_effect(shifts, goals)],
-        remarks=[play],
+        remarks=[_meanings(finals), play],
         basis=list(_basis(finals, source)),
         method=[_METHOD],
         figures=[_figure(finals, goal) for goal in measured[:_MOST_FIGURES]],
@@ -56,17 +56,25 @@ def tune_document(finals: Finals, source: Provenance, file: str | None) -> Docum
     )
 
 
+def _meanings(finals: Finals) -> str:
+    known = finals.search.meanings
+    return " ".join(f"{key}: {known[key]}." for key in finals.best.changed if key in known)
+
+
 def _basis(finals: Finals, source: Provenance) -> Iterator[str]:
     search = finals.search
+    cells = [table.cell for tables in finals.tables.values() for table in tables]
+    first, *rest = basis(cells, source)
+    yield first
     yield (
-        f"The search took {count(search.games, 'game')} to try {len(search.tried):,} of "
-        f"{count(search.combinations, 'combination')}. The figures come from fresh games of the "
-        "finalists, which the search never saw."
+        f"Those are fresh games of the finalists. Before them, the search took "
+        f"{count(search.games, 'game')} to try {len(search.tried):,} of "
+        f"{count(search.combinations, 'combination')}."
     )
     if search.refused:
         refused = count(len(search.refused), "combination")
         yield f"The game refused {refused}, such as: {search.refused[0]}"
-    yield from basis([table.cell for tables in finals.tables.values() for table in tables], source)
+    yield from rest
 
 
 def _side_effect(shifts: list[Shift], goals: list[GoalFinding]) -> list[Claim]:

@@ -39,6 +39,8 @@ class Search(BaseModel):
     goals: list[Goal]
     ranges: dict[str, list[Any]]
     """The two ends of each varied key that is a number."""
+    meanings: dict[str, str] = {}
+    """The game's own description of each varied setting."""
     combinations: int
     tried: list[Entry]
     refused: list[str]

@@ -9,7 +9,7 @@ from simbalance.questions.tune.findings import GoalFinding, Reach, present_is_be
 from simbalance.questions.tune.goals import Goal, Standing
 from simbalance.questions.tune.search import TRIALS_FOR_EACH_KEY
 from simbalance.reporting import words
-from simbalance.reporting.finding import Claim, Finding, Scope, Topic
+from simbalance.reporting.finding import Claim, Finding, Position, Scope, Topic
 from simbalance.reporting.labels import label
 from simbalance.reporting.lists import carried_on
 from simbalance.reporting.places import Places, player_counts
@@ -41,6 +41,9 @@ def goal_claims(finals: Finals, goals: list[GoalFinding]) -> list[Claim]:
     verdict, foremost = reach(finals, goals), goals[0]
     scope = Scope.common(map(Scope.of, finals.cells))
     overall = replace(foremost, verdict=verdict, scope=scope, evidence=tuple(goals))
+    if verdict not in (Reach.MET, Reach.IMPROVED):
+        # What others make of the best that was found says nothing of such a verdict.
+        overall = replace(overall, bounds=None, position=Position.OPEN, evidence=())
     told = [_answer(finals, verdict), _result(finals, foremost), _cure(finals, verdict)]
     claims = [Claim(overall, " ".join(filter(None, told)))]
     for rank, goal in enumerate(goals):

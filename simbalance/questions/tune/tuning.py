@@ -109,6 +109,7 @@ class Tuning:
         return Search(
             goals=goals,
             ranges={a.key: [a.values[0], a.values[-1]] for a in space.axes if a.numeric},
+            meanings=self._meanings(),
             combinations=space.size,
             tried=[Entry.of(candidate) for candidate in ranked],
             refused=[str(error) for error in trials.refused.values()],
@@ -117,6 +118,12 @@ class Tuning:
             ruled_out=sum(1 for point in trials.ruled_out - {*points} if space.changed(point)),
             games=spent + trials.games,
         )
+
+    def _meanings(self) -> dict[str, str]:
+        fields = self._planner.game.game.settings.model_fields
+        described = {name: field.description for name, field in fields.items() if field.description}
+        keys = (axis.key for axis in self._space.axes)
+        return {key: described[key].rstrip(".") for key in keys if key in described}
 
     def _pilot(self) -> tuple[list[Goal], int]:
         """Play the present rules a little, to learn each goal's scale and the time it all takes."""

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from simbalance.errors import InputError, suggest
 from simbalance.runs.notices import notice
@@ -54,6 +54,9 @@ class Run:
         """The blocks of each cell that are to be read, if some of them have only tallies."""
         # What played the games that were stored before; it stays until more are asked for.
         self.earlier_command: str | None = None
+        self.earlier_details: dict[str, Any] = {}
+        self.found_in_play: tuple[str, ...] = ()
+        """The details that belong with the games, and so stay as that command does."""
         self.begun = False  # whether any workers have been set to play it
         kept = {
             "checkpoints": any(cell.checkpoints for cell in manifest.cells),
@@ -146,8 +149,11 @@ class Run:
     def save_manifest(self) -> None:
         """The stored command is one that gives all the stored games, not only the first few."""
         manifest = self.manifest
-        if self.earlier_command and self.blocks != [cell.blocks for cell in self.cells]:
-            manifest = manifest.model_copy(update={"command": self.earlier_command})
+        is_shorter = self.blocks != [cell.blocks for cell in self.cells]
+        if self.earlier_command is not None and is_shorter:
+            kept = {k: v for k, v in self.earlier_details.items() if k in self.found_in_play}
+            earlier = {"command": self.earlier_command, "details": manifest.details | kept}
+            manifest = manifest.model_copy(update=earlier)
         if self._root:
             self._write(Path(MANIFEST), manifest.model_dump_json(indent=1).encode())
 

@@ -152,7 +152,7 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
 
 def _resume(run: Run, folder: Path, stored: Manifest) -> None:
     run.earlier_command, run.manifest.traces = stored.command, stored.traces
-    run.manifest.tallied = stored.tallied
+    run.earlier_details, run.manifest.tallied = stored.details, stored.tallied
     for old, new in zip(stored.cells, run.cells, strict=True):
         new.blocks = old.blocks
     for path in run.find_chunks():
