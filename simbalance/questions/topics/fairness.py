@@ -94,11 +94,13 @@ def _overall(found: Sequence[Finding], group: str) -> Finding | None:
     if not found:
         return None
 
-    def interest(member: Finding) -> tuple[bool, float, float]:
+    def interest(member: Finding) -> tuple[bool, bool, float, float]:
         # Of two that mirror each other, the first side is told, and otherwise the winner.
         tie_break = -found.index(member) if group == "side" else member.distance
         gains = group == "strategy" and member.position == Position.ABOVE
-        return member.position.is_off, gains + round(abs(member.distance), 9), tie_break
+        is_off = member.position.is_off
+        for_everyone = is_off and member.holds == Holds.EVERYONE and group != "strategy"
+        return is_off, for_everyone, gains + round(abs(member.distance), 9), tie_break
 
     lead = max(found, key=interest)
     verdict = _verdict([member.position for member in found], group)
