@@ -17,13 +17,20 @@ CHUNK = 20_000
 
 
 def loop(
-    game: str, games: int, strategy: str = "random", *, rows: bool = False, decisions: bool = False
+    game: str,
+    games: int,
+    strategy: str = "random",
+    *,
+    rows: bool = False,
+    decisions: bool = False,
+    settings: str = "",
 ) -> Work:
     """The compiled loop, which fills a column of numbers for each figure of each game.
 
     With `rows`, those are made into the tables that a user reads.
     """
-    cell = Planner(make_experiment(game, {"strategies": strategy})).cells()[0]
+    options = {"strategies": strategy, "settings": settings.split()}
+    cell = Planner(make_experiment(game, options)).cells()[0]
     table, heading = cell.table(), headings([record_of(cell)])[0]
     assert table.compiled
     blocks = max(1, games // cell.seating.block_size)

@@ -46,9 +46,14 @@ def shipped() -> None:
     match("egyptians", ["trained", "default"], 6_000, players=[2, 3])
     match("egyptians", ["trained", "default"], 40_000, players=4)
     match("egyptians", ["shrewd", "default"], 60_000, players=[2, 3, 4])
-    with one_core():
-        speed = rate(ours.loop("imhotep", 1_000, "trained"), time.process_time)
-    print(f"Four trained players of Imhotep: {speed:,.0f} games a second on one core")
+
+
+def speed() -> None:
+    for sides in "AB":
+        with one_core():
+            work = ours.loop("imhotep", 1_000, "trained", settings=f"sides={sides}")
+            games = rate(work, time.process_time)
+        print(f"Four trained players of Imhotep {sides}: {games:,.0f} games a second on one core")
 
 
 def variety() -> None:
@@ -97,6 +102,7 @@ def ports() -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         shipped()
+        speed()
         variety()
         classics()
         ports()
