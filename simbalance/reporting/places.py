@@ -41,6 +41,10 @@ class Places:
                 return f"when played {words.listed(f'by {scope.lineup}' for scope in scopes)}"
             case False, False, True:
                 return f"with {words.spelled(len(scopes))} {'other ' if others else ''}line-ups"
+        shared = Scope.common(scopes)
+        if self.by_lineup and shared.variant and shared.players and 1 < len(scopes) <= MOST_NAMED:
+            lineups = words.listed(f"by {scope.lineup}" for scope in scopes)
+            return f"{self.name(shared)} when played {lineups}"
         if len(scopes) < MOST_NAMED:
             return words.listed(map(self.name, scopes))
         return f"in {words.spelled(len(scopes))} {'other ' if others else ''}set-ups"
