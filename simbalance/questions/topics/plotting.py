@@ -16,6 +16,7 @@ from simbalance.stats.rows import CellRows
 
 MOST_ROWS = 24
 MOST_MARKS = 60
+MOST_UNCUT = 36  # a dozen variants, each with three line-ups
 INTERVALS = "Thin lines are 95% intervals, where they are long enough to see."
 T = TypeVar("T")
 
@@ -53,7 +54,7 @@ class Layout:
 
 def extremes(items: Sequence[T], size: Callable[[T], float]) -> tuple[list[T], str]:
     """All the items or, of too many, those at either end; and a note that says so."""
-    if len(items) <= MOST_ROWS:
+    if len(items) <= MOST_UNCUT:
         return list(items), ""
     ranked, half = sorted(items, key=size), MOST_ROWS // 3
     note = f" Of {len(items):,}, only the {half} at either end are shown, and that is partly luck."
