@@ -170,6 +170,18 @@ def test_a_sweep_gives_known_effects_and_the_extremes():
     assert all("target=60" in name for name in [shortest["variant"], *shortest["ties"]])
 
 
+@pytest.mark.parametrize(
+    ("routes", "holds"),
+    [([40, 20], "everyone"), ([4, 12], "depends"), ([4, 8], "unchecked")],
+)
+def test_the_shortest_of_a_sweep_is_set_against_the_other_lineups(routes, holds):
+    # `greedy` always takes, so the first routes last 8 turns. For `random` they last 19.
+    detour = Path(__file__).parents[1] / "samples" / "detour.py"
+    vary = {"routes": [[30, 8], routes]}
+    result = simbalance.sweep(detour, lineups=["greedy", "random"], vary=vary, **QUIET)
+    assert claims(result, verdict="shortest")[0]["holds"] == holds
+
+
 def test_a_sweep_survives_settings_that_overlap():
     vary = {"head_start": [[0, 0], [9, 0]], "head_start.2": [0, 9]}
     assert set(simbalance.sweep("pig", vary=vary, **QUIET).scan("effects").collect()["kind"]) == {

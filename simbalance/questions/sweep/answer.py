@@ -25,7 +25,7 @@ from simbalance.questions.topics.tables import change_table, change_tables, entr
 from simbalance.reporting import words
 from simbalance.reporting.basis import Provenance, basis, extreme_games
 from simbalance.reporting.document import Document, Table
-from simbalance.reporting.finding import Claim, Finding, Scope, Topic
+from simbalance.reporting.finding import Claim, Finding, Holds, Scope, Topic
 from simbalance.reporting.labels import has_meaning, label, topic_of
 from simbalance.reporting.places import Places, elsewhere
 from simbalance.stats.comparisons import against_first, compare, tables
@@ -125,15 +125,45 @@ def _standout_claims(found: Sequence[Standout], places: Places) -> list[Claim]:
         elif ties:
             others = "one other" if ties == 1 else f"{words.spelled(ties)} others"
             more += f" These games cannot tell it from {others}."
+        opinion = ""
+        if not level:
+            holds, opinion = _among_other_players(standout, found)
+            finding = replace(finding, holds=holds)
         first = found[0].pick.cell
         first_table = cell.players == first.players and cell.lineup == first.lineup
         # With one setting, the other extremes only repeat what its effects say.
         notable = first_table and not level and (len(cell.settings) > 1 or fresh.key.is_spread)
         # The sentence names the variant itself, so its place must not.
         unplaced = replace(finding, scope=replace(finding.scope, variant=None))
-        claim = places.claim(unplaced, clause, more, headline=notable)
+        claim = places.claim(unplaced, clause, more, opinion, headline=notable)
         claims.append(replace(claim, finding=finding))
     return sorted(claims, key=lambda claim: not claim.headline)
+
+
+def _among_other_players(own: Standout, found: Sequence[Standout]) -> tuple[Holds, str]:
+    """Whether the other line-ups of as many players make the same pick."""
+    cell, word = own.pick.cell, own.superlative
+    others = [
+        other
+        for other in found
+        if other is not own and (other.superlative, other.pick.cell.players) == (word, cell.players)
+    ]
+    if not others:
+        return Holds.UNCHECKED, ""
+    if all(other.pick.cell.variant == cell.variant for other in others):
+        return Holds.EVERYONE, f"It comes out {word} whichever line-up plays."
+    against = [
+        other.pick.cell.lineup
+        for other in others
+        if cell.variant not in [measured.cell.variant for measured in (other.pick, *other.ties)]
+    ]
+    if against:
+        who = words.listed(f"by {lineup}" for lineup in against)
+        return (
+            Holds.DEPENDS,
+            f"But that depends on who plays: when played {who}, another is {word}.",
+        )
+    return Holds.UNCHECKED, "No other line-up is shown to disagree."
 
 
 def _interaction(crossed: Sequence[Shift], places: Places) -> list[Claim]:
